@@ -1,0 +1,108 @@
+// Package web serves a gRPC server to browsers and curl, as Connect and
+// gRPC-Web, together with the playground.
+//
+// Every call ends in the gRPC server itself, so its interceptors and limits
+// apply. What this package adds is a bound on the work done before that point:
+// reading, inflating and decoding a body.
+package web
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"mime"
+	"net/http"
+	"slices"
+	"time"
+
+	"connectrpc.com/vanguard"
+	"google.golang.org/grpc"
+
+	"example.com/gridpath/server/internal/playground"
+)
+
+const (
+	defaultMaxRequestBytes = 20 << 20
+	defaultStallTimeout    = 30 * time.Second
+	// maxReflectionBytes is ample for the names that one reflection stream asks about.
+	maxReflectionBytes = 64 << 10
+)
+
+// Options configures a Handler. The zero value admits no other origin.
+type Options struct {
+	// AllowedOrigins lists the other sites whose pages may call the service,
+	// such as "https://game.example".
+	AllowedOrigins []string
+	// AllowedHosts lists the names, besides localhost and loopback addresses,
+	// that a request to a loopback address may have in its Host header.
+	AllowedHosts []string
+	// MaxRequestBytes limits the messages of one call, measured as protobuf.
+	MaxRequestBytes int
+	// StallTimeout is how long a caller may stop sending or reading.
+	StallTimeout time.Duration
+	// Admit, if set, can refuse a call with a status error before its body is
+	// read. The headers are in ctx as incoming metadata, and bytes is the memory
+	// that the body may take until release is called.
+	Admit func(ctx context.Context, fullMethod string, bytes int64) (release func(), err error)
+}
+
+// Handler serves the services already registered with server, and the playground at "/".
+func Handler(server *grpc.Server, options Options) (http.Handler, error) {
+	policy, err := newOriginPolicy(options.AllowedOrigins, options.AllowedHosts)
+	if err != nil {
+		return nil, err
+	}
+	backend := &backend{
+		server:   server,
+		maxBytes: int64(cmp.Or(options.MaxRequestBytes, defaultMaxRequestBytes)),
+		admit:    options.Admit,
+	}
+
+	mux := http.NewServeMux()
+	mux.Handle("/", playground.Handler())
+	for name, service := range server.GetServiceInfo() {
+		// Only reflection streams both ways. It takes plain gRPC, for grpcurl's sake.
+		handler := http.MaxBytesHandler(server, maxReflectionBytes)
+		if !slices.ContainsFunc(service.Methods, streamsBothWays) {
+			if handler, err = transcode(name, backend); err != nil {
+				return nil, fmt.Errorf("serving %s to browsers: %w", name, err)
+			}
+		}
+		mux.Handle("/"+name+"/", handler)
+	}
+	return dropStalled(policy.enforce(mux), cmp.Or(options.StallTimeout, defaultStallTimeout)), nil
+}
+
+func streamsBothWays(method grpc.MethodInfo) bool {
+	return method.IsClientStream && method.IsServerStream
+}
+
+// transcode turns Connect and gRPC-Web calls to one service into gRPC calls to backend.
+func transcode(service string, backend *backend) (http.Handler, error) {
+	transcoder, err := vanguard.NewTranscoder(
+		[]*vanguard.Service{vanguard.NewService(service, backend,
+			vanguard.WithTargetProtocols(vanguard.ProtocolGRPC),
+			vanguard.WithTargetCodecs(vanguard.CodecProto),
+			vanguard.WithNoTargetCompression(),
+			vanguard.WithMaxMessageBufferBytes(uint32(backend.maxBodyBytes())),
+		)},
+		vanguard.WithCodec(newJSONCodec),
+		withBoundedGzip(backend.maxBodyBytes()),
+	)
+	if err != nil {
+		return nil, err
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+		switch mediaType {
+		case "application/json", "application/proto":
+			// Connect makes this header optional, but vanguard takes a call without it for REST.
+			r.Header.Set("Connect-Protocol-Version", "1")
+			r.Header.Set("Content-Type", mediaType)
+		case "", "application/x-www-form-urlencoded", "multipart/form-data", "text/plain":
+			http.Error(w, "send a POST with the header Content-Type: application/json", http.StatusUnsupportedMediaType)
+			return
+		}
+		transcoder.ServeHTTP(backend.begin(w, r))
+	}), nil
+}
