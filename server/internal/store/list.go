@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// headerReaders is how many objects a listing reads at once.
+const headerReaders = 16
+
+// An Entry describes a stored grid. Its size is 0 × 0 if its header is damaged.
+type Entry struct {
+	ID            string
+	Width, Height int
+}
+
+// List returns up to size grids in order of id, where size is at least 1. The
+// token is empty for the first page, and the one returned is empty on the last.
+func (s *Store) List(ctx context.Context, size int, token string) (page []Entry, next string, err error) {
+	if token != "" && !ValidID(token) {
+		return nil, "", ErrBadToken
+	}
+	ids, err := s.ids(ctx, token, size+1)
+	if err != nil {
+		return nil, "", s.report(ctx, "list", token, err)
+	}
+	if len(ids) > size {
+		ids, next = ids[:size], ids[size-1]
+	}
+	if page, err = s.describeAll(ctx, ids); err != nil {
+		return nil, "", s.report(ctx, "list", token, err)
+	}
+	return page, next, nil
+}
+
+// ids returns up to limit ids that follow after, passing over other files.
+func (s *Store) ids(ctx context.Context, after string, limit int) ([]string, error) {
+	if after != "" {
+		after += keySuffix
+	}
+	dog := watch(ctx, readPatience)
+	defer dog.stop()
+	var ids []string
+	for key, err := range s.objects.keys(dog, after) {
+		if err != nil {
+			return nil, err
+		}
+		if id, isGrid := strings.CutSuffix(key, keySuffix); isGrid && ValidID(id) {
+			if ids = append(ids, id); len(ids) == limit {
+				break
+			}
+		}
+	}
+	return ids, nil
+}
+
+// describeAll leaves out the grids that were deleted since they were listed.
+func (s *Store) describeAll(ctx context.Context, ids []string) ([]Entry, error) {
+	entries := make([]Entry, len(ids))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(headerReaders)
+	for i, id := range ids {
+		group.Go(func() error {
+			width, height, err := s.size(ctx, id)
+			if errors.Is(err, fs.ErrNotExist) {
+				return nil
+			}
+			entries[i] = Entry{id, width, height}
+			// S3 refuses any range of an empty object.
+			if errors.Is(err, ErrDamaged) || httpStatus(err) == http.StatusRequestedRangeNotSatisfiable {
+				return nil
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" }), nil
+}
+
+func (s *Store) size(ctx context.Context, id string) (width, height int, err error) {
+	dog := watch(ctx, readPatience)
+	defer dog.stop()
+	object, err := s.objects.read(dog, id+keySuffix, headerSize)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer object.Close()
+	return decodeSize(watchedReader{object, dog})
+}

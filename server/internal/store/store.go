@@ -1,0 +1,112 @@
+// Package store keeps grids in a folder, in memory or in an S3 bucket.
+//
+// A grid's id is a hash of its content. So an object never changes meaning,
+// writers need no lock, and every read is checked against the id it asked for.
+package store
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"log/slog"
+
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/work"
+)
+
+// keySuffix follows the id in an object's key.
+const keySuffix = ".grid"
+
+// A backend holds objects by key. A missing object is [fs.ErrNotExist].
+type backend interface {
+	// write replaces an object with all that fill writes, durably, or not at all.
+	write(ctx context.Context, key string, fill func(io.Writer) error) error
+	// read opens the first length bytes of an object, or with -1 all of it.
+	read(ctx context.Context, key string, length int64) (io.ReadCloser, error)
+	exists(ctx context.Context, key string) (bool, error)
+	remove(ctx context.Context, key string) error
+	// keys yields, in order, the keys greater than after.
+	keys(ctx context.Context, after string) iter.Seq2[string, error]
+	io.Closer
+}
+
+// A Store is safe for many goroutines, and many processes may share its URL.
+type Store struct {
+	// Logger gets the causes of failures, which the returned errors leave out.
+	// Set it before first use.
+	Logger  *slog.Logger
+	objects backend
+}
+
+// Put stores g durably and returns its id. It writes even if the object exists,
+// which heals a damaged one.
+func (s *Store) Put(ctx context.Context, g *grid.Grid) (string, error) {
+	id := ID(g)
+	dog := watch(ctx, writePatience)
+	defer dog.stop()
+	err := s.objects.write(dog, id+keySuffix, func(w io.Writer) error {
+		return encode(watchedWriter{w, dog}, g)
+	})
+	if err != nil {
+		return "", s.report(ctx, "put", id, err)
+	}
+	return id, nil
+}
+
+// Get returns the grid with this id, whose values stay reserved with the meter.
+// A grid of all 1s comes back as an open board.
+func (s *Store) Get(ctx context.Context, meter work.Meter, id string) (*grid.Grid, error) {
+	if !ValidID(id) {
+		return nil, ErrBadID
+	}
+	dog := watch(ctx, readPatience)
+	defer dog.stop()
+	object, err := s.objects.read(dog, id+keySuffix, -1)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrNotFound
+	}
+	if err != nil {
+		return nil, s.report(ctx, "get", id, err)
+	}
+	defer object.Close()
+	g, err := decode(meter, watchedReader{object, dog}, id)
+	if errors.Is(err, ErrDamaged) || errors.Is(err, ErrUnavailable) {
+		return nil, s.report(ctx, "get", id, err)
+	}
+	return g, err
+}
+
+// Exists reports whether there is an object for this id, without reading it.
+func (s *Store) Exists(ctx context.Context, id string) (bool, error) {
+	if !ValidID(id) {
+		return false, ErrBadID
+	}
+	dog := watch(ctx, readPatience)
+	defer dog.stop()
+	found, err := s.objects.exists(dog, id+keySuffix)
+	if err != nil {
+		return false, s.report(ctx, "exists", id, err)
+	}
+	return found, nil
+}
+
+// Delete removes the grid with this id, damaged or not.
+func (s *Store) Delete(ctx context.Context, id string) error {
+	if !ValidID(id) {
+		return ErrBadID
+	}
+	dog := watch(ctx, readPatience)
+	defer dog.stop()
+	switch err := s.objects.remove(dog, id+keySuffix); {
+	case errors.Is(err, fs.ErrNotExist):
+		return ErrNotFound
+	case err != nil:
+		return s.report(ctx, "delete", id, err)
+	}
+	return nil
+}
+
+// Close releases the store's resources.
+func (s *Store) Close() error { return s.objects.Close() }
