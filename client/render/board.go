@@ -1,0 +1,94 @@
+package render
+
+import (
+	"image/color"
+	"math"
+)
+
+// A board is a grid at the scale of a picture.
+type board struct {
+	width, height      int // in cells
+	cols, rows         int // in tiles
+	span               int // cells along one side of a tile
+	tiles              []tile
+	lightest, heaviest float32 // the range of one open cell's heaviness
+}
+
+// A tile sums up a square of cells.
+type tile struct {
+	walls, margin, open float32 // counts of cells
+	heaviness           float32 // the total over the open ones
+}
+
+func newBoard(width, height, span int) board {
+	cols, rows := ceilDiv(width, span), ceilDiv(height, span)
+	return board{width: width, height: height, cols: cols, rows: rows, span: span, tiles: make([]tile, cols*rows)}
+}
+
+// tileAt gives the index of the tile that holds a cell, if one does.
+func (b *board) tileAt(row, col int32) (int, bool) {
+	if !inRange(int(row), b.height) || !inRange(int(col), b.width) {
+		return 0, false
+	}
+	return int(row)/b.span*b.cols + int(col)/b.span, true
+}
+
+// corner gives the top left cell of a tile.
+func (b *board) corner(i int) (row, col int32) {
+	return int32(i / b.cols * b.span), int32(i % b.cols * b.span)
+}
+
+// shrunk merges tiles until there are at most cols × rows of them.
+func (b *board) shrunk(cols, rows int) board {
+	small := newBoard(b.width, b.height, b.span*max(ceilDiv(b.cols, cols), ceilDiv(b.rows, rows)))
+	small.lightest, small.heaviest = b.lightest, b.heaviest
+	for i, t := range b.tiles {
+		j, _ := small.tileAt(b.corner(i))
+		sum := &small.tiles[j]
+		*sum = tile{sum.walls + t.walls, sum.margin + t.margin, sum.open + t.open, sum.heaviness + t.heaviness}
+	}
+	return small
+}
+
+// mostlyClosed tells whether a tile is a wall where there are no shades between.
+func (b *board) mostlyClosed(i int) bool {
+	t := b.tiles[i]
+	return t.walls+t.margin > t.open
+}
+
+// shade places a tile's ground between the lightest (0) and the heaviest (1).
+func (b *board) shade(i int) float64 {
+	t := b.tiles[i]
+	if t.open == 0 || b.heaviest <= b.lightest {
+		return 0
+	}
+	return inSteps(float64((t.heaviness/t.open-b.lightest)/(b.heaviest-b.lightest)), 12)
+}
+
+// ground gives a tile's colour when nothing lies on it.
+func (b *board) ground(i int) color.RGBA {
+	return b.withWalls(i, mix(lightGround, heavyGround, b.shade(i)))
+}
+
+// tinted gives a tile's colour under a tint, which lets the terrain show through.
+func (b *board) tinted(i int, tint color.RGBA) color.RGBA {
+	return b.withWalls(i, mix(tint, wallColor, 0.3*b.shade(i)))
+}
+
+// withWalls darkens a colour by the tile's share of walls, and by a little more
+// than that so that a thin wall still shows on a large map.
+func (b *board) withWalls(i int, c color.RGBA) color.RGBA {
+	t := b.tiles[i]
+	if t.margin > 0 {
+		c = mix(c, marginColor, inSteps(float64(t.margin/(t.margin+t.open)), 4))
+	}
+	if t.walls > 0 {
+		c = mix(c, wallColor, inSteps(math.Pow(float64(t.walls/(t.walls+t.margin+t.open)), 0.7), 8))
+	}
+	return c
+}
+
+// inSteps rounds a fraction, because pictures with few colours make small files.
+func inSteps(fraction, steps float64) float64 {
+	return math.Round(fraction*steps) / steps
+}

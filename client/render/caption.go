@@ -1,0 +1,59 @@
+package render
+
+import (
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+	"golang.org/x/text/number"
+
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+const separator = "  ·  "
+
+// english writes large numbers with commas.
+var english = message.NewPrinter(language.English)
+
+var algorithmNames = map[pb.Algorithm]string{
+	pb.Algorithm_ALGORITHM_A_STAR:   "A*",
+	pb.Algorithm_ALGORITHM_DIJKSTRA: "Dijkstra",
+	pb.Algorithm_ALGORITHM_BFS:      "BFS",
+}
+
+var failures = map[pb.Outcome]string{
+	pb.Outcome_OUTCOME_START_BLOCKED:        "the start is a wall",
+	pb.Outcome_OUTCOME_GOAL_BLOCKED:         "the goal is a wall",
+	pb.Outcome_OUTCOME_NONE_WITHIN_MAX_COST: "no path within the cost limit",
+	pb.Outcome_OUTCOME_UNREACHABLE:          "no path",
+}
+
+// describe sums up a result in a few words.
+func describe(result *pb.Result) string {
+	var parts []string
+	if failure, ok := failures[result.GetOutcome()]; ok {
+		parts = append(parts, failure)
+	}
+	if result != nil && result.Cost != nil {
+		cost := "cost " + formatCost(result.GetCost())
+		if result.GetPartial() {
+			cost = "closest at " + cost
+		}
+		parts = append(parts, cost, count(result.GetSteps(), "step"), count(result.GetTurns(), "turn"))
+	}
+	return strings.Join(parts, separator)
+}
+
+func count(n int32, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return english.Sprintf("%d %s", n, noun)
+}
+
+func formatCost(cost float64) string {
+	if cost < 1 {
+		return english.Sprintf("%.3g", cost)
+	}
+	return english.Sprint(number.Decimal(cost, number.MaxFractionDigits(2)))
+}

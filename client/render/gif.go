@@ -1,0 +1,131 @@
+package render
+
+import (
+	"cmp"
+	"image"
+	"image/color"
+	"image/gif"
+	"io"
+	"maps"
+	"slices"
+)
+
+const (
+	animationSide = 900 // pixels
+	searchFrames  = 72
+	pathFrames    = 16
+
+	// Times, in hundredths of a second.
+	searchTime = 500
+	pathDelay  = 4
+	endDelay   = 250
+)
+
+// WriteGIF animates the search, then draws the path. However long the search
+// was, the GIF has fewer than 90 frames and loops in under ten seconds.
+func (s *Search) WriteGIF(w io.Writer) error {
+	path := s.result.GetPath()
+	first, last := s.pictureAt(0, nil, animationSide), s.pictureAt(s.steps, path, animationSide)
+	film, err := newFilm(first, last)
+	if err != nil {
+		return err
+	}
+	frames := uint64(min(s.steps, searchFrames))
+	for i := range frames {
+		step := uint32(uint64(s.steps) * i / frames)
+		if err := film.add(s.pictureAt(step, nil, animationSide), min(searchTime/int(frames), 40)); err != nil {
+			return err
+		}
+	}
+	strides := min(len(path), pathFrames)
+	for i := range strides {
+		if err := film.add(s.pictureAt(s.steps, path[:len(path)*i/strides], animationSide), pathDelay); err != nil {
+			return err
+		}
+	}
+	if err := film.add(last, endDelay); err != nil {
+		return err
+	}
+	return gif.EncodeAll(w, &film.GIF)
+}
+
+// A film is a GIF in which each frame holds only the pixels that changed.
+type film struct {
+	gif.GIF
+	palette      color.Palette // the colours, then transparent
+	colors       nearest
+	canvas, seen *image.RGBA
+}
+
+// newFilm chooses the palette from some sample pictures.
+func newFilm(samples ...*picture) (*film, error) {
+	bounds := samples[0].bounds()
+	f := &film{canvas: image.NewRGBA(bounds), seen: image.NewRGBA(bounds)}
+	uses := map[color.RGBA]int{}
+	for _, p := range samples {
+		if err := p.paint(f.canvas); err != nil {
+			return nil, err
+		}
+		for y := range bounds.Dy() {
+			for x := range bounds.Dx() {
+				uses[f.canvas.RGBAAt(x, y)]++
+			}
+		}
+	}
+	colors := choosePalette(uses)
+	f.colors, f.palette = newNearest(colors), append(slices.Clone(colors), color.Transparent)
+	f.Config = image.Config{ColorModel: f.palette, Width: bounds.Dx(), Height: bounds.Dy()}
+	return f, nil
+}
+
+// choosePalette takes the colours that carry a meaning, then the most used.
+func choosePalette(uses map[color.RGBA]int) color.Palette {
+	palette := color.Palette{paper, wallColor, pathColor, frontierColor}
+	for i := 1; i < 8; i++ { // the soft edges of letters and of the path
+		palette = append(palette, mix(paper, wallColor, float64(i)/8), mix(paper, pathColor, float64(i)/8))
+	}
+	popular := slices.SortedFunc(maps.Keys(uses), func(a, b color.RGBA) int {
+		return cmp.Or(uses[b]-uses[a], cmp.Compare(a.R, b.R), cmp.Compare(a.G, b.G), cmp.Compare(a.B, b.B))
+	})
+	for _, c := range popular[:min(len(popular), 255-len(palette))] {
+		palette = append(palette, c)
+	}
+	return palette
+}
+
+func (f *film) add(p *picture, delay int) error {
+	if err := p.paint(f.canvas); err != nil {
+		return err
+	}
+	frame := image.NewPaletted(f.changed(), f.palette)
+	transparent := uint8(len(f.palette) - 1)
+	for y := frame.Rect.Min.Y; y < frame.Rect.Max.Y; y++ {
+		for x := frame.Rect.Min.X; x < frame.Rect.Max.X; x++ {
+			index := transparent
+			if c := f.canvas.RGBAAt(x, y); c != f.seen.RGBAAt(x, y) {
+				index = f.colors.index(c)
+			}
+			frame.SetColorIndex(x, y, index)
+		}
+	}
+	f.Image, f.Delay, f.Disposal = append(f.Image, frame), append(f.Delay, delay), append(f.Disposal, gif.DisposalNone)
+	f.canvas, f.seen = f.seen, f.canvas
+	return nil
+}
+
+// changed gives a box around the pixels that differ from the last frame's.
+// A frame cannot be empty, so it has at least one pixel.
+func (f *film) changed() image.Rectangle {
+	var box image.Rectangle
+	for y := range f.canvas.Rect.Dy() {
+		for x := range f.canvas.Rect.Dx() {
+			if f.canvas.RGBAAt(x, y) != f.seen.RGBAAt(x, y) {
+				box = box.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+	}
+	if box.Empty() {
+		return image.Rect(0, 0, 1, 1)
+	}
+	return box
+}

@@ -1,0 +1,148 @@
+package render
+
+import (
+	"fmt"
+	"image/color"
+	"strings"
+
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+// A Screen draws a search as text that fits a terminal.
+//
+// A tile takes two characters, which makes it about square. When a map is too
+// large for that and there is colour, a tile takes half of one character.
+type Screen struct {
+	search     *Search
+	colored    bool
+	halfBlocks bool
+	ends, path map[int]look // by tile
+	xterm      nearest
+}
+
+// A look is how one tile appears. Its glyph alone is enough to tell what it is.
+type look struct {
+	glyph string
+	color color.RGBA
+}
+
+// Screen fits the search so far into cols × rows characters. If colored, it
+// uses the escape sequences of a 256-colour terminal, and otherwise only ASCII.
+func (s *Search) Screen(cols, rows int, colored bool) *Screen {
+	across, down := max(cols/2, 1), max(rows, 1)
+	halfBlocks := colored && (s.board.cols > across || s.board.rows > down)
+	if halfBlocks {
+		across, down = max(cols, 1), 2*down
+	}
+	screen := &Screen{search: s.shrunk(across, down), colored: colored, halfBlocks: halfBlocks, xterm: newNearest(xtermColors())}
+	screen.ends, screen.path = map[int]look{}, map[int]look{}
+	screen.mark(screen.path, s.result.GetPath(), look{"* ", pathColor})
+	screen.mark(screen.ends, goalsOf(s.query), look{"G ", goalTileColor})
+	screen.mark(screen.ends, present(s.query.GetStart()), look{"S ", pathColor})
+	return screen
+}
+
+func (s *Screen) mark(marks map[int]look, cells []*pb.Cell, l look) {
+	for _, cell := range cells {
+		if i, ok := s.search.board.tileAt(cell.GetRow(), cell.GetCol()); ok {
+			marks[i] = l
+		}
+	}
+}
+
+// Span gives the number of cells along one side of a tile.
+func (s *Screen) Span() int { return s.search.board.span }
+
+// Lines draws the search after a step, with the path if that is the last step.
+// It highlights the cell at cursor, unless that is nil.
+func (s *Screen) Lines(step uint32, cursor *pb.Cell) []string {
+	b := s.search.board
+	looks := make([]look, len(b.tiles))
+	for i := range looks {
+		looks[i] = s.look(step, i)
+	}
+	if i, ok := b.tileAt(cursor.GetRow(), cursor.GetCol()); ok && cursor != nil {
+		looks[i] = look{"@ ", pathColor}
+	}
+	var lines []string
+	for len(looks) > 0 {
+		var upper, lower []look
+		upper, looks = looks[:b.cols], looks[b.cols:]
+		if s.halfBlocks && len(looks) > 0 {
+			lower, looks = looks[:b.cols], looks[b.cols:]
+		}
+		lines = append(lines, s.line(upper, lower))
+	}
+	return lines
+}
+
+func (s *Screen) look(step uint32, i int) look {
+	if l, ok := s.ends[i]; ok {
+		return l
+	}
+	if l, ok := s.path[i]; ok && step >= s.search.steps {
+		return l
+	}
+	l := look{"  ", s.search.colorAt(step, i)}
+	if s.colored {
+		return l
+	}
+	switch v, b := s.search.visits[i], s.search.board; {
+	case b.mostlyClosed(i):
+		l.glyph = "##"
+	case v.expanded <= step:
+		l.glyph = ". "
+	case v.discovered <= step:
+		l.glyph = "o "
+	case b.shade(i) >= 0.5:
+		l.glyph = "~ "
+	}
+	return l
+}
+
+// line draws a row of tiles or, in half blocks, two. It sets a colour only where it changes.
+func (s *Screen) line(upper, lower []look) string {
+	var line strings.Builder
+	const foreground, background = 38, 48
+	current := map[int]int{}
+	set := func(layer int, c color.RGBA) {
+		if code := firstXtermColor + int(s.xterm.index(c)); code != current[layer] {
+			current[layer] = code
+			fmt.Fprintf(&line, "\x1b[%d;5;%dm", layer, code)
+		}
+	}
+	for col, l := range upper {
+		switch {
+		case s.halfBlocks:
+			set(foreground, l.color)
+			if lower != nil {
+				set(background, lower[col].color)
+			}
+			l.glyph = "▀"
+		case s.colored:
+			set(foreground, paper)
+			set(background, l.color)
+		}
+		line.WriteString(l.glyph)
+	}
+	if s.colored {
+		line.WriteString("\x1b[m")
+	}
+	return line.String()
+}
+
+// firstXtermColor follows the sixteen colours that differ from theme to theme.
+const firstXtermColor = 16
+
+// xtermColors lists the rest: a cube with six levels a side, then 24 greys.
+func xtermColors() color.Palette {
+	levels := [6]uint8{0, 95, 135, 175, 215, 255}
+	var palette color.Palette
+	for i := range 6 * 6 * 6 {
+		palette = append(palette, color.RGBA{levels[i/36], levels[i/6%6], levels[i%6], 0xff})
+	}
+	for i := range 24 {
+		palette = append(palette, color.Gray{uint8(8 + 10*i)})
+	}
+	return palette
+}
