@@ -21,7 +21,7 @@ func newSpan(moves []Move) span {
 			part := rest.Times(s.slant.DRow / rest.DRow)
 			s.slant, rest = rest, Offset{s.slant.DRow - part.DRow, s.slant.DCol - part.DCol}
 		}
-		if s.colPeriod = gcd(s.colPeriod, rest.DCol); s.colPeriod != 0 {
+		if s.colPeriod = GCD(s.colPeriod, rest.DCol); s.colPeriod != 0 {
 			s.slant.DCol %= s.colPeriod
 		}
 		for _, normal := range []Offset{m.Offset, {m.DCol, -m.DRow}, {-m.DCol, m.DRow}} {
@@ -47,7 +47,8 @@ func (s *span) contains(o Offset) bool {
 
 func divides(period, n int) bool { return n == 0 || period != 0 && n%period == 0 }
 
-func gcd(a, b int) int {
+// GCD returns the greatest common divisor, which is never negative.
+func GCD(a, b int) int {
 	for b != 0 {
 		a, b = b, a%b
 	}

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 
@@ -159,3 +160,33 @@ func (w *World) Legal(move int, c Cell) uint64 {
 	}
 	return legal & all
 }
+
+// LegalMasks gives each cell from c rightwards a byte in masks, whose bit i says
+// whether move firstMove+i may be made from it.
+func (w *World) LegalMasks(firstMove int, c Cell, masks []uint8) {
+	for ; len(masks) > 0; masks, c.Col = masks[min(64, len(masks)):], c.Col+64 {
+		var words [8]uint64
+		for i := range min(8, len(w.Moves)-firstMove) {
+			words[i] = w.Legal(firstMove+i, c)
+		}
+		for col := 0; col < min(64, len(masks)); col += 8 {
+			var eight uint64
+			for i, word := range &words {
+				eight |= bitsToBytes[uint8(word>>col)] << i
+			}
+			var bytes [8]uint8
+			binary.LittleEndian.PutUint64(bytes[:], eight)
+			copy(masks[col:], bytes[:])
+		}
+	}
+}
+
+// bitsToBytes moves each bit of a byte to the bottom of a byte of its own.
+var bitsToBytes = func() (table [256]uint64) {
+	for b := range table {
+		for bit := range 8 {
+			table[b] |= uint64(b>>bit&1) << (8 * bit)
+		}
+	}
+	return table
+}()

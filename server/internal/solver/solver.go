@@ -1,0 +1,69 @@
+// Package solver answers questions about one grid under one set of rules, each
+// with the fastest engine that is exact for it.
+package solver
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/search"
+	"example.com/gridpath/server/internal/work"
+)
+
+// A Solver is a compiled grid and rules. Any number of goroutines may share it,
+// each through a Session of its own.
+type Solver struct {
+	*shared
+	world   *grid.World
+	general *search.Engine
+	// reversed searches from the goal's end, and is made on first use.
+	reversed func() *search.Engine
+}
+
+// shared is what a Solver has in common with its WithBlocked views.
+type shared struct {
+	base *grid.World
+	// expansions counts the work of all searches so far.
+	expansions atomic.Int64
+	preparation
+}
+
+// Compile applies rules to a grid.
+func Compile(meter work.Meter, g *grid.Grid, rules grid.Rules) (*Solver, error) {
+	world, err := grid.Compile(meter, g, rules)
+	if err != nil {
+		return nil, err
+	}
+	return newSolver(&shared{base: world}, world, search.NewEngine(world)), nil
+}
+
+func newSolver(shared *shared, world *grid.World, general *search.Engine) *Solver {
+	reversed := sync.OnceValue(func() *search.Engine { return search.NewEngine(world.Reversed()) })
+	return &Solver{shared, world, general, reversed}
+}
+
+// WithBlocked returns a view with more walls, for one call.
+func (s *Solver) WithBlocked(meter work.Meter, cells []grid.Cell) (*Solver, error) {
+	if len(cells) == 0 {
+		return s, nil
+	}
+	world, err := s.world.WithBlocked(meter, cells)
+	if err != nil {
+		return nil, err
+	}
+	return newSolver(s.shared, world, s.general.In(world)), nil
+}
+
+// blocked reports whether this is a view made by WithBlocked.
+func (s *Solver) blocked() bool { return s.world != s.base }
+
+// World returns the compiled grid and rules.
+func (s *Solver) World() *grid.World { return s.world }
+
+// Bytes returns about how much memory the solver holds, not counting its Grid.
+// It grows as tables and indexes are built.
+func (s *Solver) Bytes() int64 {
+	const engineBytes = 16 << 10
+	return engineBytes + s.base.Bytes() + s.indexBytes()
+}
