@@ -23,8 +23,9 @@ func (s *Searcher) Field(origins []grid.Cell, maxCost float64) (*Field, error) {
 }
 
 func (s *Searcher) boundedPlan(maxCost float64) plan {
-	limit := (&Query{MaxCost: maxCost}).Limit(s.world)
-	return plan{algorithm: AStar, whole: s.world.Whole, costLimit: limit, keyLimit: limit, stopKey: math.Inf(1)}
+	p := plan{algorithm: AStar}
+	p.bound((&Query{MaxCost: maxCost}).Limit(s.world), s.world.Whole)
+	return p
 }
 
 // Row fills in one row's costs, +Inf where no path counts, and unless moves is

@@ -127,7 +127,9 @@ func placeOf(c grid.Cell) int {
 
 func indexOf(row, col int) int { return (row&tileMask)<<tileShift | col&tileMask }
 
-func originOf(c grid.Cell) grid.Cell { return grid.Cell{Row: c.Row &^ tileMask, Col: c.Col &^ tileMask} }
+func originOf(c grid.Cell) grid.Cell {
+	return grid.Cell{Row: c.Row &^ tileMask, Col: c.Col &^ tileMask}
+}
 
 func (p *page) cell(index int) grid.Cell {
 	return grid.Cell{Row: p.tile.origin.Row + index>>tileShift, Col: p.tile.origin.Col + index&tileMask}

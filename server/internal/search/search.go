@@ -97,6 +97,13 @@ type plan struct {
 	// arrive is told of each expansion on a goal, and says whether that ends the search.
 	arrive   func(p *page, index int) (done bool)
 	recorder *recorder
+	guide    Guide
+}
+
+// bound makes a plan drop whatever costs more than limit, or has no way to a goal.
+func (p *plan) bound(limit float64, whole bool) {
+	limit = min(limit, math.MaxFloat64)
+	p.whole, p.costLimit, p.keyLimit, p.stopKey = whole, limit, limit, math.Inf(1)
 }
 
 var (
@@ -117,7 +124,7 @@ func (e *Engine) NewSearcher(meter work.Meter) *Searcher {
 // Close gives back the searcher's memory.
 func (s *Searcher) Close() {
 	s.states.close()
-	const worthKeeping = 1 << 20
+	const worthKeeping = 256 << 10
 	if s.frontier.Bytes() < worthKeeping {
 		spareFrontiers.Put(s.frontier)
 	}
@@ -258,6 +265,9 @@ func (s *Searcher) expand(p *page, index int) {
 func (s *Searcher) discover(p *page, index int, cost float64, move int, back mark) {
 	at := p.cell(index)
 	key := cost + s.estimate.Estimate(at.Row, at.Col)
+	if s.guide != nil {
+		key = max(key, cost+s.guide.Estimate(at, move))
+	}
 	if cost > s.costLimit || key > s.keyLimit {
 		return
 	}

@@ -10,33 +10,50 @@ import (
 
 // Solve answers a query. The result's path is valid until the next search.
 func (s *Searcher) Solve(q Query, algorithm Algorithm) (Result, error) {
-	return s.solve(&q, algorithm, nil)
+	return s.solve(&q, plan{algorithm: algorithm})
 }
 
 // Trace is Solve, but shows each expansion to emit, which must not keep it.
 // An error from emit ends the search.
 func (s *Searcher) Trace(q Query, algorithm Algorithm, emit func(*Expansion) error) (Result, error) {
-	return s.solve(&q, algorithm, newRecorder(emit))
+	return s.solve(&q, plan{algorithm: algorithm, recorder: newRecorder(emit)})
 }
 
-func (s *Searcher) solve(q *Query, algorithm Algorithm, rec *recorder) (Result, error) {
-	s.expanded = 0
-	result, err := s.answer(q, algorithm, rec)
-	result.Expanded, result.Engine = s.expanded, algorithm.String()
+// A Guide knows more than the rules say about the way to a query's goals.
+type Guide interface {
+	// Estimate returns at most the cost to a goal from a cell, reached by the given
+	// move. It may be +Inf where no goal can be reached.
+	Estimate(at grid.Cell, move int) float64
+}
+
+// SolveGuided is Solve by A*, with a guide's help.
+func (s *Searcher) SolveGuided(q Query, guide Guide) (Result, error) {
+	// A guide says nothing of the cells near the goals, so it can only find goals.
+	closest := q.Closest
+	q.Closest = false
+	result, err := s.solve(&q, plan{algorithm: AStar, guide: guide})
+	if closest && !result.HasPath && err == nil {
+		q.Closest = true
+		return s.Solve(q, AStar)
+	}
 	return result, err
 }
 
-func (s *Searcher) answer(q *Query, algorithm Algorithm, rec *recorder) (Result, error) {
+func (s *Searcher) solve(q *Query, p plan) (Result, error) {
+	s.expanded = 0
+	result, err := s.answer(q, p)
+	result.Expanded, result.Engine = s.expanded, p.algorithm.String()
+	return result, err
+}
+
+func (s *Searcher) answer(q *Query, p plan) (Result, error) {
 	w := s.world
 	missed := q.Missed(w)
 	if missed.Outcome == StartBlocked {
 		return missed, nil
 	}
-	limit := q.Limit(w)
-	p := plan{
-		algorithm: algorithm, origins: []grid.Cell{q.Start}, heading: q.StartHeading, goals: s.feasible(q.Start, q.Goals),
-		whole: q.whole(w), costLimit: limit, keyLimit: limit, stopKey: math.Inf(1), recorder: rec,
-	}
+	p.origins, p.heading, p.goals = append(s.origins[:0], q.Start), q.StartHeading, s.feasible(q.Start, q.Goals)
+	p.bound(q.Limit(w), q.whole(w))
 	hopeless, finalHeading := len(p.goals) == 0, q.GoalHeading
 	if q.Closest {
 		p.keyLimit = math.Inf(1) // any state within the limit may be the nearest
