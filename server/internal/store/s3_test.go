@@ -12,7 +12,7 @@ import (
 	"testing/synctest"
 )
 
-// openS3 opens a store on a mock server. The tests under server/cluster use a real one.
+// openS3 opens a store on a mock server. The tests in server/deploy use a real one.
 func openS3(t *testing.T, handler http.HandlerFunc) *Store {
 	t.Helper()
 	mock := httptest.NewServer(handler)
