@@ -15,7 +15,14 @@ const (
 	maxListItems = 250_000
 	maxObjects   = 1_000_000
 	maxDepth     = 16
+	// objectBytes is the most that an empty message takes once decoded, with its place in a list.
+	objectBytes = 160
 )
+
+// decodedObjectBytes bounds the memory that a body's objects take, beyond their content.
+func decodedObjectBytes(bodyBytes int64) int64 {
+	return min(bodyBytes/int64(len("{},")), maxObjects) * objectBytes
+}
 
 // jsonCodec is proto3 JSON that writes zeros, so that row 0 is not left out, and
 // refuses unknown fields, so that a misspelt rule does not give a wrong path.

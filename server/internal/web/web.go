@@ -40,17 +40,25 @@ type Options struct {
 	MaxRequestBytes int
 	// StallTimeout is how long a caller may stop sending or reading.
 	StallTimeout time.Duration
-	// Admit, if set, can refuse a call with a status error before its body is
-	// read. The headers are in ctx as incoming metadata, and bytes is the memory
-	// that the body may take until release is called.
-	Admit func(ctx context.Context, fullMethod string, bytes int64) (release func(), err error)
+	// Admit, if set, authenticates calls and bounds the memory of their bodies.
+	Admit AdmitFunc
 }
+
+// An AdmitFunc is asked before a body is first read, and whenever it needs more
+// memory, which is held until release is called. The headers are in ctx as
+// incoming metadata. A status error refuses the call.
+type AdmitFunc func(ctx context.Context, fullMethod string, bytes int64) (release func(), err error)
+
+func admitAll(context.Context, string, int64) (release func(), err error) { return func() {}, nil }
 
 // Handler serves the services already registered with server, and the playground at "/".
 func Handler(server *grpc.Server, options Options) (http.Handler, error) {
 	policy, err := newOriginPolicy(options.AllowedOrigins, options.AllowedHosts)
 	if err != nil {
 		return nil, err
+	}
+	if options.Admit == nil {
+		options.Admit = admitAll
 	}
 	backend := &backend{
 		server:   server,
@@ -64,7 +72,7 @@ func Handler(server *grpc.Server, options Options) (http.Handler, error) {
 		// Only reflection streams both ways. It takes plain gRPC, for grpcurl's sake.
 		handler := http.MaxBytesHandler(server, maxReflectionBytes)
 		if !slices.ContainsFunc(service.Methods, streamsBothWays) {
-			if handler, err = transcode(name, backend); err != nil {
+			if handler, err = newTranscoder(name, backend); err != nil {
 				return nil, fmt.Errorf("serving %s to browsers: %w", name, err)
 			}
 		}
@@ -77,8 +85,8 @@ func streamsBothWays(method grpc.MethodInfo) bool {
 	return method.IsClientStream && method.IsServerStream
 }
 
-// transcode turns Connect and gRPC-Web calls to one service into gRPC calls to backend.
-func transcode(service string, backend *backend) (http.Handler, error) {
+// newTranscoder turns Connect and gRPC-Web calls to one service into gRPC calls to backend.
+func newTranscoder(service string, backend *backend) (http.Handler, error) {
 	transcoder, err := vanguard.NewTranscoder(
 		[]*vanguard.Service{vanguard.NewService(service, backend,
 			vanguard.WithTargetProtocols(vanguard.ProtocolGRPC),
@@ -87,7 +95,6 @@ func transcode(service string, backend *backend) (http.Handler, error) {
 			vanguard.WithMaxMessageBufferBytes(uint32(backend.maxBodyBytes())),
 		)},
 		vanguard.WithCodec(newJSONCodec),
-		withBoundedGzip(backend.maxBodyBytes()),
 	)
 	if err != nil {
 		return nil, err
@@ -103,6 +110,6 @@ func transcode(service string, backend *backend) (http.Handler, error) {
 			http.Error(w, "send a POST with the header Content-Type: application/json", http.StatusUnsupportedMediaType)
 			return
 		}
-		transcoder.ServeHTTP(backend.begin(w, r))
+		transcoder.ServeHTTP(beginCall(w, r))
 	}), nil
 }

@@ -1,0 +1,144 @@
+package web_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net/http"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
+
+	"example.com/gridpath/server/internal/web"
+)
+
+func gridBody(cells int) string {
+	return fmt.Sprintf(`{"grid": {"cells": %q}, "query": {"start": {}}}`, base64.StdEncoding.EncodeToString(make([]byte, cells)))
+}
+
+func gzipped(t *testing.T, text string) string {
+	t.Helper()
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	if _, err := io.WriteString(w, text); err != nil || w.Close() != nil {
+		t.Fatal("cannot compress")
+	}
+	return out.String()
+}
+
+func TestTheSizeLimitCountsProtobufBytes(t *testing.T) {
+	r := start(t, web.Options{MaxRequestBytes: 100_000})
+	r.call("Solve", unaryJSON, gridBody(99_000)).want(t, 200, `"steps":99000`)
+	r.call("Solve", unaryJSON, gridBody(101_000)).want(t, 429, "resource_exhausted", "PutGrid")
+	r.call("Solve", "application/proto", strings.Repeat("x", 101_000)).want(t, 429, "resource_exhausted")
+
+	ofUnknownLength := io.MultiReader(strings.NewReader(gridBody(101_000)))
+	r.do(r.request(http.MethodPost, servicePath+"Solve", ofUnknownLength, "Content-Type", unaryJSON)).want(t, 429, "PutGrid")
+}
+
+func TestCompressedBodies(t *testing.T) {
+	r := start(t, web.Options{MaxRequestBytes: 100_000})
+	r.call("Solve", unaryJSON, gzipped(t, gridBody(99_000)), "Content-Encoding", "gzip").want(t, 200, `"steps":99000`)
+	r.call("Solve", unaryJSON, gzipped(t, solveBody+strings.Repeat(" ", 1<<20)), "Content-Encoding", "gzip").want(t, 429, "resource_exhausted")
+	r.call("Solve", unaryJSON, solveBody, "Content-Encoding", "gzip").want(t, 400, "Content-Encoding")
+	r.call("Solve", unaryJSON, solveBody, "Content-Encoding", "br").want(t, 501, "gzip")
+	r.call("Trace", streamJSON, envelop(solveBody), "Connect-Content-Encoding", "gzip").want(t, 200, "unimplemented")
+}
+
+func TestFloodsOfJSONAreRefusedBeforeDecoding(t *testing.T) {
+	r := start(t, web.Options{})
+	list := func(item string, n int) string { return "[" + strings.Repeat(item+",", n-1) + item + "]" }
+	for name, body := range map[string]string{
+		"one long list":    `{"queries": ` + list("{}", 3_000_000) + "}",
+		"many short lists": `{"queries": ` + list(`{"goals":`+list("{}", 1000)+"}", 3000) + "}",
+		"empty rows":       `{"grid": {"rows": ` + list(`""`, 3_000_000) + "}}",
+		"deep":             strings.Repeat("[", 3_000_000),
+	} {
+		body = envelop(body)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		r.call("SolveBatch", streamJSON, body).want(t, 200, "invalid_argument", "the JSON")
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 100<<20 {
+			t.Errorf("%s: refusing it allocated %d MiB", name, allocated>>20)
+		}
+	}
+
+	// Brackets and commas in a row of text are only cells.
+	row := strings.Repeat(`{[,\"`, 300_000)
+	r.call("Solve", unaryJSON, `{"grid": {"rows": ["\\", "`+row+`"]}, "query": {"start": {}}}`).want(t, 200)
+}
+
+func TestAdmissionComesBeforeDecoding(t *testing.T) {
+	var held, peak atomic.Int64
+	r := start(t, web.Options{Admit: func(ctx context.Context, method string, bytes int64) (func(), error) {
+		if !slices.Equal(metadata.ValueFromIncomingContext(ctx, "authorization"), []string{"Bearer right"}) {
+			return nil, status.Error(codes.Unauthenticated, "100% no to "+method)
+		}
+		if held.Load()+bytes > 1<<20 {
+			busy, _ := status.New(codes.Unavailable, "busy").WithDetails(&errdetails.RetryInfo{})
+			return nil, busy.Err()
+		}
+		peak.Store(max(peak.Load(), held.Add(bytes)))
+		return func() { held.Add(-bytes) }, nil
+	}})
+	r.call("Solve", unaryJSON, "not JSON").want(t, 401, "100% no to "+servicePath+"Solve")
+	r.call("Solve", unaryJSON, gridBody(10_000), "Authorization", "Bearer right").want(t, 200)
+	if peak.Load() < 10_000 {
+		t.Errorf("only %d bytes were reserved", peak.Load())
+	}
+	r.call("Solve", unaryJSON, gridBody(100_000), "Authorization", "Bearer right").want(t, 503, "google.rpc.RetryInfo")
+	if held.Load() != 0 {
+		t.Errorf("%d bytes are still reserved", held.Load())
+	}
+}
+
+var impatient = web.Options{StallTimeout: 500 * time.Millisecond}
+
+func TestAStalledReaderIsDropped(t *testing.T) {
+	overEachHTTP(t, impatient, func(t *testing.T, r *rig) {
+		endless := strings.NewReader(envelop(`{"batchSize": 2000000000}`))
+		response, err := r.Client().Do(r.request(http.MethodPost, servicePath+"Trace", endless, "Content-Type", streamJSON))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		select {
+		case <-r.echo.traceEnded:
+		case <-time.After(time.Minute):
+			t.Fatal("the trace is still running")
+		}
+	})
+}
+
+func TestAStalledSenderIsDropped(t *testing.T) {
+	overEachHTTP(t, impatient, func(t *testing.T, r *rig) {
+		body, sender := io.Pipe()
+		defer sender.Close()
+		stalled := struct {
+			io.Reader
+			io.Closer
+		}{io.MultiReader(strings.NewReader("{"), body), body}
+		r.do(r.request(http.MethodPost, servicePath+"Solve", stalled, "Content-Type", unaryJSON)).want(t, 504, "stopped arriving")
+	})
+}
+
+func TestASlowSearchIsNotAStall(t *testing.T) {
+	overEachHTTP(t, impatient, func(t *testing.T, r *rig) {
+		messages := envelopes(r.call("Trace", streamJSON, envelop(`{"batchSize": 2, "rules": {"stepCost": 0.7}}`)).body)
+		if len(messages) != 3 || strings.Contains(messages[2], "error") {
+			t.Errorf("got %.60q, want two messages and a clean end", messages)
+		}
+	})
+}
