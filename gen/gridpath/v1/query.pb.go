@@ -390,7 +390,9 @@ type Result struct {
 	Turns int32 `protobuf:"varint,5,opt,name=turns,proto3" json:"turns,omitempty"`
 	// From the start to the end, both included.
 	Path []*Cell `protobuf:"bytes,6,rep,name=path,proto3" json:"path,omitempty"`
-	// The grid as lines of text with the path on it, if Options.draw is set.
+	// The grid as lines of text with the path on it, if Options.draw is set:
+	// "S" is the start, "G" a goal, "*" the path, "#" a wall, "." weight 1, "2" to
+	// "9" those weights, and "~" any other.
 	Drawing       string `protobuf:"bytes,7,opt,name=drawing,proto3" json:"drawing,omitempty"`
 	Stats         *Stats `protobuf:"bytes,8,opt,name=stats,proto3" json:"stats,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -490,7 +492,8 @@ type Stats struct {
 	Expanded uint32 `protobuf:"varint,1,opt,name=expanded,proto3" json:"expanded,omitempty"`
 	// Which engine answered. For people: names may change between releases.
 	Engine string `protobuf:"bytes,2,opt,name=engine,proto3" json:"engine,omitempty"`
-	// How long the search took on the server.
+	// How long the search took on the server. In a trace, that includes waiting
+	// for the reader.
 	Duration      *durationpb.Duration `protobuf:"bytes,3,opt,name=duration,proto3" json:"duration,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

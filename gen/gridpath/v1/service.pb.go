@@ -9,6 +9,7 @@ package gridpathv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -1422,7 +1423,32 @@ type GetLimitsResponse struct {
 	// Any cost or weight in a request.
 	MaxPrice float64 `protobuf:"fixed64,11,opt,name=max_price,json=maxPrice,proto3" json:"max_price,omitempty"`
 	// The longest side of a grid for Options.draw.
-	MaxDrawSide   int32 `protobuf:"varint,12,opt,name=max_draw_side,json=maxDrawSide,proto3" json:"max_draw_side,omitempty"`
+	MaxDrawSide      int32 `protobuf:"varint,12,opt,name=max_draw_side,json=maxDrawSide,proto3" json:"max_draw_side,omitempty"`
+	MaxLegendEntries int32 `protobuf:"varint,13,opt,name=max_legend_entries,json=maxLegendEntries,proto3" json:"max_legend_entries,omitempty"`
+	// Sub-messages with no field set, such as the cell (0,0), in one request.
+	MaxEmptyMessages int32 `protobuf:"varint,14,opt,name=max_empty_messages,json=maxEmptyMessages,proto3" json:"max_empty_messages,omitempty"`
+	// Grids in a page of ListGrids.
+	MaxPageSize int32 `protobuf:"varint,15,opt,name=max_page_size,json=maxPageSize,proto3" json:"max_page_size,omitempty"`
+	// Memory for all requests, searches, streams, uploads and caches together.
+	MemoryBudgetMib uint32 `protobuf:"varint,16,opt,name=memory_budget_mib,json=memoryBudgetMib,proto3" json:"memory_budget_mib,omitempty"`
+	// How much of that one call can use, with its grid. Past it comes
+	// RESOURCE_EXHAUSTED.
+	MaxCallMemoryMib uint32 `protobuf:"varint,17,opt,name=max_call_memory_mib,json=maxCallMemoryMib,proto3" json:"max_call_memory_mib,omitempty"`
+	// How much of it cached grids, indexes and index builds can use.
+	MaxCacheMib uint32 `protobuf:"varint,18,opt,name=max_cache_mib,json=maxCacheMib,proto3" json:"max_cache_mib,omitempty"`
+	// Calls in progress. Past either, a call is UNAVAILABLE at once.
+	MaxCalls              int32 `protobuf:"varint,19,opt,name=max_calls,json=maxCalls,proto3" json:"max_calls,omitempty"`
+	MaxCallsPerConnection int32 `protobuf:"varint,20,opt,name=max_calls_per_connection,json=maxCallsPerConnection,proto3" json:"max_calls_per_connection,omitempty"`
+	// How long a call waits for memory that others hold, before it is UNAVAILABLE.
+	MaxMemoryWait *durationpb.Duration `protobuf:"bytes,21,opt,name=max_memory_wait,json=maxMemoryWait,proto3" json:"max_memory_wait,omitempty"`
+	// How long a search waits to start, before it is UNAVAILABLE.
+	MaxQueueWait *durationpb.Duration `protobuf:"bytes,22,opt,name=max_queue_wait,json=maxQueueWait,proto3" json:"max_queue_wait,omitempty"`
+	// The deadline of a call that sets none.
+	DefaultDeadline *durationpb.Duration `protobuf:"bytes,23,opt,name=default_deadline,json=defaultDeadline,proto3" json:"default_deadline,omitempty"`
+	// How long a caller may hold up a stream by not sending or not reading.
+	StallTimeout *durationpb.Duration `protobuf:"bytes,24,opt,name=stall_timeout,json=stallTimeout,proto3" json:"stall_timeout,omitempty"`
+	// How long this server may go on using a grid that another has deleted.
+	DeleteLag     *durationpb.Duration `protobuf:"bytes,25,opt,name=delete_lag,json=deleteLag,proto3" json:"delete_lag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1541,11 +1567,102 @@ func (x *GetLimitsResponse) GetMaxDrawSide() int32 {
 	return 0
 }
 
+func (x *GetLimitsResponse) GetMaxLegendEntries() int32 {
+	if x != nil {
+		return x.MaxLegendEntries
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxEmptyMessages() int32 {
+	if x != nil {
+		return x.MaxEmptyMessages
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxPageSize() int32 {
+	if x != nil {
+		return x.MaxPageSize
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMemoryBudgetMib() uint32 {
+	if x != nil {
+		return x.MemoryBudgetMib
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxCallMemoryMib() uint32 {
+	if x != nil {
+		return x.MaxCallMemoryMib
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxCacheMib() uint32 {
+	if x != nil {
+		return x.MaxCacheMib
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxCalls() int32 {
+	if x != nil {
+		return x.MaxCalls
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxCallsPerConnection() int32 {
+	if x != nil {
+		return x.MaxCallsPerConnection
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxMemoryWait() *durationpb.Duration {
+	if x != nil {
+		return x.MaxMemoryWait
+	}
+	return nil
+}
+
+func (x *GetLimitsResponse) GetMaxQueueWait() *durationpb.Duration {
+	if x != nil {
+		return x.MaxQueueWait
+	}
+	return nil
+}
+
+func (x *GetLimitsResponse) GetDefaultDeadline() *durationpb.Duration {
+	if x != nil {
+		return x.DefaultDeadline
+	}
+	return nil
+}
+
+func (x *GetLimitsResponse) GetStallTimeout() *durationpb.Duration {
+	if x != nil {
+		return x.StallTimeout
+	}
+	return nil
+}
+
+func (x *GetLimitsResponse) GetDeleteLag() *durationpb.Duration {
+	if x != nil {
+		return x.DeleteLag
+	}
+	return nil
+}
+
 var File_gridpath_v1_service_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x19gridpath/v1/service.proto\x12\vgridpath.v1\x1a\x16gridpath/v1/grid.proto\x1a\x17gridpath/v1/query.proto\x1a\x17gridpath/v1/rules.proto\x1a\x17gridpath/v1/trace.proto\"\xb9\x01\n" +
+	"\x19gridpath/v1/service.proto\x12\vgridpath.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x16gridpath/v1/grid.proto\x1a\x17gridpath/v1/query.proto\x1a\x17gridpath/v1/rules.proto\x1a\x17gridpath/v1/trace.proto\"\xb9\x01\n" +
 	"\fSolveRequest\x12%\n" +
 	"\x04grid\x18\x01 \x01(\v2\x11.gridpath.v1.GridR\x04grid\x12(\n" +
 	"\x05rules\x18\x02 \x01(\v2\x12.gridpath.v1.RulesR\x05rules\x12(\n" +
@@ -1630,7 +1747,7 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x13PrepareGridResponse\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\tR\x05index\x12\x19\n" +
 	"\bsize_kib\x18\x02 \x01(\rR\asizeKib\"\x12\n" +
-	"\x10GetLimitsRequest\"\xe3\x03\n" +
+	"\x10GetLimitsRequest\"\xfc\b\n" +
 	"\x11GetLimitsResponse\x12*\n" +
 	"\x11max_request_bytes\x18\x01 \x01(\x05R\x0fmaxRequestBytes\x12$\n" +
 	"\x0emax_grid_cells\x18\x02 \x01(\x05R\fmaxGridCells\x12\"\n" +
@@ -1644,7 +1761,21 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x12max_matrix_entries\x18\n" +
 	" \x01(\x05R\x10maxMatrixEntries\x12\x1b\n" +
 	"\tmax_price\x18\v \x01(\x01R\bmaxPrice\x12\"\n" +
-	"\rmax_draw_side\x18\f \x01(\x05R\vmaxDrawSide*\\\n" +
+	"\rmax_draw_side\x18\f \x01(\x05R\vmaxDrawSide\x12,\n" +
+	"\x12max_legend_entries\x18\r \x01(\x05R\x10maxLegendEntries\x12,\n" +
+	"\x12max_empty_messages\x18\x0e \x01(\x05R\x10maxEmptyMessages\x12\"\n" +
+	"\rmax_page_size\x18\x0f \x01(\x05R\vmaxPageSize\x12*\n" +
+	"\x11memory_budget_mib\x18\x10 \x01(\rR\x0fmemoryBudgetMib\x12-\n" +
+	"\x13max_call_memory_mib\x18\x11 \x01(\rR\x10maxCallMemoryMib\x12\"\n" +
+	"\rmax_cache_mib\x18\x12 \x01(\rR\vmaxCacheMib\x12\x1b\n" +
+	"\tmax_calls\x18\x13 \x01(\x05R\bmaxCalls\x127\n" +
+	"\x18max_calls_per_connection\x18\x14 \x01(\x05R\x15maxCallsPerConnection\x12A\n" +
+	"\x0fmax_memory_wait\x18\x15 \x01(\v2\x19.google.protobuf.DurationR\rmaxMemoryWait\x12?\n" +
+	"\x0emax_queue_wait\x18\x16 \x01(\v2\x19.google.protobuf.DurationR\fmaxQueueWait\x12D\n" +
+	"\x10default_deadline\x18\x17 \x01(\v2\x19.google.protobuf.DurationR\x0fdefaultDeadline\x12>\n" +
+	"\rstall_timeout\x18\x18 \x01(\v2\x19.google.protobuf.DurationR\fstallTimeout\x128\n" +
+	"\n" +
+	"delete_lag\x18\x19 \x01(\v2\x19.google.protobuf.DurationR\tdeleteLag*\\\n" +
 	"\tDirection\x12\x19\n" +
 	"\x15DIRECTION_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16DIRECTION_FROM_ORIGINS\x10\x01\x12\x18\n" +
@@ -1714,6 +1845,7 @@ var file_gridpath_v1_service_proto_goTypes = []any{
 	(*ExpansionBatch)(nil),      // 30: gridpath.v1.ExpansionBatch
 	(*Cell)(nil),                // 31: gridpath.v1.Cell
 	(*Offset)(nil),              // 32: gridpath.v1.Offset
+	(*durationpb.Duration)(nil), // 33: google.protobuf.Duration
 }
 var file_gridpath_v1_service_proto_depIdxs = []int32{
 	24, // 0: gridpath.v1.SolveRequest.grid:type_name -> gridpath.v1.Grid
@@ -1747,33 +1879,38 @@ var file_gridpath_v1_service_proto_depIdxs = []int32{
 	17, // 28: gridpath.v1.ListGridsResponse.grids:type_name -> gridpath.v1.StoredGrid
 	24, // 29: gridpath.v1.PrepareGridRequest.grid:type_name -> gridpath.v1.Grid
 	25, // 30: gridpath.v1.PrepareGridRequest.rules:type_name -> gridpath.v1.Rules
-	1,  // 31: gridpath.v1.GridPathService.Solve:input_type -> gridpath.v1.SolveRequest
-	3,  // 32: gridpath.v1.GridPathService.Trace:input_type -> gridpath.v1.TraceRequest
-	5,  // 33: gridpath.v1.GridPathService.SolveBatch:input_type -> gridpath.v1.SolveBatchRequest
-	7,  // 34: gridpath.v1.GridPathService.SolveMatrix:input_type -> gridpath.v1.SolveMatrixRequest
-	9,  // 35: gridpath.v1.GridPathService.SolveField:input_type -> gridpath.v1.SolveFieldRequest
-	11, // 36: gridpath.v1.GridPathService.PutGrid:input_type -> gridpath.v1.PutGridRequest
-	13, // 37: gridpath.v1.GridPathService.GetGrid:input_type -> gridpath.v1.GetGridRequest
-	15, // 38: gridpath.v1.GridPathService.ListGrids:input_type -> gridpath.v1.ListGridsRequest
-	18, // 39: gridpath.v1.GridPathService.DeleteGrid:input_type -> gridpath.v1.DeleteGridRequest
-	20, // 40: gridpath.v1.GridPathService.PrepareGrid:input_type -> gridpath.v1.PrepareGridRequest
-	22, // 41: gridpath.v1.GridPathService.GetLimits:input_type -> gridpath.v1.GetLimitsRequest
-	2,  // 42: gridpath.v1.GridPathService.Solve:output_type -> gridpath.v1.SolveResponse
-	4,  // 43: gridpath.v1.GridPathService.Trace:output_type -> gridpath.v1.TraceResponse
-	6,  // 44: gridpath.v1.GridPathService.SolveBatch:output_type -> gridpath.v1.SolveBatchResponse
-	8,  // 45: gridpath.v1.GridPathService.SolveMatrix:output_type -> gridpath.v1.SolveMatrixResponse
-	10, // 46: gridpath.v1.GridPathService.SolveField:output_type -> gridpath.v1.SolveFieldResponse
-	12, // 47: gridpath.v1.GridPathService.PutGrid:output_type -> gridpath.v1.PutGridResponse
-	14, // 48: gridpath.v1.GridPathService.GetGrid:output_type -> gridpath.v1.GetGridResponse
-	16, // 49: gridpath.v1.GridPathService.ListGrids:output_type -> gridpath.v1.ListGridsResponse
-	19, // 50: gridpath.v1.GridPathService.DeleteGrid:output_type -> gridpath.v1.DeleteGridResponse
-	21, // 51: gridpath.v1.GridPathService.PrepareGrid:output_type -> gridpath.v1.PrepareGridResponse
-	23, // 52: gridpath.v1.GridPathService.GetLimits:output_type -> gridpath.v1.GetLimitsResponse
-	42, // [42:53] is the sub-list for method output_type
-	31, // [31:42] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	33, // 31: gridpath.v1.GetLimitsResponse.max_memory_wait:type_name -> google.protobuf.Duration
+	33, // 32: gridpath.v1.GetLimitsResponse.max_queue_wait:type_name -> google.protobuf.Duration
+	33, // 33: gridpath.v1.GetLimitsResponse.default_deadline:type_name -> google.protobuf.Duration
+	33, // 34: gridpath.v1.GetLimitsResponse.stall_timeout:type_name -> google.protobuf.Duration
+	33, // 35: gridpath.v1.GetLimitsResponse.delete_lag:type_name -> google.protobuf.Duration
+	1,  // 36: gridpath.v1.GridPathService.Solve:input_type -> gridpath.v1.SolveRequest
+	3,  // 37: gridpath.v1.GridPathService.Trace:input_type -> gridpath.v1.TraceRequest
+	5,  // 38: gridpath.v1.GridPathService.SolveBatch:input_type -> gridpath.v1.SolveBatchRequest
+	7,  // 39: gridpath.v1.GridPathService.SolveMatrix:input_type -> gridpath.v1.SolveMatrixRequest
+	9,  // 40: gridpath.v1.GridPathService.SolveField:input_type -> gridpath.v1.SolveFieldRequest
+	11, // 41: gridpath.v1.GridPathService.PutGrid:input_type -> gridpath.v1.PutGridRequest
+	13, // 42: gridpath.v1.GridPathService.GetGrid:input_type -> gridpath.v1.GetGridRequest
+	15, // 43: gridpath.v1.GridPathService.ListGrids:input_type -> gridpath.v1.ListGridsRequest
+	18, // 44: gridpath.v1.GridPathService.DeleteGrid:input_type -> gridpath.v1.DeleteGridRequest
+	20, // 45: gridpath.v1.GridPathService.PrepareGrid:input_type -> gridpath.v1.PrepareGridRequest
+	22, // 46: gridpath.v1.GridPathService.GetLimits:input_type -> gridpath.v1.GetLimitsRequest
+	2,  // 47: gridpath.v1.GridPathService.Solve:output_type -> gridpath.v1.SolveResponse
+	4,  // 48: gridpath.v1.GridPathService.Trace:output_type -> gridpath.v1.TraceResponse
+	6,  // 49: gridpath.v1.GridPathService.SolveBatch:output_type -> gridpath.v1.SolveBatchResponse
+	8,  // 50: gridpath.v1.GridPathService.SolveMatrix:output_type -> gridpath.v1.SolveMatrixResponse
+	10, // 51: gridpath.v1.GridPathService.SolveField:output_type -> gridpath.v1.SolveFieldResponse
+	12, // 52: gridpath.v1.GridPathService.PutGrid:output_type -> gridpath.v1.PutGridResponse
+	14, // 53: gridpath.v1.GridPathService.GetGrid:output_type -> gridpath.v1.GetGridResponse
+	16, // 54: gridpath.v1.GridPathService.ListGrids:output_type -> gridpath.v1.ListGridsResponse
+	19, // 55: gridpath.v1.GridPathService.DeleteGrid:output_type -> gridpath.v1.DeleteGridResponse
+	21, // 56: gridpath.v1.GridPathService.PrepareGrid:output_type -> gridpath.v1.PrepareGridResponse
+	23, // 57: gridpath.v1.GridPathService.GetLimits:output_type -> gridpath.v1.GetLimitsResponse
+	47, // [47:58] is the sub-list for method output_type
+	36, // [36:47] is the sub-list for method input_type
+	36, // [36:36] is the sub-list for extension type_name
+	36, // [36:36] is the sub-list for extension extendee
+	0,  // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_gridpath_v1_service_proto_init() }

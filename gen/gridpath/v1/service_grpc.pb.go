@@ -45,9 +45,12 @@ const (
 //	                    the field's path, such as "rules.moves[2]".
 //	NOT_FOUND           No stored grid has that id.
 //	DATA_LOSS           The stored grid is damaged. Putting it again heals it.
-//	RESOURCE_EXHAUSTED  The work could never fit in the server's memory budget.
+//	RESOURCE_EXHAUSTED  The work could never fit in the server's memory budget,
+//	                    or the store is full.
 //	UNAVAILABLE         The server is busy, or cannot reach its store. Try again
 //	                    after the delay in the google.rpc.RetryInfo.
+//	DEADLINE_EXCEEDED   The call ran past its deadline, or the server's default
+//	                    one, or the caller stopped sending or reading.
 //	UNAUTHENTICATED     The server needs a bearer token, and got no valid one.
 //	PERMISSION_DENIED   A read-only token was used to change the store.
 type GridPathServiceClient interface {
@@ -76,7 +79,8 @@ type GridPathServiceClient interface {
 	GetGrid(ctx context.Context, in *GetGridRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetGridResponse], error)
 	// Lists stored grids in order of id, a page at a time.
 	ListGrids(ctx context.Context, in *ListGridsRequest, opts ...grpc.CallOption) (*ListGridsResponse, error)
-	// Removes a stored grid.
+	// Removes a stored grid. Other servers that share the store stop using it
+	// within the `delete_lag` that GetLimits gives.
 	DeleteGrid(ctx context.Context, in *DeleteGridRequest, opts ...grpc.CallOption) (*DeleteGridResponse, error)
 	// Returns once this server has built whatever index helps a stored grid under
 	// these rules, if any does. An index changes speed, never costs. The server
@@ -256,9 +260,12 @@ func (c *gridPathServiceClient) GetLimits(ctx context.Context, in *GetLimitsRequ
 //	                    the field's path, such as "rules.moves[2]".
 //	NOT_FOUND           No stored grid has that id.
 //	DATA_LOSS           The stored grid is damaged. Putting it again heals it.
-//	RESOURCE_EXHAUSTED  The work could never fit in the server's memory budget.
+//	RESOURCE_EXHAUSTED  The work could never fit in the server's memory budget,
+//	                    or the store is full.
 //	UNAVAILABLE         The server is busy, or cannot reach its store. Try again
 //	                    after the delay in the google.rpc.RetryInfo.
+//	DEADLINE_EXCEEDED   The call ran past its deadline, or the server's default
+//	                    one, or the caller stopped sending or reading.
 //	UNAUTHENTICATED     The server needs a bearer token, and got no valid one.
 //	PERMISSION_DENIED   A read-only token was used to change the store.
 type GridPathServiceServer interface {
@@ -287,7 +294,8 @@ type GridPathServiceServer interface {
 	GetGrid(*GetGridRequest, grpc.ServerStreamingServer[GetGridResponse]) error
 	// Lists stored grids in order of id, a page at a time.
 	ListGrids(context.Context, *ListGridsRequest) (*ListGridsResponse, error)
-	// Removes a stored grid.
+	// Removes a stored grid. Other servers that share the store stop using it
+	// within the `delete_lag` that GetLimits gives.
 	DeleteGrid(context.Context, *DeleteGridRequest) (*DeleteGridResponse, error)
 	// Returns once this server has built whatever index helps a stored grid under
 	// these rules, if any does. An index changes speed, never costs. The server

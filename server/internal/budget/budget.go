@@ -1,0 +1,179 @@
+// Package budget shares a fixed amount of memory between calls and the cache.
+// It only counts: callers reserve before they allocate.
+package budget
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// Wait is how long a reservation waits for others to give memory back.
+const Wait = time.Second
+
+// ErrBusy means that a reservation would fit, were others not using the memory.
+var ErrBusy = errors.New("the server's memory is in use by other calls")
+
+// A TooLargeError means that the work would not fit even on an idle server.
+type TooLargeError struct{ Needed, Limit int64 }
+
+func (e *TooLargeError) Error() string {
+	return fmt.Sprintf("this needs at least %.1f MiB and can never fit the server's memory budget, which allows it %.1f MiB",
+		float64(e.Needed)/(1<<20), float64(e.Limit)/(1<<20))
+}
+
+// A Budget is an amount of memory. Its last sixteenth is kept for small
+// accounts, so that large searches cannot lock out small ones.
+type Budget struct {
+	total int64
+	evict func() bool
+
+	mu           sync.Mutex
+	used, cached int64
+	freed        chan struct{} // closed to wake waiters; nil if there are none
+}
+
+// New returns a budget of total bytes. When memory is short it calls evict,
+// which frees one unused cache entry and reports whether there was one.
+func New(total int64, evict func() bool) *Budget { return &Budget{total: total, evict: evict} }
+
+// Total returns the size of the budget.
+func (b *Budget) Total() int64 { return b.total }
+
+// CallLimit returns the most that one call can hold.
+func (b *Budget) CallLimit() int64 { return b.total - b.total/16 }
+
+// CacheLimit returns the most that all cache accounts together can hold.
+func (b *Budget) CacheLimit() int64 { return b.total - b.total/4 }
+
+// Used returns the bytes held by all accounts, and by cache accounts alone.
+func (b *Budget) Used() (all, cached int64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.used, b.cached
+}
+
+// Overdrawn reports whether [Account.Charge] has pushed usage past a limit.
+func (b *Budget) Overdrawn() bool {
+	all, cached := b.Used()
+	return all > b.total || cached > b.CacheLimit()
+}
+
+// Wake tells waiting reservations that there is something new to evict.
+func (b *Budget) Wake() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.wake()
+}
+
+func (b *Budget) wake() {
+	if b.freed != nil {
+		close(b.freed)
+		b.freed = nil
+	}
+}
+
+// An Account holds memory for one call or cache entry. Goroutines may share it.
+type Account struct {
+	budget *Budget
+	cached bool
+	limit  int64
+	// Guarded by budget.mu.
+	held, pinned int64
+}
+
+// Account opens an account for a call.
+func (b *Budget) Account() *Account { return &Account{budget: b, limit: b.CallLimit()} }
+
+// CacheAccount opens an account that also counts against the cache's limit.
+func (b *Budget) CacheAccount() *Account {
+	return &Account{budget: b, cached: true, limit: b.CacheLimit()}
+}
+
+// Pin notes memory that another account pays for but this one's work keeps in
+// use. Waiting cannot free it, so it counts towards a [TooLargeError].
+func (a *Account) Pin(bytes int64) {
+	a.budget.mu.Lock()
+	defer a.budget.mu.Unlock()
+	a.pinned += bytes
+}
+
+// TryReserve takes memory, evicting from the cache if need be, but never waits.
+func (a *Account) TryReserve(bytes int64) error {
+	_, err := a.takeOrEvict(bytes)
+	return err
+}
+
+// Reserve takes memory, waiting up to [Wait] for it.
+func (a *Account) Reserve(ctx context.Context, bytes int64) error {
+	timeout := time.After(Wait)
+	for {
+		freed, err := a.takeOrEvict(bytes)
+		if !errors.Is(err, ErrBusy) {
+			return err
+		}
+		select {
+		case <-freed:
+		case <-timeout:
+			return ErrBusy
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (a *Account) takeOrEvict(bytes int64) (freed <-chan struct{}, err error) {
+	for {
+		freed, err = a.take(bytes)
+		if !errors.Is(err, ErrBusy) || !a.budget.evict() {
+			return freed, err
+		}
+	}
+}
+
+// take comes back, on ErrBusy, with a channel that closes when it is worth
+// trying again.
+func (a *Account) take(bytes int64) (freed <-chan struct{}, err error) {
+	b := a.budget
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if bytes > a.limit-a.held-a.pinned {
+		return nil, &TooLargeError{Needed: max(bytes, a.held+a.pinned+bytes), Limit: a.limit}
+	}
+	ceiling := b.CallLimit()
+	if small := (b.total - ceiling) / 4; a.held+bytes <= small {
+		ceiling = b.total
+	}
+	if b.used+bytes > ceiling || a.cached && b.cached+bytes > b.CacheLimit() {
+		if b.freed == nil {
+			b.freed = make(chan struct{})
+		}
+		return b.freed, ErrBusy
+	}
+	a.add(bytes)
+	return nil, nil
+}
+
+// Charge records memory that is already allocated, whether it fits or not.
+// A negative amount gives memory back.
+func (a *Account) Charge(bytes int64) {
+	a.budget.mu.Lock()
+	defer a.budget.mu.Unlock()
+	a.add(bytes)
+	if bytes < 0 {
+		a.budget.wake()
+	}
+}
+
+// Release gives memory back.
+func (a *Account) Release(bytes int64) { a.Charge(-bytes) }
+
+func (a *Account) add(bytes int64) {
+	a.held += bytes
+	a.budget.used += bytes
+	if a.cached {
+		a.budget.cached += bytes
+	}
+}

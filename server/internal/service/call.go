@@ -1,0 +1,113 @@
+package service
+
+import (
+	"context"
+	"sync"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/peer"
+
+	"example.com/gridpath/server/internal/budget"
+	"example.com/gridpath/server/internal/cache"
+	"example.com/gridpath/server/internal/fair"
+)
+
+// callBytes allows for what gRPC holds for any call: its goroutine, its headers,
+// and a window of unread data.
+const callBytes = 32<<10 + streamWindow
+
+// A call is one RPC in progress. All that it holds is given back when it ends.
+type call struct {
+	*Service
+	ctx       context.Context
+	account   *budget.Account
+	meter     *fair.Meter
+	transport transport
+	stream    grpc.ServerStream // nil in a unary call
+	entries   []*cache.Entry
+}
+
+func (s *Service) run(ctx context.Context, handle func(*call) error) error {
+	return s.status(ctx, safely(func() error {
+		connection := peerName(ctx)
+		if err := s.calls.enter(connection); err != nil {
+			return err
+		}
+		defer s.calls.leave(connection)
+
+		c := &call{Service: s, ctx: ctx, account: s.budget.Account(), transport: grpc.ServerTransportStreamFromContext(ctx).(transport)}
+		if _, hasDeadline := ctx.Deadline(); !hasDeadline {
+			var cancel context.CancelFunc
+			c.ctx, cancel = context.WithTimeout(ctx, s.config.DefaultDeadline)
+			defer cancel()
+		}
+		c.meter = s.scheduler.Start(c.ctx, c.account)
+		defer c.close()
+		if err := c.meter.Reserve(callBytes); err != nil {
+			return err
+		}
+		return handle(c)
+	}))
+}
+
+func (c *call) close() {
+	c.meter.Close()
+	for _, entry := range c.entries {
+		entry.Release()
+	}
+}
+
+// await waits for a cache entry, and keeps it in use until the call ends.
+func (c *call) await(ctx context.Context, entry *cache.Entry) (value cache.Value, err error) {
+	c.entries = append(c.entries, entry)
+	err = c.meter.Idle(func() error {
+		value, err = entry.Wait(ctx)
+		return err
+	})
+	return value, err
+}
+
+func peerName(ctx context.Context) string {
+	if p, ok := peer.FromContext(ctx); ok && p.Addr != nil {
+		return p.Addr.String()
+	}
+	return ""
+}
+
+// callCount bounds the calls in progress. Unlike gRPC's MaxConcurrentStreams, it
+// spans connections and does not hold up health checks.
+type callCount struct {
+	limit int
+
+	mu     sync.Mutex
+	total  int
+	byPeer map[string]int
+}
+
+func (n *callCount) peerLimit() int { return (n.limit + 3) / 4 }
+
+func (n *callCount) enter(peer string) error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.total >= n.limit || n.byPeer[peer] >= n.peerLimit() {
+		return errTooManyCalls
+	}
+	n.total++
+	n.byPeer[peer]++
+	return nil
+}
+
+func (n *callCount) leave(peer string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.total--
+	if n.byPeer[peer]--; n.byPeer[peer] == 0 {
+		delete(n.byPeer, peer)
+	}
+}
+
+func (n *callCount) current() int {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.total
+}
