@@ -26,18 +26,17 @@ const (
 // usually holds one key. When it holds several, or a key lies beyond the ring, a
 // heap keeps the order exact, whatever the range of the prices.
 type Frontier struct {
-	ties []entry // the keys up to level, as a stack
-	heap []entry
-
-	level    float64
+	level    float64 // keys up to this are tied for first place
 	maxSlack float64
 	scale    float64 // buckets for each unit of key
 	bucket   int     // the one that level is in, before wrapping round the ring
 
-	heads    [ringSize]uint32
-	occupied [ringSize / 64]uint64
-	nodes    []entry // nodes[0] is the end of every list
-	free     uint32
+	// Entries are linked into lists of nodes, newest first. Node 0 ends a list.
+	nodes      []entry
+	ties, free uint32
+	heap       []entry
+	occupied   [ringSize / 64]uint64
+	ring       [ringSize]uint32
 }
 
 // Reset empties the frontier. maxRise is how far above the last key popped a
@@ -46,12 +45,12 @@ type Frontier struct {
 func (f *Frontier) Reset(maxRise float64, whole bool) {
 	for i, word := range &f.occupied {
 		for ; word != 0; word &= word - 1 {
-			f.heads[64*i+bits.TrailingZeros64(word)] = 0
+			f.ring[64*i+bits.TrailingZeros64(word)] = 0
 		}
 		f.occupied[i] = 0
 	}
-	f.ties, f.heap, f.nodes, f.free = f.ties[:0], f.heap[:0], append(f.nodes[:0], entry{}), 0
-	f.level, f.bucket = -1, -1
+	f.nodes, f.heap = append(f.nodes[:0], entry{}), f.heap[:0]
+	f.ties, f.free, f.level, f.bucket = 0, 0, -1, -1
 	if f.scale = (ringSize - 2) / maxRise; math.IsInf(f.scale, 1) {
 		f.scale = 0
 	}
@@ -62,49 +61,49 @@ func (f *Frontier) Reset(maxRise float64, whole bool) {
 }
 
 // Bytes returns the memory that the entries take.
-func (f *Frontier) Bytes() int64 {
-	return entryBytes * int64(cap(f.ties)+cap(f.heap)+cap(f.nodes))
-}
+func (f *Frontier) Bytes() int64 { return entryBytes * int64(cap(f.heap)+cap(f.nodes)) }
 
 // Push adds a state.
 func (f *Frontier) Push(key float64, state uint32) {
-	if key <= f.level {
-		f.ties = append(f.ties, entry{key: key, state: state})
-		return
+	list := &f.ties
+	if key > f.level {
+		bucket := int(key * f.scale)
+		if uint(bucket-f.bucket-1) >= ringSize-1 {
+			f.pushHeap(entry{key: key, state: state})
+			return
+		}
+		slot := uint(bucket) % ringSize
+		f.occupied[slot/64] |= 1 << (slot % 64)
+		list = &f.ring[slot]
 	}
-	f.pushLater(key, state)
+	node := f.free
+	if node == 0 {
+		node = f.addNode()
+	}
+	e := &f.nodes[node]
+	f.free = e.next
+	e.key, e.state, e.next = key, state, *list
+	*list = node
 }
 
-func (f *Frontier) pushLater(key float64, state uint32) {
-	bucket := int(key * f.scale)
-	if uint(bucket-f.bucket-1) >= ringSize-1 {
-		f.pushHeap(entry{key: key, state: state})
-		return
-	}
-	slot := uint(bucket) % ringSize
-	e, node := entry{key, state, f.heads[slot]}, f.free
-	if node != 0 {
-		f.free = f.nodes[node].next
-		f.nodes[node] = e
-	} else {
-		node = uint32(len(f.nodes))
-		f.nodes = append(f.nodes, e)
-	}
-	f.heads[slot] = node
-	f.occupied[slot/64] |= 1 << (slot % 64)
+//go:noinline
+func (f *Frontier) addNode() uint32 {
+	f.nodes = append(f.nodes, entry{})
+	return uint32(len(f.nodes) - 1)
 }
 
 // Ready reports whether there is a state to pop.
-func (f *Frontier) Ready() bool { return len(f.ties) > 0 || f.nextLevel() }
+func (f *Frontier) Ready() bool { return f.ties != 0 || f.nextLevel() }
 
 // Pop removes the state with the least key. Ready must have returned true.
 func (f *Frontier) Pop() (key float64, state uint32) {
-	e := f.ties[len(f.ties)-1]
-	f.ties = f.ties[:len(f.ties)-1]
+	node := f.ties
+	e := &f.nodes[node]
+	f.ties, e.next, f.free = e.next, f.free, node
 	return e.key, e.state
 }
 
-// nextLevel moves the entries with the least key to ties.
+// nextLevel makes ties of the entries with the least key.
 func (f *Frontier) nextLevel() bool {
 	least := math.Inf(1)
 	if len(f.heap) > 0 {
@@ -117,20 +116,24 @@ func (f *Frontier) nextLevel() bool {
 		f.setLevel(least)
 	}
 	for len(f.heap) > 0 && f.heap[0].key <= f.level {
-		f.ties = append(f.ties, f.popHeap())
+		e := f.popHeap()
+		f.Push(e.key, e.state)
 	}
-	return len(f.ties) > 0
+	return f.ties != 0
 }
 
 func (f *Frontier) setLevel(least float64) {
 	// More than the rounding along a straight path across the widest grid, and
 	// well inside the promised 1e-9.
-	const relativeSlack = 0x1p-33
-	f.level = least + min(least*relativeSlack, f.maxSlack)
+	slack := least * 0x1p-33
+	if slack > f.maxSlack {
+		slack = f.maxSlack
+	}
+	f.level = least + slack
 }
 
 func (f *Frontier) nextBucket() (bucket int, ok bool) {
-	for bucket = f.bucket + 1; bucket < f.bucket+ringSize; bucket = bucket | 63 + 1 {
+	for bucket = f.bucket + 1; bucket < f.bucket+ringSize; bucket = (bucket | 63) + 1 {
 		slot := uint(bucket) % ringSize
 		if word := f.occupied[slot/64] >> (slot % 64); word != 0 {
 			return bucket + bits.TrailingZeros64(word), true
@@ -139,32 +142,28 @@ func (f *Frontier) nextBucket() (bucket int, ok bool) {
 	return 0, false
 }
 
-// openBucket deals a bucket's entries out to ties and the heap.
-func (f *Frontier) openBucket(bucket int, least float64) {
+// openBucket makes ties of a bucket's entries, but for those above the new level,
+// which go to the heap.
+func (f *Frontier) openBucket(bucket int, leastInHeap float64) {
 	slot := uint(bucket) % ringSize
-	head, nodes, found := f.heads[slot], f.nodes, f.ties
-	f.bucket, f.heads[slot] = bucket, 0
+	f.bucket, f.ties, f.ring[slot] = bucket, f.ring[slot], 0
 	f.occupied[slot/64] &^= 1 << (slot % 64)
 
-	last := head
-	for node := head; node != 0; node = nodes[node].next {
-		found, last = append(found, nodes[node]), node
-		if nodes[node].key < least {
-			least = nodes[node].key
-		}
+	// Keys are never negative, so their bits compare as they do, and without branches.
+	nodes, least, most := f.nodes, math.Float64bits(leastInHeap), uint64(0)
+	for node := f.ties; node != 0; node = nodes[node].next {
+		key := math.Float64bits(nodes[node].key)
+		least, most = min(least, key), max(most, key)
 	}
-	nodes[last].next, f.free = f.free, head
-
-	f.setLevel(least)
-	f.ties = found[:0]
-	for i := range len(found) / 2 { // the list began with the newest
-		found[i], found[len(found)-1-i] = found[len(found)-1-i], found[i]
+	if f.setLevel(math.Float64frombits(least)); math.Float64frombits(most) <= f.level {
+		return
 	}
-	for _, e := range found {
-		if e.key <= f.level {
-			f.ties = append(f.ties, e)
+	for link := &f.ties; *link != 0; {
+		if e := &nodes[*link]; e.key <= f.level {
+			link = &e.next
 		} else {
-			f.pushHeap(e)
+			f.pushHeap(*e)
+			*link, e.next, f.free = e.next, f.free, *link
 		}
 	}
 }

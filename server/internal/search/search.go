@@ -10,7 +10,6 @@ package search
 import (
 	"errors"
 	"math"
-	"math/bits"
 	"sync"
 
 	"example.com/gridpath/server/internal/grid"
@@ -19,47 +18,6 @@ import (
 
 // ErrTooManyStates means that a search outgrew its 32-bit state numbers.
 var ErrTooManyStates = errors.New("the search needs more than 2^32 states")
-
-// An Engine holds what all searches of one world share.
-type Engine struct {
-	world     *grid.World
-	heuristic Heuristic
-	moves     []move
-	// weights is by the values in tiles, which are all 0 on uniform ground.
-	weights [256]float64
-	// maxPrice is the most that a move and its turn can cost.
-	maxPrice float64
-	// evenPrices says that every move costs the same, whatever it turns or enters.
-	evenPrices bool
-}
-
-type move struct {
-	dRow, dCol int
-	price      float64
-}
-
-// NewEngine prepares to search a world.
-func NewEngine(w *grid.World) *Engine {
-	e := &Engine{world: w, heuristic: NewHeuristic(w), weights: w.Weights}
-	if w.Uniform() {
-		e.weights[0] = w.Lightest
-	}
-	minPrice := math.Inf(1)
-	for i, m := range w.Moves {
-		e.moves = append(e.moves, move{m.DRow, m.DCol, w.MovePrice(i)})
-		minPrice, e.maxPrice = min(minPrice, w.MovePrice(i)*w.Lightest), max(e.maxPrice, w.MovePrice(i)*w.Heaviest)
-	}
-	e.maxPrice += w.Turns.Cost + 2*w.Turns.CostPer90
-	e.evenPrices = minPrice == e.maxPrice
-	return e
-}
-
-// In returns the engine for a world that differs only in having more walls.
-func (e *Engine) In(w *grid.World) *Engine {
-	moved := *e
-	moved.world = w
-	return &moved
-}
 
 // A Searcher runs one search after another, and reuses its memory between them.
 type Searcher struct {
@@ -74,14 +32,16 @@ type Searcher struct {
 	feasibleGoals []grid.Cell
 
 	plan
-	estimate *Heuristic
+	estimate Heuristic
 	// A cost must stay lower when multiplied by margin to count as cheaper, so
 	// that rounding alone never reopens a state.
 	margin      float64
 	turnsMatter bool
-	startTurns  []float64
-	expanded    int
-	finished    bool
+	// plain says that discovering a state takes only a push by compass distance.
+	plain      bool
+	startTurns []float64
+	expanded   int
+	finished   bool
 }
 
 // A plan describes one search.
@@ -106,10 +66,7 @@ func (p *plan) bound(limit float64, whole bool) {
 	p.whole, p.costLimit, p.keyLimit, p.stopKey = whole, limit, limit, math.Inf(1)
 }
 
-var (
-	spareFrontiers = sync.Pool{New: func() any { return new(Frontier) }}
-	noEstimate     Heuristic
-)
+var spareFrontiers = sync.Pool{New: func() any { return new(Frontier) }}
 
 // NewSearcher returns a searcher for one goroutine. Close it when done.
 func (e *Engine) NewSearcher(meter work.Meter) *Searcher {
@@ -159,11 +116,12 @@ func (s *Searcher) begin(p plan) {
 	if !p.whole {
 		s.margin += 0x1p-42
 	}
-	s.estimate = &noEstimate
+	s.estimate = Heuristic{}
 	if p.algorithm <= AStar && len(p.goals) > 0 {
 		s.aimed.Aim(p.goals)
-		s.estimate = &s.aimed
+		s.estimate = s.aimed
 	}
+	s.plain = s.near != nil && p.algorithm != BFS && p.recorder == nil && p.guide == nil && s.estimate.corners == nil && p.costLimit >= p.keyLimit
 	s.startTurns = s.startTurns[:0]
 	for _, m := range s.world.Moves {
 		s.startTurns = append(s.startTurns, s.world.Turns.Price(p.heading, m.Offset))
@@ -211,7 +169,7 @@ func (s *Searcher) advance(n int) {
 			s.recorder.open(s, p, index)
 		}
 		if s.finished = marks&isGoal != 0 && s.arrive(p, index); !s.finished {
-			s.expand(p, index)
+			s.expand(p, index, marks)
 		}
 		if s.recorder != nil && s.states.err == nil {
 			s.states.err = s.recorder.emit()
@@ -219,67 +177,6 @@ func (s *Searcher) advance(n int) {
 		if s.finished {
 			return
 		}
-	}
-}
-
-// expand offers a state's cost to each state one move on.
-func (s *Searcher) expand(p *page, index int) {
-	from := p.tile
-	if from.legal == nil {
-		s.states.findLegalMoves(from)
-	}
-	var turns []float64
-	if s.turnsMatter {
-		if turns = s.startTurns; p.layer < len(s.moves) {
-			turns = s.world.TurnPrices(p.layer)
-		}
-	}
-	cost := p.cost[index]
-	for group := range from.legal {
-		for legal := from.legal[group][index]; legal != 0; legal &= legal - 1 {
-			m := 8*group + bits.TrailingZeros8(legal)
-			move := &s.moves[m]
-			row, col := index>>tileShift+move.dRow, index&tileMask+move.dCol
-			to, next, back, newCost := p, indexOf(row, col), m, cost
-			if s.turnsMatter {
-				if newCost += turns[m]; newCost > math.MaxFloat64 {
-					continue
-				}
-				to, back = s.states.pageBeside(from, row, col, m), p.layer
-			} else if uint(row|col) >= tileSide {
-				to = s.states.pageBeside(from, row, col, 0)
-			}
-			charged := to.tile.values[next]
-			if s.world.Backward {
-				charged = from.values[index]
-			}
-			newCost += move.price * s.weights[charged]
-			if newCost*s.margin < to.cost[next] {
-				s.discover(to, next, newCost, m, mark(back))
-			}
-		}
-	}
-}
-
-// discover puts a state on the frontier at a new, lower cost.
-func (s *Searcher) discover(p *page, index int, cost float64, move int, back mark) {
-	at := p.cell(index)
-	key := cost + s.estimate.Estimate(at.Row, at.Col)
-	if s.guide != nil {
-		key = max(key, cost+s.guide.Estimate(at, move))
-	}
-	if cost > s.costLimit || key > s.keyLimit {
-		return
-	}
-	if s.recorder != nil {
-		s.recorder.discover(p, index, Discovery{at, move, cost})
-	}
-	p.cost[index] = cost
-	p.marks[index] = p.marks[index]&^wayBack | waiting | back
-	if state := p.first + uint32(index); s.algorithm == BFS {
-		s.fifo.push(key, state)
-	} else {
-		s.frontier.Push(key, state)
 	}
 }
 
