@@ -6,41 +6,21 @@ import (
 )
 
 // expand offers a state's cost to each state one move on.
-func (s *Searcher) expand(p *page, index int, marks mark) {
-	index &= tileCells - 1 // spares the bounds checks
-	from, near := p.tile, s.near
-	if from.legal == nil {
-		s.states.findLegalMoves(from)
+func (s *Searcher) expand(p *page, index int) {
+	if p.tile.legal == nil {
+		s.states.findLegalMoves(p.tile)
 	}
-	if near == nil {
-		for group := range from.legal {
-			s.offer(p, index, 8*group, from.legal[group][index])
+	if s.near != nil { // in the order that sprint keeps
+		if s.plain && p.legal == nil {
+			s.readyForSprint(p)
 		}
+		moves := s.near.useful[p.marks[index]%arrivals][p.tile.legal[0][index]]
+		s.offer(p, index, 0, moves&^s.near.inTile[index])
+		s.offer(p, index, 0, moves&s.near.inTile[index])
 		return
 	}
-	moves := from.legal[0][index]
-	if back := marks & wayBack; back < 8 {
-		moves = near.useful[back][moves]
-	}
-	if leaving := moves &^ near.inTile[index]; leaving != 0 {
-		s.offer(p, index, 0, leaving)
-		moves &^= leaving
-	}
-	// The rest is offer and discover, cut down to the case that takes most time.
-	for rest := uint(moves); rest != 0; rest &= rest - 1 {
-		m := bits.TrailingZeros(rest) & 7
-		step := &near.steps[m]
-		next := (index + step.dIndex) & (tileCells - 1)
-		cost := p.cost[index] + step.price*s.weights[from.values[next]]
-		if cost*s.margin >= p.cost[next] {
-			continue
-		}
-		if !s.plain {
-			s.discover(p, next, cost, m, mark(m))
-		} else if key := cost + s.estimate.byCompass(from.origin.Row+next>>tileShift, from.origin.Col+next&tileMask); key <= s.keyLimit {
-			p.cost[next], p.marks[next] = cost, p.marks[next]&^wayBack|waiting|mark(m)
-			s.frontier.Push(key, p.first+uint32(next))
-		}
+	for group := range p.tile.legal {
+		s.offer(p, index, 8*group, p.tile.legal[group][index])
 	}
 }
 
@@ -68,7 +48,7 @@ func (s *Searcher) offer(p *page, index, first int, moves uint8) {
 		if s.world.Backward {
 			charged = from.values[index]
 		}
-		if cost += move.price * s.weights[charged]; cost*s.margin < to.cost[next] {
+		if cost += float64(move.price * s.weights[charged]); cost*s.margin < to.cost[next] {
 			s.discover(to, next, cost, m, mark(back))
 		}
 	}

@@ -103,6 +103,8 @@ func (f *Frontier) Pop() (key float64, state uint32) {
 	return e.key, e.state
 }
 
+func (f *Frontier) peek() (state uint32) { return f.nodes[f.ties].state }
+
 // nextLevel makes ties of the entries with the least key.
 func (f *Frontier) nextLevel() bool {
 	least := math.Inf(1)

@@ -164,14 +164,19 @@ func (h *Heuristic) Aim(goals []grid.Cell) {
 // Estimate returns the bound at a cell.
 func (h *Heuristic) Estimate(row, col int) float64 {
 	if h.corners == nil {
-		return h.byCompass(row, col)
+		return h.across(h.gaps(row, col))
 	}
 	return h.byCorners(row, col)
 }
 
-func (h *Heuristic) byCompass(row, col int) float64 {
-	rows, cols := max(h.top-row, row-h.bottom, 0), max(h.left-col, col-h.right, 0)
-	return h.perLong*float64(max(rows, cols)) + h.perShort*float64(min(rows, cols))
+func (h *Heuristic) gaps(row, col int) (rows, cols int) {
+	return max(h.top-row, row-h.bottom, 0), max(h.left-col, col-h.right, 0)
+}
+
+func (g *gauge) across(rows, cols int) float64 {
+	// The outer conversions forbid fused multiply-adds, which could round
+	// differently in sprint and in advance.
+	return float64(g.perLong*float64(max(rows, cols))) + float64(g.perShort*float64(min(rows, cols)))
 }
 
 func (h *Heuristic) byCorners(row, col int) float64 {

@@ -41,8 +41,12 @@ type page struct {
 	layer  int
 	first  uint32
 	parent *[tileCells]uint32 // the step that reached each state, in a trace
-	cost   [tileCells]float64
-	marks  [tileCells]mark
+	// For sprint, set on the page's first expansion.
+	legal            *[tileCells]uint8
+	rowGaps, colGaps [tileSide]int32
+
+	cost  [tileCells]float64
+	marks [tileCells]mark
 }
 
 // A mark's low byte is the way back: the parent's layer when turns matter, and
@@ -114,7 +118,7 @@ func (t *stateTable) reset(goals []grid.Cell, tracing bool) {
 
 func (t *stateTable) close() {
 	for _, p := range t.pages {
-		p.tile, p.parent = nil, nil
+		p.tile, p.parent, p.legal = nil, nil, nil
 		sparePages.Put(p)
 	}
 	t.meter.Release(t.reserved)
@@ -195,7 +199,7 @@ func (t *stateTable) pageOf(in *tile, layer int) *page {
 		}
 		p.parent = new([tileCells]uint32)
 	}
-	p.tile, p.layer, p.first = in, layer, uint32(t.used*tileCells)
+	p.tile, p.legal, p.layer, p.first = in, nil, layer, uint32(t.used*tileCells)
 	p.cost, p.marks = unreached, [tileCells]mark{}
 	start := placeOf(in.origin)
 	for i, _ := slices.BinarySearch(t.goals, start); i < len(t.goals) && t.goals[i] < start+tileCells; i++ {

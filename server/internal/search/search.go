@@ -37,7 +37,7 @@ type Searcher struct {
 	// that rounding alone never reopens a state.
 	margin      float64
 	turnsMatter bool
-	// plain says that discovering a state takes only a push by compass distance.
+	// plain says that the search can sprint.
 	plain      bool
 	startTurns []float64
 	expanded   int
@@ -143,6 +143,9 @@ func (s *Searcher) begin(p plan) {
 // advance takes up to n entries off the frontier, and expands those still current.
 func (s *Searcher) advance(n int) {
 	for ; n > 0 && s.states.err == nil; n-- {
+		if s.plain {
+			n -= s.sprint(n)
+		}
 		var key float64
 		var state uint32
 		switch {
@@ -169,7 +172,7 @@ func (s *Searcher) advance(n int) {
 			s.recorder.open(s, p, index)
 		}
 		if s.finished = marks&isGoal != 0 && s.arrive(p, index); !s.finished {
-			s.expand(p, index, marks)
+			s.expand(p, index)
 		}
 		if s.recorder != nil && s.states.err == nil {
 			s.states.err = s.recorder.emit()

@@ -45,6 +45,11 @@ func TestEveryAlgorithmAgreesWithNaive(t *testing.T) {
 				p.Must(err)
 				result.Path.Legs = slices.Clone(result.Path.Legs)
 				results = append(results, result)
+				traced, err := s.Trace(q, algorithm, func(*search.Expansion) error { return nil })
+				p.Must(err)
+				if traced.Expanded != result.Expanded || !slices.Equal(traced.Path.Legs, result.Path.Legs) {
+					p.Fatalf("%v: traced %+v, solved %+v", algorithm, traced, result)
+				}
 			}
 			p.Check(q, results...)
 		}

@@ -56,7 +56,7 @@ func (s *Searcher) answer(q *Query, p plan) (Result, error) {
 	p.bound(q.Limit(w), q.whole(w))
 	hopeless, finalHeading := len(p.goals) == 0, q.GoalHeading
 	if q.Closest {
-		p.keyLimit = math.Inf(1) // any state within the limit may be the nearest
+		p.keyLimit = math.MaxFloat64 // any state within the limit may be the nearest
 		if hopeless {
 			p.goals, finalHeading = nextBest(w, q), grid.Offset{}
 		}

@@ -1,0 +1,50 @@
+package search
+
+// sprint does what advance does, in the same order, for the case that takes most
+// time: near moves, a compass estimate and nobody watching. It stops at the first
+// state that needs more, or after n entries, and returns how many it took.
+func (s *Searcher) sprint(n int) (taken int) {
+	f, near := s.frontier, s.near
+	for ; taken < n && f.Ready(); taken++ {
+		p, index := s.states.locate(f.peek())
+		marks := p.marks[index]
+		if marks&waiting == 0 {
+			f.Pop()
+			continue
+		}
+		if marks&isGoal != 0 || p.legal == nil {
+			break
+		}
+		f.Pop()
+		p.marks[index] = marks &^ waiting
+		s.expanded++
+
+		moves := near.useful[marks%arrivals][p.legal[index]]
+		if leaving := moves &^ near.inTile[index]; leaving != 0 {
+			s.offer(p, index, 0, leaving)
+			moves &^= leaving
+		}
+		for ; moves != 0; moves &= moves - 1 {
+			step := &near.lowest[moves]
+			next := uint(index+int(step.dIndex)) % tileCells
+			cost := p.cost[index] + float64(step.price*s.weights[p.tile.values[next]])
+			if cost*s.margin >= p.cost[next] {
+				continue
+			}
+			if key := cost + s.estimate.across(int(p.rowGaps[next/tileSide]), int(p.colGaps[next%tileSide])); key <= s.keyLimit {
+				p.cost[next], p.marks[next] = cost, p.marks[next]&^wayBack|waiting|step.move
+				f.Push(key, p.first+uint32(next))
+			}
+		}
+	}
+	return taken
+}
+
+// readyForSprint gives a page what sprint reads.
+func (s *Searcher) readyForSprint(p *page) {
+	p.legal = &p.tile.legal[0]
+	for i := range tileSide {
+		rows, cols := s.estimate.gaps(p.tile.origin.Row+i, p.tile.origin.Col+i)
+		p.rowGaps[i], p.colGaps[i] = int32(rows), int32(cols)
+	}
+}
