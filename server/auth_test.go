@@ -1,0 +1,136 @@
+package server
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"reflect"
+	"strings"
+	"testing"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/emptypb"
+
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+const tokenList = "secret-r read\nsecret-w write\n"
+
+// callEmpty sends any method an empty message, and returns how its first reply went.
+func callEmpty(ctx context.Context, conn *grpc.ClientConn, method string) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stream, err := conn.NewStream(ctx, &grpc.StreamDesc{ServerStreams: true, ClientStreams: true}, method)
+	if err != nil {
+		return err
+	}
+	_ = stream.SendMsg(&emptypb.Empty{}) // RecvMsg reports any failure.
+	_ = stream.CloseSend()
+	if err := stream.RecvMsg(&emptypb.Empty{}); err != io.EOF { //nolint:errorlint // gRPC returns it bare.
+		return err
+	}
+	return nil
+}
+
+func TestEveryMethodChecksItsToken(t *testing.T) {
+	r := newRig(t, Config{TokenFile: writeFile(t, "", tokenList)})
+	conn := r.dial()
+	for service, info := range r.grpc.GetServiceInfo() {
+		for _, method := range info.Methods {
+			want := map[string]codes.Code{"": codes.Unauthenticated, "secret-x": codes.Unauthenticated, "secret-r": codes.OK, "secret-w": codes.OK}
+			switch {
+			case service == "grpc.health.v1.Health":
+				want[""], want["secret-x"] = codes.OK, codes.OK
+			case method.Name == "PutGrid" || method.Name == "DeleteGrid":
+				want["secret-r"] = codes.PermissionDenied
+			}
+			for token, code := range want {
+				err := callEmpty(withToken(t.Context(), token), conn, "/"+service+"/"+method.Name)
+				if status.Code(err) == codes.InvalidArgument {
+					err = nil // It got past the gate.
+				}
+				wantCode(t, method.Name+" with token "+token, err, code)
+				if err != nil && strings.Contains(err.Error(), "secret") {
+					t.Errorf("the error has the token: %v", err)
+				}
+			}
+		}
+	}
+	if log := r.logged(); strings.Contains(log, "secret") || !strings.Contains(log, "Unauthenticated") {
+		t.Errorf("the log should have the refusals but no token:\n%s", log)
+	}
+}
+
+func TestHTTPPortsTakeTheSameTokens(t *testing.T) {
+	debug := http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})
+	r := newRig(t, Config{TokenFile: writeFile(t, "", tokenList), Debug: debug})
+	unknownID := `{"id": "` + strings.Repeat("0", 64) + `"}`
+	for _, c := range []struct {
+		address, body string
+		want          [4]int // With no token, a wrong one, a reader's and a writer's.
+	}{
+		{r.webAddr + pb.GridPathService_GetLimits_FullMethodName, "{}", [4]int{401, 401, 200, 200}},
+		{r.webAddr + pb.GridPathService_DeleteGrid_FullMethodName, unknownID, [4]int{401, 401, 403, 404}},
+		{r.webAddr + healthpb.Health_Check_FullMethodName, "{}", [4]int{200, 200, 200, 200}},
+		{r.metricsAddr + "/metrics", "", [4]int{401, 401, 200, 200}},
+		{r.metricsAddr + "/debug/pprof/", "", [4]int{401, 401, 403, 200}},
+		{r.metricsAddr + "/healthz", "", [4]int{200, 200, 200, 200}},
+	} {
+		for i, token := range []string{"", "secret-x", "secret-r", "secret-w"} {
+			if got, text := r.fetch(c.address, token, c.body); got != c.want[i] {
+				t.Errorf("%s with token %q: got %d %s, want %d", c.address, token, got, text, c.want[i])
+			}
+		}
+	}
+	if log := r.logged(); strings.Contains(log, "secret") {
+		t.Errorf("the log has a token:\n%s", log)
+	}
+}
+
+func TestTokensFollowTheirFile(t *testing.T) {
+	file := writeFile(t, "", "old read")
+	r := newRig(t, Config{TokenFile: file}, func(s *Server) { s.gate.tokens.interval = 0 })
+	api := r.api()
+	for _, step := range []struct {
+		content  string
+		old, new codes.Code
+	}{
+		{"new read", codes.Unauthenticated, codes.OK},
+		{"secret-with-no-role", codes.Unauthenticated, codes.OK},
+		{"", codes.Unauthenticated, codes.Unauthenticated},
+	} {
+		writeFile(t, file, step.content)
+		for token, want := range map[string]codes.Code{"old": step.old, "new": step.new} {
+			_, err := api.Solve(withToken(t.Context(), token), smallSolve())
+			wantCode(t, token+" after "+step.content, err, want)
+		}
+	}
+	if log := r.logged(); strings.Count(log, "cannot reload") != 1 || strings.Contains(log, "secret") {
+		t.Errorf("the log should report the bad file once, without quoting it:\n%s", log)
+	}
+}
+
+func TestTokenFileAsPeopleSaveIt(t *testing.T) {
+	load := func(content string) tokenRoles {
+		g, err := newGate(Config{TokenFile: writeFile(t, "", content)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return g.tokens.value
+	}
+	if !reflect.DeepEqual(load("\uFEFFsecret-r\tread \r\n\r\n# the editor\r\n  secret-w  write # since May"), load(tokenList)) {
+		t.Error("a byte order mark, line ends, spaces or comments changed the tokens")
+	}
+}
+
+func TestBadTokenFileNamesTheLineAndNoToken(t *testing.T) {
+	for _, line := range []string{"secret", "write secret", "secret admin", "secret read write", "secret-r write", "secret\u200b read"} {
+		_, err := parseTokens([][]byte{[]byte(tokenList + line)})
+		if err == nil || !strings.Contains(err.Error(), "line 3") || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%q gave %v", line, err)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
+
+	"example.com/gridpath/server/internal/request"
+	"example.com/gridpath/server/internal/web"
+)
+
+// newHTTPServer sets no timeout on a whole exchange, which would cut long traces.
+func (s *Server) newHTTPServer(handler http.Handler) *http.Server {
+	protocols := new(http.Protocols)
+	protocols.SetHTTP1(true)
+	protocols.SetHTTP2(true)
+	protocols.SetUnencryptedHTTP2(true)
+	return &http.Server{
+		Handler:           handler,
+		Protocols:         protocols,
+		ReadHeaderTimeout: handshakeTimeout,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    maxHeaderBytes,
+		HTTP2:             &http.HTTP2Config{WriteByteTimeout: s.config.StallTimeout},
+		// Mostly failed handshakes, which every TCP probe causes.
+		ErrorLog: slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelDebug),
+	}
+}
+
+func (s *Server) serveHTTP(server *http.Server, listener net.Listener) error {
+	if err := s.config.CheckAddress(listener.Addr()); err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	if s.tls != nil {
+		listener = tls.NewListener(listener, s.tls)
+	}
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func (s *Server) webHandler() (http.Handler, error) {
+	handler, err := web.Handler(s.webGRPC, web.Options{
+		MaxRequestBytes: request.MaxBytes,
+		AllowedOrigins:  s.config.AllowedOrigins,
+		AllowedHosts:    s.config.AllowedHosts,
+		StallTimeout:    s.config.StallTimeout,
+		Admit:           s.admitWebCall,
+	})
+	if err == nil {
+		return handler, nil
+	}
+	// Only the two lists can be at fault. Leaving one out tells which.
+	if _, err := web.Handler(s.webGRPC, web.Options{AllowedOrigins: s.config.AllowedOrigins}); err != nil {
+		return nil, &ConfigError{"AllowedOrigins", err}
+	}
+	return nil, &ConfigError{"AllowedHosts", err}
+}
+
+// admitWebCall comes before the web port reads a body, which is long before the
+// call meets the interceptors.
+func (s *Server) admitWebCall(ctx context.Context, fullMethod string, bytes int64) (release func(), err error) {
+	if err := s.gate.require(ctx, roleNeeded(fullMethod)); err != nil {
+		s.config.Logger.WarnContext(ctx, "refused a web call", "method", fullMethod, "error", err)
+		return nil, err
+	}
+	return s.service.Reserve(ctx, bytes)
+}
+
+func (s *Server) metricsHandler() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
+		if !s.health.serving(r.Context()) {
+			http.Error(w, "NOT_SERVING", http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = io.WriteString(w, "SERVING\n")
+	})
+	mux.Handle("GET /metrics", s.guard(reader, promhttp.HandlerFor(s.metrics.registry, promhttp.HandlerOpts{})))
+	if s.config.Debug != nil {
+		// Profiles hold stack traces and paths, so they are for operators.
+		mux.Handle("/debug/", s.guard(writer, s.config.Debug))
+	}
+	return mux
+}
+
+// guard asks an HTTP request for the same tokens as a call.
+func (s *Server) guard(needed role, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx := metadata.NewIncomingContext(r.Context(), metadata.Pairs("authorization", r.Header.Get("Authorization")))
+		switch refusal := status.Convert(s.gate.require(ctx, needed)); refusal.Code() {
+		case codes.OK:
+			next.ServeHTTP(w, r)
+		case codes.PermissionDenied:
+			http.Error(w, refusal.Message(), http.StatusForbidden)
+		default:
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			http.Error(w, refusal.Message(), http.StatusUnauthorized)
+		}
+	})
+}
