@@ -10,49 +10,10 @@ import (
 	"unicode"
 )
 
-// List is a table of numbers that goes with a map, such as cells or queries.
-type List struct {
-	// Header has the names on the first line, in lower case, if it had no numbers.
-	Header []string
-	Rows   []ListRow
-}
-
-// ListRow is one line of a [List].
+// ListRow is a line of numbers, in the order that [ReadList] was asked for.
 type ListRow struct {
 	Line    int
 	Numbers []float64
-}
-
-// ReadList reads a table with this many columns, separated as in a [Table] map.
-// It skips blank lines, and those that start with #.
-func ReadList(r io.Reader, columns int) (*List, error) {
-	text, err := readAllText(r)
-	if err != nil {
-		return nil, inFile("", err)
-	}
-	list := &List{}
-	for row, err := range records(commentLine.ReplaceAllString(text, "")) {
-		if err != nil {
-			return nil, err
-		}
-		if len(row.fields) != columns {
-			return nil, atLine(row.line, fmt.Errorf("the line has %d columns, not %d", len(row.fields), columns))
-		}
-		if list.Header == nil && list.Rows == nil && !slices.ContainsFunc(row.fields, isNotName) {
-			for _, name := range row.fields {
-				list.Header = append(list.Header, strings.ToLower(name))
-			}
-			continue
-		}
-		numbers := make([]float64, columns)
-		for i, field := range row.fields {
-			if numbers[i], err = parseNumber(field); err != nil {
-				return nil, atLine(row.line, err)
-			}
-		}
-		list.Rows = append(list.Rows, ListRow{row.line, numbers})
-	}
-	return list, nil
 }
 
 var (
@@ -61,8 +22,55 @@ var (
 	groupedNumber = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
 )
 
-func isNotName(field string) bool {
-	return strings.IndexFunc(field, unicode.IsLetter) != 0
+// ReadList reads a table that goes with a map, such as cells or queries. Its
+// columns are separated as in a [Table], and are in the order given unless a
+// header names them in another. Blank lines and # comments are skipped.
+func ReadList(r io.Reader, columns ...string) ([]ListRow, error) {
+	text, err := readAllText(r)
+	if err != nil {
+		return nil, inFile("", err)
+	}
+	var rows []ListRow
+	var header []string
+	for row, err := range records(commentLine.ReplaceAllString(text, "")) {
+		if err != nil {
+			return nil, err
+		}
+		if len(row.fields) != len(columns) {
+			return nil, atLine(row.line, fmt.Errorf("the line has %d columns, not %d: %s", len(row.fields), len(columns), strings.Join(columns, ",")))
+		}
+		if header == nil {
+			header = columns
+			if strings.IndexFunc(row.fields[0], unicode.IsLetter) == 0 {
+				if header, err = readHeader(row.fields, columns); err != nil {
+					return nil, atLine(row.line, err)
+				}
+				continue
+			}
+		}
+		numbers := make([]float64, len(columns))
+		for i, name := range columns {
+			if numbers[i], err = parseNumber(row.fields[slices.Index(header, name)]); err != nil {
+				return nil, atLine(row.line, err)
+			}
+		}
+		rows = append(rows, ListRow{row.line, numbers})
+	}
+	return rows, nil
+}
+
+// readHeader insists on the expected names, as others could mean another order.
+func readHeader(fields, columns []string) ([]string, error) {
+	var header []string
+	for _, field := range fields {
+		header = append(header, strings.ReplaceAll(strings.ToLower(field), " ", "_"))
+	}
+	for _, name := range columns {
+		if !slices.Contains(header, name) {
+			return nil, fmt.Errorf("the header has no column %q: name them %s, or leave it out", name, strings.Join(columns, ","))
+		}
+	}
+	return header, nil
 }
 
 func parseNumber(field string) (float64, error) {
