@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc/codes"
+
+	"example.com/gridpath/client"
+	"example.com/gridpath/client/mapfile"
+)
+
+// explain words an error in terms of the command line.
+func explain(cmd *cobra.Command, err error) string {
+	message := err.Error()
+	if failure, ok := errors.AsType[*client.Error](err); ok {
+		return strings.Replace(message, failure.Error(), explainCall(cmd, failure), 1)
+	}
+	switch {
+	case cmd.Flag("legend") == nil:
+	case errors.Is(err, mapfile.ErrWhichWall):
+		message += "\nGive --wall 0 or --wall 1."
+	case errors.Is(err, mapfile.ErrNotInLegend):
+		message += "\nGive symbols a value, 0 for a wall, as in --legend '~=3,T=0'. For digits that are weights, give --wall 0."
+	}
+	return message
+}
+
+func explainCall(cmd *cobra.Command, failure *client.Error) string {
+	message := failure.Message
+	switch address := cmd.Flag("addr").Value.String(); {
+	case failure.Code == codes.InvalidArgument:
+		if flag := flagOfField(failure.Field); cmd.Flag(flag) != nil {
+			return "--" + flag + ": " + message
+		}
+	case failure.Code == codes.Unauthenticated:
+		return message + "\nGive a token with --token-file or $GRIDPATH_TOKEN."
+	case failure.Code == codes.DeadlineExceeded:
+		return "out of time: " + message + "\nAllow more with --timeout."
+	case failure.Code == codes.Unavailable && failure.RetryAfter == 0 && address != "":
+		return "no answer from " + address + ": " + message + "\nCheck that it is running, and whether it needs --tls, --ca, --cert or --plaintext."
+	}
+	return message
+}
+
+// fieldName picks "step_cost" out of "rules.step_cost", and "moves" out of "rules.moves[2].cost".
+var fieldName = regexp.MustCompile(`^(?:(?:rules|query|options)\.)?(?:turns\.)?(\w+)`)
+
+// flagOfField names the flag that sets a field of a request.
+func flagOfField(path string) string {
+	match := fieldName.FindStringSubmatch(path)
+	if match == nil {
+		return ""
+	}
+	switch name := match[1]; name {
+	case "start", "sources":
+		return "from"
+	case "goal", "goals", "targets":
+		return "to"
+	case "move_set":
+		return "moves"
+	case "moves":
+		return "move"
+	case "agent_radius":
+		return "radius"
+	case "cost":
+		return "turn-cost"
+	case "cost_per90":
+		return "turn-cost-per-90"
+	default:
+		return strings.ReplaceAll(name, "_", "-")
+	}
+}

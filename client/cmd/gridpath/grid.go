@@ -1,0 +1,194 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/gridpath/client"
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+func newGridCommand() *cobra.Command {
+	return newGroupCommand("grid", "Store maps, so that any command can take an id for MAP",
+		newGridPutCommand(), newGridGetCommand(), newGridListCommand(), newGridRemoveCommand(), newGridPrepareCommand())
+}
+
+func newGridPutCommand() *cobra.Command {
+	var maps mapFlags
+	cmd := &cobra.Command{
+		Use:   "put MAP",
+		Short: "Store a map and print its id",
+		Long: `Store a map and print its id, which is a hash of its size and values. Only those are
+kept: not S and G, a ROS map's metres, or a Moving AI map's default of octile moves.`,
+		Example: `  id=$(gridpath grid put dungeon.txt)
+  gridpath solve "$id" --from 1,1 --to 3,5`,
+		Args: needsArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			m, err := maps.load(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			if m.Grid.GetId() != "" {
+				return errors.New("that is an id already: give a file")
+			}
+			return withServer(cmd, usersStore, func(c *client.Client) error {
+				id, err := putGrid(cmd, c, m.Grid)
+				if err != nil {
+					return err
+				}
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), printable(id))
+				return err
+			})
+		},
+	}
+	maps.addTo(cmd)
+	return cmd
+}
+
+// putGrid is client.PutGrid with a progress bar.
+func putGrid(cmd *cobra.Command, c *client.Client, grid *pb.Grid) (string, error) {
+	bar := startProgress(cmd, "storing", max(1, int(grid.GetHeight())))
+	defer bar.stop()
+	return c.PutBands(cmd.Context(), func(yield func(*pb.Grid) bool) {
+		for band := range client.Bands(grid) {
+			if !yield(band) {
+				return
+			}
+			bar.add(int(band.GetHeight()))
+		}
+	})
+}
+
+func newGridGetCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "get ID",
+		Short: "Print a stored grid",
+		Long:  "Print a stored grid: as text if it has only walls and plain ground, and otherwise as CSV.",
+		Example: `  gridpath grid get "$id"
+  gridpath grid get "$id" --out copy.txt`,
+		Args: needsArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withServer(cmd, usersStore, func(c *client.Client) error {
+				grid, err := withSpinner(cmd, "fetching", func() (*pb.Grid, error) { return c.GetGrid(cmd.Context(), args[0]) })
+				if err != nil {
+					return err
+				}
+				return writeOutput(cmd, out, func(w io.Writer) error { return writeGrid(w, grid, hasEnding(out, ".csv")) })
+			})
+		},
+	}
+	addOutFlag(cmd, &out)
+	return cmd
+}
+
+// writeGrid prefers text, which unlike a table of 0s and 1s says which is the wall.
+func writeGrid(w io.Writer, grid *pb.Grid, asCSV bool) error {
+	values, width := grid.GetCells(), int(grid.GetWidth())
+	if asCSV || slices.ContainsFunc(values, func(value byte) bool { return value > 1 }) {
+		return writeRows(w, values, width, ",", func(value byte) string { return strconv.Itoa(int(value)) })
+	}
+	return writeRows(w, values, width, "", func(value byte) string { return "#."[value : value+1] })
+}
+
+func newGridListCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "ls",
+		Short:   "List the stored grids, with their sizes",
+		Example: "  gridpath grid ls",
+		Args:    needsArgs(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return withServer(cmd, usersStore, func(c *client.Client) error {
+				for grid, err := range c.ListGrids(cmd.Context()) {
+					switch {
+					case err != nil:
+					case asJSON:
+						err = printJSON(cmd.OutOrStdout(), grid)
+					default:
+						_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s  %dx%d\n", printable(grid.GetId()), grid.GetWidth(), grid.GetHeight())
+					}
+					if err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print proto3 JSON, one grid a line")
+	return cmd
+}
+
+func newGridRemoveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "rm ID...",
+		Short:   "Delete stored grids",
+		Example: `  gridpath grid rm "$id"`,
+		Args:    needsArgs(1, math.MaxInt),
+		RunE: func(cmd *cobra.Command, ids []string) error {
+			return withServer(cmd, usersStore, func(c *client.Client) error {
+				for _, id := range ids {
+					if err := c.DeleteGrid(cmd.Context(), id); err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+		},
+	}
+}
+
+func newGridPrepareCommand() *cobra.Command {
+	var flags jobFlags
+	cmd := &cobra.Command{
+		Use:   "prepare MAP",
+		Short: "Have a server index a stored grid for these rules",
+		Long: `Wait until the server has built whatever index helps this grid under these rules. Later
+searches by id with the same rules use it. An index lives in the server's memory, so
+without --addr this only shows what one would take. A file is stored first.`,
+		Example: `  gridpath grid prepare "$id" --moves octile --addr localhost:50051`,
+		Args:    needsArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			j, err := flags.open(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			return j.run(cmd, func() error {
+				description, err := j.prepare(cmd)
+				if err != nil {
+					return err
+				}
+				if !isRemote(cmd) {
+					warn(cmd, "without --addr, the index ends with this command")
+				}
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), description)
+				return err
+			})
+		},
+	}
+	flags.addTo(cmd)
+	return cmd
+}
+
+// prepare stores and indexes the job's grid, and describes the index.
+func (j *job) prepare(cmd *cobra.Command) (string, error) {
+	if err := j.store(cmd); err != nil {
+		return "", err
+	}
+	start := time.Now()
+	index, err := withSpinner(cmd, "preparing", func() (*pb.PrepareGridResponse, error) {
+		return j.client.PrepareGrid(cmd.Context(), j.grid.GetId(), j.rules)
+	})
+	if index.GetIndex() == "" {
+		return "no index helps this grid under these rules", err
+	}
+	return fmt.Sprintf("index %s, %d KiB, ready in %v", printable(index.GetIndex()), index.GetSizeKib(), time.Since(start).Round(time.Millisecond)), nil
+}

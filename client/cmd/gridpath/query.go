@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/gridpath/client"
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+// endFlags say where a path starts and ends.
+type endFlags struct{ from, to []string }
+
+func (f *endFlags) addTo(cmd *cobra.Command, fromUsage, toUsage string) {
+	cmd.Flags().StringArrayVar(&f.from, "from", nil, fromUsage)
+	cmd.Flags().StringArrayVar(&f.to, "to", nil, toUsage)
+}
+
+// cells returns the ends that were given, and the map's marks for those that were not.
+func (f *endFlags) cells(j *job) (from, to []*pb.Cell, err error) {
+	from, to = j.source.Starts, j.source.Goals
+	if f.from != nil {
+		if from, err = j.units.parseCells("from", f.from, j.source); err != nil {
+			return nil, nil, err
+		}
+	}
+	if f.to != nil {
+		to, err = j.units.parseCells("to", f.to, j.source)
+	}
+	return from, to, err
+}
+
+// termFlags are the parts of a query other than its ends.
+type termFlags struct {
+	startHeading, goalHeading string
+	maxCost                   *float64
+	closest                   bool
+}
+
+func (f *termFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.startHeading, "start-heading", "", "the `HEADING` faced at the start: up, down-left and so on, DROW,DCOL, or an angle such as 90deg")
+	flags.StringVar(&f.goalHeading, "goal-heading", "", "the `HEADING` to face at the goal")
+	addMaxCostFlag(cmd, &f.maxCost)
+	flags.BoolVar(&f.closest, "closest", false, "if there is no path, go as near to the goal as possible")
+}
+
+func addMaxCostFlag(cmd *cobra.Command, maxCost **float64) {
+	cmd.Flags().Var(optionalFloat{maxCost}, "max-cost", "count no path that costs more")
+}
+
+// build returns a query with no ends.
+func (f *termFlags) build(u units) (query *pb.Query, err error) {
+	query = &pb.Query{MaxCost: f.maxCost, Closest: f.closest}
+	if f.startHeading != "" {
+		if query.StartHeading, err = u.parseHeading(f.startHeading); err != nil {
+			return nil, fmt.Errorf("--start-heading: %w", err)
+		}
+	}
+	if f.goalHeading != "" {
+		if query.GoalHeading, err = u.parseHeading(f.goalHeading); err != nil {
+			return nil, fmt.Errorf("--goal-heading: %w", err)
+		}
+	}
+	return query, nil
+}
+
+// queryFlags make one query.
+type queryFlags struct {
+	ends  endFlags
+	terms termFlags
+}
+
+func (f *queryFlags) addTo(cmd *cobra.Command) {
+	f.ends.addTo(cmd, "the start `CELL` (default: the map's S)", "the goal, or `CELLS` of which the cheapest to reach wins (default: the map's G or E)")
+	f.terms.addTo(cmd)
+}
+
+func (f *queryFlags) build(j *job) (*pb.Query, error) {
+	starts, goals, err := f.ends.cells(j)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(starts) == 0:
+		return nil, errors.New("there is no start: give --from, or mark it S in a text map")
+	case len(starts) > 1:
+		return nil, fmt.Errorf("there are %d starts: give one with --from", len(starts))
+	case len(goals) == 0:
+		return nil, errors.New("there is no goal: give --to, or mark it G in a text map")
+	}
+	terms, err := f.terms.build(j.units)
+	if err != nil {
+		return nil, err
+	}
+	return withTerms(client.Between(starts[0], goals...), terms), nil
+}
+
+// withTerms fills in whatever query leaves unset from terms.
+func withTerms(query, terms *pb.Query) *pb.Query {
+	query.StartHeading = cmp.Or(query.StartHeading, terms.StartHeading)
+	query.GoalHeading = cmp.Or(query.GoalHeading, terms.GoalHeading)
+	query.MaxCost = cmp.Or(query.MaxCost, terms.MaxCost)
+	query.Closest = query.Closest || terms.Closest
+	return query
+}
+
+func addAlgorithmFlag(cmd *cobra.Command, algorithm *pb.Algorithm) {
+	cmd.Flags().Var(enumFlag[pb.Algorithm]{algorithm}, "algorithm",
+		"search with this `NAME`: "+enumChoices[pb.Algorithm]()+" (default: the fastest engine; a-star in a trace)")
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// version is set by the linker in a release.
+var version string
+
+const mapHelp = `MAP is a file, - for standard input, the id of a stored grid, or WIDTHxHEIGHT for an
+open board. A file is a text grid ("." open, "#" a wall, S the start, G or E a goal),
+CSV, TSV or JSON rows of weights, a Moving AI .map, an image, or a ROS map's YAML.
+
+A cell is ROW,COL, from 0 at the top left. A flag that takes several can be repeated,
+or given @FILE with one cell a line. S and G stand for the cells that MAP marks.`
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gridpath",
+		Short: "Exact cheapest paths on grid maps",
+		Long: `Exact cheapest paths on grid maps, with any moves, terrain and turn costs.
+
+With --addr, gridpath calls that server. Without, it runs one inside itself.
+
+Exit codes: 0 done, 1 no path or a mismatch, 2 error, 130 interrupted.`,
+		Example: `  gridpath solve dungeon.txt
+  gridpath solve 8x8 --moves knight --from 0,0 --to 7,7
+  gridpath trace dungeon.txt --addr localhost:50051`,
+		Version:           buildVersion(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Root().PersistentFlags()) },
+	}
+	addServerFlags(root.PersistentFlags())
+	root.AddCommand(
+		newSolveCommand(),
+		newTraceCommand(),
+		newBatchCommand(),
+		newMatrixCommand(),
+		newFieldCommand(),
+		newGridCommand(),
+		newInfoCommand(),
+		newLimitsCommand(),
+		newJudgeCommand(),
+		newScenCommand(),
+	)
+	root.SetFlagErrorFunc(usageError)
+	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.Replace(name, "meters", "metres", 1))
+	})
+	return root
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nSee %s --help.", err, cmd.CommandPath()) //nolint:revive,staticcheck // printed as it is, never wrapped
+}
+
+// needsArgs is cobra.RangeArgs with a message that shows the usage.
+func needsArgs(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return usageError(cmd, fmt.Errorf("usage: %s", cmd.UseLine()))
+		}
+		return nil
+	}
+}
+
+// newGroupCommand returns a command that only holds others. Cobra's own answer to
+// a mistyped subcommand would be help and exit code 0.
+func newGroupCommand(use, short string, commands ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{
+		Use:   use,
+		Short: short,
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	for _, command := range commands {
+		firstExample, _, _ := strings.Cut(command.Example, "\n")
+		group.Example = strings.TrimPrefix(group.Example+"\n"+firstExample, "\n")
+	}
+	group.AddCommand(commands...)
+	return group
+}

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"example.com/gridpath/client"
+	"example.com/gridpath/client/mapfile"
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+// units reads and writes places as the user gives them: in cells, or, with a
+// frame, in metres.
+type units struct{ frame *mapfile.Frame }
+
+// axes names the two numbers of a place, for a table's header.
+func (u units) axes(prefix string) []string {
+	if u.frame != nil {
+		return []string{prefix + "x", prefix + "y"}
+	}
+	return []string{prefix + "row", prefix + "col"}
+}
+
+func (u units) cellAt(first, second float64) (*pb.Cell, error) {
+	if u.frame != nil {
+		return u.frame.Cell(first, second)
+	}
+	if !isInt32(first) || !isInt32(second) {
+		return nil, fmt.Errorf("%g,%g is not a cell: a row and a column are whole numbers (for a ROS map, see --metres)", first, second)
+	}
+	return client.Cell(int(first), int(second)), nil
+}
+
+// place is the inverse of cellAt. In metres it gives the cell's centre, less the
+// noise of arithmetic.
+func (u units) place(cell *pb.Cell) (first, second float64) {
+	if u.frame == nil {
+		return float64(cell.GetRow()), float64(cell.GetCol())
+	}
+	x, y := u.frame.Point(cell)
+	return math.Round(x*1e9) / 1e9, math.Round(y*1e9) / 1e9
+}
+
+func (u units) format(cell *pb.Cell) string {
+	first, second := u.place(cell)
+	return formatNumber(first) + "," + formatNumber(second)
+}
+
+// objects returns places for JSON, as {"row", "col"} or {"x", "y"}.
+func (u units) objects(cells []*pb.Cell) []map[string]float64 {
+	axes := u.axes("")
+	objects := make([]map[string]float64, len(cells))
+	for i, cell := range cells {
+		first, second := u.place(cell)
+		objects[i] = map[string]float64{axes[0]: first, axes[1]: second}
+	}
+	return objects
+}
+
+// parseCells reads the values of a flag: places, @FILE, or the marks S and G.
+func (u units) parseCells(flag string, values []string, m *mapfile.Map) ([]*pb.Cell, error) {
+	var all []*pb.Cell
+	for _, value := range values {
+		cells, err := u.parseCellValue(value, m)
+		if err != nil {
+			return nil, fmt.Errorf("--%s: %w", flag, err)
+		}
+		all = append(all, cells...)
+	}
+	return all, nil
+}
+
+func (u units) parseCellValue(value string, m *mapfile.Map) ([]*pb.Cell, error) {
+	if path, ok := strings.CutPrefix(value, "@"); ok {
+		return u.loadCells(path)
+	}
+	if marked, isMark := map[string][]*pb.Cell{"S": m.Starts, "G": m.Goals, "E": m.Goals}[value]; isMark {
+		if len(marked) == 0 {
+			return nil, fmt.Errorf("the map has no %s", value)
+		}
+		return slices.Clone(marked), nil
+	}
+	first, second, ok := parsePair(value)
+	if !ok {
+		return nil, fmt.Errorf("%q is not %s", value, strings.ToUpper(strings.Join(u.axes(""), ",")))
+	}
+	cell, err := u.cellAt(first, second)
+	return []*pb.Cell{cell}, err
+}
+
+func (u units) loadCells(path string) ([]*pb.Cell, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	rows, err := mapfile.ReadList(file, u.axes("")...)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	cells := make([]*pb.Cell, len(rows))
+	for i, row := range rows {
+		if cells[i], err = u.cellAt(row.Numbers[0], row.Numbers[1]); err != nil {
+			return nil, &mapfile.Error{File: path, Line: row.Line, Err: err}
+		}
+	}
+	return cells, nil
+}
+
+var namedHeadings = map[string]string{
+	"up": "-1,0", "down": "1,0", "left": "0,-1", "right": "0,1",
+	"up-left": "-1,-1", "up-right": "-1,1", "down-left": "1,-1", "down-right": "1,1",
+}
+
+// parseHeading reads DROW,DCOL, a name such as up-left, or an angle such as 90deg.
+func (u units) parseHeading(text string) (*pb.Offset, error) {
+	if degrees, ok := strings.CutSuffix(text, "deg"); ok {
+		angle, err := parseNumber(degrees)
+		return u.headingAt(angle), err
+	}
+	if offset, ok := namedHeadings[text]; ok {
+		return parseOffset(offset)
+	}
+	offset, err := parseOffset(text)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%w, a name such as up or down-left, or an angle such as 90deg", err)
+	case u.frame != nil:
+		return nil, errors.New("with --metres, a pair could be x,y or rows and columns: give an angle such as 90deg")
+	}
+	return offset, nil
+}
+
+// headingAt points anticlockwise from the right or, in metres, from the world's x
+// axis. The scale keeps multiples of 45° exact, and the rest within 0.0001°.
+func (u units) headingAt(degrees float64) *pb.Offset {
+	const scale = 1e6
+	angle := degrees * math.Pi / 180
+	if u.frame != nil {
+		angle -= u.frame.Yaw
+	}
+	sin, cos := math.Sincos(angle)
+	return client.Offset(int(math.Round(-sin*scale)), int(math.Round(cos*scale)))
+}
