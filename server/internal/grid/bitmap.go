@@ -92,3 +92,40 @@ func (o *overlay) clearSpan(row, first, last int) error {
 	}
 	return nil
 }
+
+// Transposed returns the bitmap with rows and columns swapped.
+func (b Bitmap) Transposed(meter work.Meter, width int) (Bitmap, error) {
+	result, err := NewBitmap(meter, len(b), width)
+	if err != nil {
+		return nil, err
+	}
+	pace := work.Pace(meter)
+	for top := 0; top < len(b); top += 64 {
+		for left := 0; left < width; left += 64 {
+			var block [64]uint64
+			for i := range min(64, len(b)-top) {
+				block[i] = b[top+i][left/64]
+			}
+			transpose(&block)
+			for i := range min(64, width-left) {
+				result[left+i][top/64] = block[i]
+			}
+		}
+		if err := pace.Spend(16 * width); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
+
+// transpose swaps the two off-diagonal quarters of a block, then of each quarter,
+// and so on down to single bits.
+func transpose(block *[64]uint64) {
+	for size, lowHalves := 32, uint64(1<<32-1); size > 0; size, lowHalves = size/2, lowHalves^lowHalves<<(size/2) {
+		for i := 0; i < 64; i = (i + size + 1) &^ size {
+			differing := (block[i]>>size ^ block[i+size]) & lowHalves
+			block[i] ^= differing << size
+			block[i+size] ^= differing
+		}
+	}
+}

@@ -1,6 +1,9 @@
 package grid
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A Move leaps to an offset, provided that enough cells on the way are open.
 type Move struct {
@@ -96,4 +99,17 @@ func (x *moveIndex) find(o Offset) int {
 		return -1
 	}
 	return int(x.slots[x.slot(o)]) - 1
+}
+
+// SameMoves reports whether two lists hold the same moves, in any order.
+func SameMoves(a, b []Move) bool {
+	for _, m := range a {
+		same := func(n Move) bool {
+			return m.Offset == n.Offset && m.Cost == n.Cost && m.Needed == n.Needed && (m.Needed == 0 || slices.Equal(m.Clear, n.Clear))
+		}
+		if !slices.ContainsFunc(b, same) {
+			return false
+		}
+	}
+	return len(a) == len(b)
 }

@@ -1,7 +1,6 @@
 package grid
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -169,24 +168,6 @@ func (w *World) LegalMasks(firstMove int, c Cell, masks []uint8) {
 		for i := range min(8, len(w.Moves)-firstMove) {
 			words[i] = w.Legal(firstMove+i, c)
 		}
-		for col := 0; col < min(64, len(masks)); col += 8 {
-			var eight uint64
-			for i, word := range &words {
-				eight |= bitsToBytes[uint8(word>>col)] << i
-			}
-			var bytes [8]uint8
-			binary.LittleEndian.PutUint64(bytes[:], eight)
-			copy(masks[col:], bytes[:])
-		}
+		Interleave(&words, masks)
 	}
 }
-
-// bitsToBytes moves each bit of a byte to the bottom of a byte of its own.
-var bitsToBytes = func() (table [256]uint64) {
-	for b := range table {
-		for bit := range 8 {
-			table[b] |= uint64(b>>bit&1) << (8 * bit)
-		}
-	}
-	return table
-}()

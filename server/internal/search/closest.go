@@ -12,7 +12,7 @@ import (
 // nextBest returns the nearest cells to a query's goals that a path could end on,
 // when it could end on no goal. Reaching one settles a Closest query without
 // flooding the grid. It returns nil if they take too long to find.
-func nextBest(w *grid.World, q *Query) []grid.Cell {
+func (s *Searcher) nextBest(q *Query) []grid.Cell {
 	maxProbes := 1<<18 + 9*len(q.Goals)
 	for reach := 1; len(q.Goals)*(2*reach+1)*(2*reach+1) <= maxProbes; reach *= 2 {
 		var nearest []grid.Cell
@@ -21,7 +21,7 @@ func nextBest(w *grid.World, q *Query) []grid.Cell {
 			for dRow := -reach; dRow <= reach; dRow++ {
 				for dCol := -reach; dCol <= reach; dCol++ {
 					gap, at := dRow*dRow+dCol*dCol, goal.Plus(grid.Offset{DRow: dRow, DCol: dCol})
-					if gap > least || !w.Open(at) || !w.Spans(q.Start.To(at)) {
+					if gap > least || !s.mayReach(q.Start, at) {
 						continue
 					}
 					if gap < least {

@@ -3,6 +3,7 @@ package search
 import (
 	"math"
 	"math/bits"
+	"sync"
 )
 
 // An entry is a state waiting on a frontier. A state that gets cheaper is pushed
@@ -37,6 +38,19 @@ type Frontier struct {
 	heap       []entry
 	occupied   [ringSize / 64]uint64
 	ring       [ringSize]uint32
+}
+
+var spareFrontiers = sync.Pool{New: func() any { return new(Frontier) }}
+
+// NewFrontier returns a frontier, perhaps a recycled one. Reset it before use.
+func NewFrontier() *Frontier { return spareFrontiers.Get().(*Frontier) }
+
+// Recycle ends the use of a frontier.
+func (f *Frontier) Recycle() {
+	const worthKeeping = 256 << 10
+	if f.Bytes() < worthKeeping {
+		spareFrontiers.Put(f)
+	}
 }
 
 // Reset empties the frontier. maxRise is how far above the last key popped a

@@ -69,7 +69,7 @@ var (
 // stateTable maps states to pages.
 type stateTable struct {
 	world  *grid.World
-	meter  work.Meter
+	meter  *work.Account
 	layers int
 	tiles  map[grid.Cell]*tile
 	// pages[:used] belong to this search, and the rest are spare.
@@ -79,7 +79,7 @@ type stateTable struct {
 	goals   []int
 	tracing bool
 
-	reserved, tileBytes int64
+	tileBytes int64
 	// The first failure is kept here, so that the inner loop need not look.
 	err error
 }
@@ -90,9 +90,7 @@ var full = page{tile: new(tile), cost: [tileCells]float64(slices.Repeat([]float6
 
 func (t *stateTable) reserve(bytes int64) bool {
 	if t.err == nil {
-		if t.err = t.meter.Reserve(bytes); t.err == nil {
-			t.reserved += bytes
-		}
+		t.err = t.meter.Reserve(bytes)
 	}
 	return t.err == nil
 }
@@ -106,7 +104,7 @@ func (t *stateTable) reset(goals []grid.Cell, tracing bool) {
 	if t.tileBytes > keepTileBytes {
 		clear(t.tiles)
 		t.meter.Release(t.tileBytes)
-		t.reserved, t.tileBytes = t.reserved-t.tileBytes, 0
+		t.tileBytes = 0
 	}
 	t.used, t.tracing, t.err, t.goals = 0, tracing, nil, t.goals[:0]
 	for _, goal := range goals {
@@ -121,7 +119,7 @@ func (t *stateTable) close() {
 		p.tile, p.parent, p.legal = nil, nil, nil
 		sparePages.Put(p)
 	}
-	t.meter.Release(t.reserved)
+	t.meter.Close()
 }
 
 // placeOf numbers cells so that those of a tile are consecutive.

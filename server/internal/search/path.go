@@ -107,3 +107,10 @@ func (s *sum) add(x float64) {
 	s.excess = (total - s.total) - x
 	s.total = total
 }
+
+// A Route is what a specialised engine finds between two open cells.
+type Route struct {
+	Found    bool
+	Legs     []Leg
+	Expanded int
+}

@@ -10,7 +10,6 @@ package search
 import (
 	"errors"
 	"math"
-	"sync"
 
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/work"
@@ -22,14 +21,13 @@ var ErrTooManyStates = errors.New("the search needs more than 2^32 states")
 // A Searcher runs one search after another, and reuses its memory between them.
 type Searcher struct {
 	*Engine
-	states   stateTable
-	frontier *Frontier
-	fifo     fifo
-	// frontierBytes is what has been reserved for the two above.
-	frontierBytes int64
+	states        stateTable
+	frontier      *Frontier
+	fifo          fifo
 	aimed         Heuristic
 	legs          []Leg
 	feasibleGoals []grid.Cell
+	cutOff        func(grid.Cell) bool
 
 	plan
 	estimate Heuristic
@@ -66,12 +64,10 @@ func (p *plan) bound(limit float64, whole bool) {
 	p.whole, p.costLimit, p.keyLimit, p.stopKey = whole, limit, limit, math.Inf(1)
 }
 
-var spareFrontiers = sync.Pool{New: func() any { return new(Frontier) }}
-
 // NewSearcher returns a searcher for one goroutine. Close it when done.
 func (e *Engine) NewSearcher(meter work.Meter) *Searcher {
-	s := &Searcher{Engine: e, aimed: e.heuristic, turnsMatter: e.world.Turns.Matter(), frontier: spareFrontiers.Get().(*Frontier)}
-	s.states = stateTable{world: e.world, meter: meter, layers: 1, tiles: map[grid.Cell]*tile{}}
+	s := &Searcher{Engine: e, aimed: e.heuristic, turnsMatter: e.world.Turns.Matter(), frontier: NewFrontier()}
+	s.states = stateTable{world: e.world, meter: &work.Account{Meter: meter}, layers: 1, tiles: map[grid.Cell]*tile{}}
 	if s.turnsMatter {
 		s.states.layers = len(e.moves) + 1
 	}
@@ -81,10 +77,7 @@ func (e *Engine) NewSearcher(meter work.Meter) *Searcher {
 // Close gives back the searcher's memory.
 func (s *Searcher) Close() {
 	s.states.close()
-	const worthKeeping = 256 << 10
-	if s.frontier.Bytes() < worthKeeping {
-		spareFrontiers.Put(s.frontier)
-	}
+	s.frontier.Recycle()
 }
 
 // run carries out a plan.
@@ -94,9 +87,8 @@ func (s *Searcher) run(p plan) error {
 	steps := 1 + 100_000/(len(s.moves)+4)
 	for {
 		s.advance(steps)
-		// Reserving double leaves room for the next doubling.
-		if need := 2 * (s.frontier.Bytes() + s.fifo.bytes()); need > s.frontierBytes && s.states.reserve(need-s.frontierBytes) {
-			s.frontierBytes = need
+		if s.states.err == nil {
+			s.states.err = s.states.meter.Cover(s.frontier.Bytes() + s.fifo.bytes())
 		}
 		if s.finished || s.states.err != nil {
 			return s.states.err

@@ -39,6 +39,13 @@ func (s *Searcher) SolveGuided(q Query, guide Guide) (Result, error) {
 	return result, err
 }
 
+// SolveWithout is Solve by A*, given a test for cells that are known to be out of reach.
+func (s *Searcher) SolveWithout(q Query, cutOff func(grid.Cell) bool) (Result, error) {
+	s.cutOff = cutOff
+	defer func() { s.cutOff = nil }()
+	return s.Solve(q, AStar)
+}
+
 func (s *Searcher) solve(q *Query, p plan) (Result, error) {
 	s.expanded = 0
 	result, err := s.answer(q, p)
@@ -58,7 +65,7 @@ func (s *Searcher) answer(q *Query, p plan) (Result, error) {
 	if q.Closest {
 		p.keyLimit = math.MaxFloat64 // any state within the limit may be the nearest
 		if hopeless {
-			p.goals, finalHeading = nextBest(w, q), grid.Offset{}
+			p.goals, finalHeading = s.nextBest(q), grid.Offset{}
 		}
 	} else if hopeless {
 		return missed, nil
@@ -86,11 +93,16 @@ func (s *Searcher) answer(q *Query, p plan) (Result, error) {
 	return result, nil
 }
 
-// feasible returns the goals that are open and that the moves span.
+// mayReach reports false only if no path leads from start to a cell.
+func (s *Searcher) mayReach(start, c grid.Cell) bool {
+	return s.world.Open(c) && s.world.Spans(start.To(c)) && (s.cutOff == nil || !s.cutOff(c))
+}
+
+// feasible returns the goals that are worth searching for.
 func (s *Searcher) feasible(start grid.Cell, goals []grid.Cell) []grid.Cell {
 	s.feasibleGoals = s.feasibleGoals[:0]
 	for _, goal := range goals {
-		if s.world.Open(goal) && s.world.Spans(start.To(goal)) {
+		if s.mayReach(start, goal) {
 			s.feasibleGoals = append(s.feasibleGoals, goal)
 		}
 	}

@@ -12,12 +12,18 @@ type Session struct {
 	*Solver
 	meter             work.Meter
 	forward, backward *search.Searcher
+	router            router
+	lookout           lookout
 	prepared          preparedSession
 	expanded          int64
 }
 
 // NewSession returns a session that charges its work to meter. Close it when done.
-func (s *Solver) NewSession(meter work.Meter) *Session { return &Session{Solver: s, meter: meter} }
+func (s *Solver) NewSession(meter work.Meter) *Session {
+	session := &Session{Solver: s, lookout: lookout{Meter: meter, solver: s}}
+	session.meter = &session.lookout
+	return session
+}
 
 // Close gives back the session's memory.
 func (s *Session) Close() {
@@ -25,6 +31,9 @@ func (s *Session) Close() {
 		if searcher != nil {
 			searcher.Close()
 		}
+	}
+	if s.router != nil {
+		s.router.Close()
 	}
 	s.prepared.close()
 }
@@ -64,11 +73,6 @@ func (s *Session) Solve(q search.Query, algorithm search.Algorithm) (search.Resu
 	result, err := s.solveCold(&q)
 	s.count(result.Expanded)
 	return result, err
-}
-
-// solveCold answers a query without an index.
-func (s *Session) solveCold(q *search.Query) (search.Result, error) {
-	return s.searcher(false).Solve(*q, search.AStar)
 }
 
 // Trace answers a query with the general engine, and shows emit each expansion.

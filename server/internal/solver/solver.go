@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/jump"
+	"example.com/gridpath/server/internal/reach"
 	"example.com/gridpath/server/internal/search"
 	"example.com/gridpath/server/internal/work"
 )
@@ -27,6 +29,15 @@ type shared struct {
 	// expansions counts the work of all searches so far.
 	expansions atomic.Int64
 	preparation
+
+	specialist *specialist
+	// These two are made when first worth it. Calls that get there together each
+	// make their own, so that none waits on another.
+	jumps   atomic.Pointer[jump.Table]
+	regions atomic.Pointer[reach.Regions]
+	// regionEffort is what regions would take, and wastedEffort what failed searches took.
+	regionEffort int64
+	wastedEffort atomic.Int64
 }
 
 // Compile applies rules to a grid.
@@ -35,7 +46,7 @@ func Compile(meter work.Meter, g *grid.Grid, rules grid.Rules) (*Solver, error) 
 	if err != nil {
 		return nil, err
 	}
-	return newSolver(&shared{base: world}, world, search.NewEngine(world)), nil
+	return newSolver(&shared{base: world, specialist: specialistFor(world), regionEffort: int64(reach.Effort(world))}, world, search.NewEngine(world)), nil
 }
 
 func newSolver(shared *shared, world *grid.World, general *search.Engine) *Solver {
@@ -65,5 +76,12 @@ func (s *Solver) World() *grid.World { return s.world }
 // It grows as tables and indexes are built.
 func (s *Solver) Bytes() int64 {
 	const engineBytes = 16 << 10
-	return engineBytes + s.base.Bytes() + s.indexBytes()
+	bytes := engineBytes + s.base.Bytes() + s.indexBytes()
+	if table := s.jumps.Load(); table != nil {
+		bytes += table.Bytes()
+	}
+	if regions := s.regions.Load(); regions != nil {
+		bytes += regions.Bytes()
+	}
+	return bytes
 }

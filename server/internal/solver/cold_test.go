@@ -1,0 +1,166 @@
+package solver
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"example.com/gridpath/server/internal/corner"
+	"example.com/gridpath/server/internal/enginetest"
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/jump"
+	"example.com/gridpath/server/internal/leap"
+	"example.com/gridpath/server/internal/reach"
+	"example.com/gridpath/server/internal/search"
+	"example.com/gridpath/server/internal/work"
+)
+
+// rulesFor draws rules that each specialist accepts.
+var rulesFor = map[string]func(*enginetest.Problem){
+	jump.Name: func(p *enginetest.Problem) {
+		corners := enginetest.Corners(p.Rand)
+		p.Rules.Moves = enginetest.Pick(p.Rand, grid.Orthogonal(), grid.Octile(corners), grid.Octile(corners), grid.King(corners))
+	},
+	corner.Name: func(p *enginetest.Problem) {
+		p.Rules.Moves = grid.Orthogonal()
+		p.Rules.StepCost = enginetest.Pick(p.Rand, 100, 1, 0.1, 0, 1e12)
+		p.Rules.Turns = enginetest.Pick(p.Rand,
+			grid.Turns{Cost: 500, MaxAngle: 180}, grid.Turns{Cost: 1, CostPer90: math.Pi, MaxAngle: 135},
+			grid.Turns{Cost: 0.3, MaxAngle: 90}, grid.Turns{MaxAngle: 90})
+	},
+	leap.Name: func(p *enginetest.Problem) {
+		cost := enginetest.Pick(p.Rand, 1, 0.25, 7)
+		for i := range p.Rules.Moves {
+			p.Rules.Moves[i] = grid.Move{Offset: p.Rules.Moves[i].Offset, Cost: cost}
+		}
+	},
+}
+
+func TestEverySpecialistAgreesWithNaive(t *testing.T) {
+	for _, forced := range specialists {
+		narrow := func(p *enginetest.Problem) {
+			p.Grid = enginetest.Grid(p.Rand, p.Grid.Width, p.Grid.Height, 1)
+			p.Rules.Weights, p.Rules.Turns = grid.DefaultRules().Weights, grid.DefaultRules().Turns
+			p.Rules.Weights[1], p.Rules.StepCost = enginetest.Pick(p.Rand, 1, 3, 0.1), enginetest.Pick(p.Rand, 1, 0.1, 2e9)
+			rulesFor[forced.name](p)
+		}
+		t.Run(forced.name, func(t *testing.T) {
+			answered := 0
+			enginetest.Run(t, 200, narrow, func(p *enginetest.Problem) {
+				s := forcedSession(p, forced)
+				for range 6 {
+					q := p.PlainQuery()
+					result, err := s.search(&q)
+					p.Must(err)
+					p.Check(q, result)
+					if result.Engine == forced.name && result.HasPath {
+						answered++
+					}
+				}
+			})
+			if answered < 300 {
+				t.Errorf("it found only %d paths", answered)
+			}
+		})
+	}
+}
+
+func forcedSession(p *enginetest.Problem, forced specialist) *Session {
+	if !forced.accepts(p.World) {
+		p.Fatal("the rules are not accepted")
+	}
+	s := newSolver(&shared{base: p.World, specialist: &forced}, p.World, search.NewEngine(p.World)).NewSession(p.Meter)
+	var err error
+	s.router, err = forced.start(s)
+	p.Must(err)
+	p.Cleanup(s.Close)
+	return s
+}
+
+func TestCutOffCellsHaveNoPath(t *testing.T) {
+	apart, shutOut := 0, 0
+	enginetest.Run(t, 300, nil, func(p *enginetest.Problem) {
+		regions, err := reach.Find(p.Meter, p.World)
+		p.Must(err)
+		q := p.PlainQuery()
+		if !p.World.Open(q.Start) {
+			return
+		}
+		reached := p.Naive.Costs(q.Start, math.Inf(1))
+		for at := range p.Naive.Weights {
+			if regions.Apart(q.Start, at) {
+				apart++
+				if _, ok := reached[at]; ok {
+					p.Fatalf("%v is reachable from %v", at, q.Start)
+				}
+			}
+		}
+		if pocket := reach.Pocket(p.World, q.Goals); pocket != nil && !pocket[q.Start] {
+			shutOut++
+			if _, ok := reached[q.Goals[0]]; ok {
+				p.Fatalf("%v is reachable from %v", q.Goals[0], q.Start)
+			}
+		}
+	})
+	if apart == 0 || shutOut == 0 {
+		t.Errorf("%d cells apart and %d starts shut out", apart, shutOut)
+	}
+}
+
+// walledGrid is open but for a wall down the middle column.
+func walledGrid(side int) *grid.Grid {
+	g := &grid.Grid{Width: side, Height: side, Values: slices.Repeat([]byte{1}, side*side)}
+	for row := range side {
+		g.Values[row*side+side/2] = 0
+	}
+	return g
+}
+
+func TestHopelessGoalsDoNotFloodTheGrid(t *testing.T) {
+	const side = 2048
+	meter, rules := work.Unlimited(t.Context()), grid.DefaultRules()
+	base, err := Compile(meter, walledGrid(side), rules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	start, surrounded := grid.Cell{Row: 500, Col: 500}, grid.Cell{Row: 500, Col: 520}
+	var guards []grid.Cell
+	for _, m := range rules.Moves {
+		guards = append(guards, surrounded.Plus(m.Offset))
+	}
+	view, err := base.WithBlocked(meter, guards)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for goal, closestCost := range map[grid.Cell]float64{surrounded: 20, {Row: 500, Col: side/2 + 3}: side/2 - 1 - 500 + 4} {
+		for _, closest := range []bool{false, true} {
+			counted := &enginetest.Meter{FailAt: 300}
+			s := view.NewSession(counted)
+			result, err := s.Solve(search.Query{Start: start, Goals: []grid.Cell{goal}, MaxCost: math.Inf(1), Closest: closest}, search.Fastest)
+			s.Close()
+			if err != nil || result.Outcome != search.Unreachable || closest && result.Cost != closestCost {
+				t.Errorf("goal %v, closest %v: %+v, %v", goal, closest, result, err)
+			}
+		}
+	}
+}
+
+func TestNearQueriesMakeNoPassOverTheGrid(t *testing.T) {
+	base, err := Compile(work.Unlimited(t.Context()), walledGrid(4096), grid.DefaultRules())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range 2 { // the first call may label the regions, once for all
+		meter := &enginetest.Meter{}
+		view, err := base.WithBlocked(meter, []grid.Cell{{Row: 5, Col: 6}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := view.NewSession(meter)
+		result, err := s.Solve(search.Query{Start: grid.Cell{Row: 5, Col: 5}, Goals: []grid.Cell{{Row: 4000, Col: 9}}, MaxCost: 20}, search.Fastest)
+		if err != nil || result.Outcome != search.NoneWithinMaxCost || i > 0 && meter.Held > 1<<20 {
+			t.Errorf("%+v with %d bytes, error %v", result, meter.Held, err)
+		}
+		s.Close()
+	}
+}
