@@ -8,11 +8,12 @@ import (
 	"connectrpc.com/vanguard"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+
+	"example.com/gridpath/server/internal/request"
 )
 
 const (
-	// maxListItems is the longest list in any valid request: one side of a matrix.
-	maxListItems = 250_000
+	maxListItems = request.MaxMatrixEntries // the longest list in any valid request
 	maxObjects   = 1_000_000
 	maxDepth     = 16
 	// objectBytes is the most that an empty message takes once decoded, with its place in a list.

@@ -19,11 +19,11 @@ import (
 	"google.golang.org/grpc"
 
 	"example.com/gridpath/server/internal/playground"
+	"example.com/gridpath/server/internal/request"
 )
 
 const (
-	defaultMaxRequestBytes = 20 << 20
-	defaultStallTimeout    = 30 * time.Second
+	defaultStallTimeout = 30 * time.Second
 	// maxReflectionBytes is ample for the names that one reflection stream asks about.
 	maxReflectionBytes = 64 << 10
 )
@@ -62,7 +62,7 @@ func Handler(server *grpc.Server, options Options) (http.Handler, error) {
 	}
 	backend := &backend{
 		server:   server,
-		maxBytes: int64(cmp.Or(options.MaxRequestBytes, defaultMaxRequestBytes)),
+		maxBytes: int64(cmp.Or(options.MaxRequestBytes, request.MaxBytes)),
 		admit:    options.Admit,
 	}
 

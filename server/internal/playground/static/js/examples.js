@@ -1,0 +1,152 @@
+// The worked examples.
+
+import { parseText } from "./map-file.js";
+import { WALL, defaultRules, indexOf, openBoard, queryBetween } from "./scene.js";
+
+/** @import { Algorithm, Board, Cell, Rules, Scene } from "./scene.js" */
+
+/**
+ * @typedef {{title: string, paragraphs: string[], spotlight?: Cell}} Story
+ * @typedef {Story & {name: string, scene: () => Scene}} Example
+ */
+
+/** @type {Story} */
+export const OWN_STORY = {
+  title: "Your board",
+  paragraphs: [
+    "Every edit asks the server again. Paint walls and terrain, drag S and G, or change the rules, then press play to watch the search.",
+    "Scroll to zoom. Close up, each cell shows its cost.",
+  ],
+};
+
+const MARSH = `
+....................................
+....................................
+....................................
+....................................
+..........................444.......
+..........######.........44444......
+...............#........4444444.....
+...............#.......44444444.....
+...............#......444444444.....
+...............#......4444444444....
+...............#.....44444444444....
+...............#.....44444444444....
+....S..........#.....4444444444..G..
+...............#.....4444444444.....
+...............#......444444444.....
+...............#......4444444444....
+...............#.......444444444....
+...............#.......4444444444...
+.........#######........444444444...
+........................44444444....
+.........................444444.....
+..........................4444......
+..........................444.......
+....................................
+....................................
+....................................`;
+
+const TRACK = `
+S..........
+..##.####..
+#..#....##.
+.#..##.#...
+..#..#..##.
+.#.#...G...
+.....##.#.#
+#.#........`;
+
+const CHEAPER_LOSES = `
+S....
+.###.
+..#..
+#...#
+.##.G`;
+
+const RACE_RULES = { stepCost: 100, turns: { cost: 500, costPer90: 0, maxAngle: 180 } };
+
+/** @type {Example[]} */
+export const EXAMPLES = [
+  {
+    name: "Marsh",
+    title: "How A* finds a way",
+    paragraphs: [
+      "A* keeps a frontier of cells that it could try next, in orange. It always expands the one whose cost so far, plus an estimate of the rest, is lowest. That cell turns blue.",
+      "The estimate knows nothing of walls, so the search fills the dead end first. The hatched marsh costs 4 a step, so the path goes round it.",
+      "Drag G into the marsh, or draw a wall across the path.",
+    ],
+    scene: () => sceneOf(parseText(MARSH), { moveSet: "MOVE_SET_OCTILE" }, ["ALGORITHM_A_STAR"]),
+  },
+  {
+    name: "Death knight",
+    title: "The death knight",
+    paragraphs: [
+      "This piece has six leaps, shown on the pad. Each costs 1, so breadth-first search finds the fewest by trying everything one leap away, then two, and so on.",
+      "It can only ever land on one cell in four. Drag G one cell aside: the server knows from the moves alone that there is no path.",
+    ],
+    scene: () => sceneOf(
+      { board: openBoard(15, 13), start: { row: 12, col: 13 }, goals: [{ row: 2, col: 2 }] },
+      { moveSet: "MOVE_SET_DEATH_KNIGHT" },
+      ["ALGORITHM_BFS"],
+    ),
+  },
+  {
+    name: "Race track",
+    title: "The race track",
+    paragraphs: [
+      "Road costs 100 a cell, and 500 more at each corner. The shortest roads here have 12 cells, but the cheapest goes the long way round to save corners.",
+      "What a cell is worth now depends on the heading, so the search keeps a cost for each. Set the turn cost to 0 and watch the road change.",
+    ],
+    scene: () => sceneOf(parseText(TRACK), RACE_RULES, ["ALGORITHM_A_STAR"]),
+  },
+  {
+    name: "Cheaper loses",
+    title: "The cheaper arrival loses",
+    paragraphs: [
+      "Two roads reach the outlined cell. The dashed one arrives heading right, for 2,100. The other arrives heading down, for 2,300.",
+      "The way on is down. The cheaper road must pay 500 to turn, so a step later it costs 2,700 against 2,400.",
+      "A search that kept one cost for each cell would drop the winner and answer 3,300. Keeping one for each heading finds 3,000.",
+    ],
+    spotlight: { row: 3, col: 3 },
+    scene: () => sceneOf(parseText(CHEAPER_LOSES), RACE_RULES, ["ALGORITHM_DIJKSTRA"]),
+  },
+  {
+    name: "A* vs Dijkstra",
+    title: "What an estimate saves",
+    paragraphs: [
+      "Two searches cross the same 512 × 512 islands, one expansion at a time. Dijkstra spreads evenly in all directions. A* leans towards the goal, and is done sooner.",
+      "Both are exact, so their costs agree. Scroll to zoom in on the frontier.",
+    ],
+    scene: () => sceneOf(islands(), { moveSet: "MOVE_SET_OCTILE" }, ["ALGORITHM_A_STAR", "ALGORITHM_DIJKSTRA"]),
+  },
+];
+
+export const blankScene = () => sceneOf({ board: openBoard(24, 16) }, {}, ["ALGORITHM_A_STAR"]);
+
+/** @type {(map: {board: Board, start?: Cell, goals?: Cell[]}, changes: Partial<Rules>, algorithms: Algorithm[]) => Scene} */
+function sceneOf({ board, ...ends }, changes, algorithms) {
+  const rules = { ...defaultRules(), ...structuredClone(changes) };
+  return { board, rules, query: queryBetween(board, rules, ends), algorithms };
+}
+
+/** Land where a sum of crossing waves is high, and open water around both ends. */
+function islands() {
+  const side = 512;
+  const board = openBoard(side, side);
+  const start = { row: 390, col: 70 };
+  const goal = { row: 195, col: 450 };
+  const waves = Array.from({ length: 14 }, (_, i) => {
+    const frequency = 0.035 * 1.17 ** i;
+    return { down: frequency * Math.sin(i * 2.4), across: frequency * Math.cos(i * 2.4), phase: i * i, height: 0.88 ** i };
+  });
+  for (let row = 0; row < side; row++) {
+    for (let col = 0; col < side; col++) {
+      let level = 0;
+      for (const { down, across, phase, height } of waves) level += height * Math.sin(row * down + col * across + phase);
+      const nearestEnd = Math.min(Math.hypot(row - start.row, col - start.col), Math.hypot(row - goal.row, col - goal.col));
+      if (level > 0.55 + Math.max(0, 30 - nearestEnd) / 5) board.cells[indexOf(board, { row, col })] = WALL;
+    }
+  }
+  return { board, start, goals: [goal] };
+}

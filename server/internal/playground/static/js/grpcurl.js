@@ -1,0 +1,46 @@
+// A scene as a command for a POSIX shell.
+
+import { hasToken } from "./api.js";
+import { OPEN, WALL, toRequest } from "./scene.js";
+
+/** @import { Board, Scene } from "./scene.js" */
+
+/**
+ * The body is a quoted here-document: the shell expands nothing in it, and unlike an
+ * argument it can be of any size. No line of JSON can pass for its closing word.
+ * @param {Scene} scene
+ */
+export function toGrpcurl(scene) {
+  const secure = location.protocol === "https:";
+  const { grid, ...rest } = toRequest(scene, asText(scene.board));
+  const fields = [
+    `"grid": ${JSON.stringify(grid, null, 2).replaceAll("\n", "\n  ")}`,
+    ...Object.entries(rest).map(([name, value]) => `"${name}": ${JSON.stringify(value)}`),
+  ];
+  const words = [
+    "grpcurl",
+    ...(secure ? [] : ["-plaintext"]),
+    ...(hasToken() ? ["-H", '"authorization: Bearer $GRIDPATH_TOKEN"'] : []),
+    "-emit-defaults -d @",
+    quote(`${location.hostname}:${location.port || (secure ? 443 : 80)}`),
+    "gridpath.v1.GridPathService/Trace",
+  ];
+  return `${words.join(" ")} <<'JSON'\n{\n  ${fields.join(",\n  ")}\n}\nJSON\n`;
+}
+
+/** @type {(word: string) => string} */
+const quote = (word) => `'${word.replaceAll("'", "'\\''")}'`;
+
+/** @type {(value: number) => string} */
+function symbol(value) {
+  if (value === WALL) return "#";
+  if (value === OPEN) return ".";
+  return value <= 9 ? String(value) : String.fromCodePoint(0x100 + value); // Latin letters with accents
+}
+
+/** @param {Board} board */
+function asText({ width, height, cells }) {
+  const rows = Array.from({ length: height }, (_, row) => Array.from(cells.subarray(row * width, (row + 1) * width), symbol).join(""));
+  const terrain = [...new Set(cells)].filter((value) => value > OPEN);
+  return { rows, legend: terrain.length ? Object.fromEntries(terrain.map((value) => [symbol(value), value])) : undefined };
+}

@@ -1,0 +1,122 @@
+// The controls under the board, and the step that they have reached.
+
+import { clearedContext, find, setText } from "./dom.js";
+import { formatCount } from "./words.js";
+
+/**
+ * @import { Searches } from "./searches.js"
+ * @import { Theme } from "./theme.js"
+ */
+
+// At normal speed any search plays in about this long, unless that would be too slow to bear.
+const PLAY_SECONDS = 9;
+const MIN_STEPS_PER_SECOND = 4;
+
+export class Player {
+  playing = false;
+  /** A fractional step. Infinity stays at the end as more of a search arrives. */
+  #position = 0;
+  #lastFrame = 0;
+  #searches;
+  #onChange;
+
+  #button = find("#play", HTMLButtonElement);
+  #scrubber = find("#scrubber", HTMLInputElement);
+  #speed = find("#speed", HTMLSelectElement);
+  #counter = find("#counter", HTMLElement);
+  #chart = find("#chart", HTMLCanvasElement);
+
+  /**
+   * @param {Searches} searches
+   * @param {() => void} onChange
+   */
+  constructor(searches, onChange) {
+    this.#searches = searches;
+    this.#onChange = onChange;
+    this.#button.addEventListener("click", () => this.toggle());
+    this.#scrubber.addEventListener("input", () => this.seek(this.#scrubber.valueAsNumber));
+
+    /** @type {Record<string, () => void>} */
+    const actions = {
+      "[": () => this.seek(0),
+      ",": () => this.seek(this.step - 1),
+      ".": () => this.seek(this.step + 1),
+      "]": () => this.seek(Infinity),
+      " ": () => this.toggle(),
+    };
+    for (const button of document.querySelectorAll(".transport [aria-keyshortcuts]")) {
+      button.addEventListener("click", actions[button.ariaKeyShortcuts ?? ""]);
+    }
+    document.addEventListener("keydown", (event) => {
+      const keyOwners = `dialog, select, input:not([type=range], [type=radio])${event.key === " " ? ", button, summary, [type=radio]" : ""}`;
+      const taken = event.ctrlKey || event.metaKey || (event.target instanceof Element && event.target.closest(keyOwners));
+      if (taken || !Object.hasOwn(actions, event.key)) return;
+      event.preventDefault();
+      actions[event.key]();
+    });
+  }
+
+  get step() {
+    return Math.min(Math.floor(this.#position), this.#searches.length);
+  }
+
+  /** @param {number} step */
+  seek(step) {
+    this.playing = false;
+    this.#position = step > 0 && step >= this.#searches.length ? Infinity : Math.max(step, 0);
+    this.#onChange();
+  }
+
+  toggle() {
+    this.playing = !this.playing;
+    if (this.playing && this.#position === Infinity) this.#position = 0;
+    this.#lastFrame = performance.now();
+    this.#onChange();
+  }
+
+  /** Moves on by the time since the last frame. */
+  advance() {
+    if (!this.playing) return;
+    const { length, finished } = this.#searches;
+    const now = performance.now();
+    const seconds = Math.min((now - this.#lastFrame) / 1000, 0.25); // a hidden tab gets no frames
+    const rate = Math.max(length / PLAY_SECONDS, MIN_STEPS_PER_SECOND) * Number(this.#speed.value);
+    this.#lastFrame = now;
+    this.#position = Math.min(this.#position + rate * seconds, length);
+    if (finished && this.#position === length) this.seek(Infinity);
+    else this.#onChange();
+  }
+
+  /** @param {Theme} theme */
+  render(theme) {
+    const { length, finished } = this.#searches;
+    this.#button.ariaLabel = this.playing ? "Pause" : "Play";
+    this.#scrubber.max = String(length);
+    this.#scrubber.valueAsNumber = this.step;
+    setText(this.#counter, `${formatCount(this.step)} / ${formatCount(length)}${finished ? "" : "…"}`);
+    this.#drawChart(theme);
+  }
+
+  /**
+   * Plots the size of each frontier behind the scrubber.
+   * @param {Theme} theme
+   */
+  #drawChart(theme) {
+    const context = clearedContext(this.#chart);
+    const { clientWidth: width, clientHeight: height } = this.#chart;
+    const { shown, length } = this.#searches;
+    const curves = shown.map((recording) => Array.from({ length: width }, (_, x) => {
+      const step = Math.ceil(((x + 1) / width) * length);
+      return step <= recording.length ? recording.frontierSize(step) : 0;
+    }));
+    const peak = Math.max(1, ...curves.flat());
+    const played = (this.step / length) * width;
+    context.globalAlpha = curves.length > 1 ? 0.6 : 0.85;
+    for (const curve of curves) {
+      curve.forEach((size, x) => {
+        context.fillStyle = x < played ? theme.frontier : theme.unplayed;
+        context.fillRect(x, height, 1, (-size / peak) * height);
+      });
+    }
+  }
+}

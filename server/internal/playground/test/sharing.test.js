@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { copied, expectText, expectVerdict, fragmentOf, openPage, press, requestOf, startServer, startView, tempFile } from "./rig.js";
+
+const { url } = await startServer();
+
+/** Runs a copied grpcurl command in a shell, and returns the cost in its last message. */
+function costFrom(command, env) {
+  const output = execFileSync("sh", { input: command, encoding: "utf8", env: { ...process.env, ...env } });
+  return JSON.parse(output.slice(output.lastIndexOf("\n{"))).result.cost;
+}
+
+test("a link carries every part of a request", async (t) => {
+  const request = {
+    grid: { width: 3, height: 2, cells: Buffer.from([1, 200, 1, 7, 0, 1]).toString("base64") },
+    rules: {
+      moves: [{ dRow: 0, dCol: 1, cost: 2, clear: [{ dRow: 0, dCol: 1 }] }, { dRow: 1, dCol: 0, clear: [] }],
+      stepCost: 3,
+      turns: { cost: 5, costPer90: 1, maxAngle: 135 },
+      terrain: [{ value: 7, wall: true }, { value: 1, weight: 0 }],
+      blocked: [{ row: 1, col: 1 }],
+      agentRadius: 0.5,
+    },
+    query: { start: { row: 0, col: 0 }, goals: [{ row: 1, col: 2 }, { row: 1, col: 0 }], startHeading: { dRow: 0, dCol: 2 }, maxCost: 5000, closest: true },
+    options: { algorithm: "ALGORITHM_BFS" },
+    compareWith: "ALGORITHM_DIJKSTRA",
+  };
+  const page = await openPage(t, url + fragmentOf(request));
+  await expectVerdict(page, "Cost 1,206"); // 3 × 2 × 200 for the heavy cell, and 6 for the turn
+  assert.deepEqual(requestOf(await copied(page, "Copy link")), request);
+  assert.equal(costFrom(await copied(page, "Copy grpcurl")), 1206);
+});
+
+test("the copied command runs for a board too large to be an argument", async (t) => {
+  const page = await openPage(t, url + fragmentOf({ grid: { width: 512, height: 512 }, query: { goal: { col: 9 } } }));
+  await expectVerdict(page, "Cost 9");
+  assert.equal(costFrom(await copied(page, "Copy grpcurl")), 9);
+});
+
+test("a bad link names its fault, and none of it becomes markup", async (t) => {
+  const grid = { width: 2, height: 2 };
+  const markup = "<img src=x id=injected>";
+  const page = await openPage(t, url);
+  for (const [fragment, message] of [
+    [fragmentOf({ grid }).slice(0, -6), /damaged/],
+    [fragmentOf({ grid, options: { algorithm: markup } }), /algorithm is not valid/],
+    [fragmentOf({ grid, query: { start: { row: 2 } } }), /query.start is not valid/],
+    [fragmentOf({ grid, rules: { stepCost: "$(id)" } }), /rules.stepCost is not valid/],
+    [fragmentOf({ grid, rules: { [markup]: 1 } }), /rules is not valid/],
+    [fragmentOf({ grid: { ...grid, cells: "AQ==" } }), /grid.cells is not valid/],
+    [fragmentOf({ grid: { width: 60000, height: 60000 } }), /cannot show a board of 60000/],
+    [fragmentOf({ grid: { id: markup } }), /\bid\b/],
+    [fragmentOf("x".repeat(40 << 20)), /damaged/],
+  ]) {
+    await page.goto(url + fragment);
+    await expectText(page, "#problem", message);
+  }
+  assert.equal(await page.locator("#injected").count(), 0);
+});
+
+test("a server that needs a token gets a field for it, and nothing copied holds the token", async (t) => {
+  const token = "playground-test-token-0123456789";
+  const server = await startServer("--token-file", tempFile("tokens", `${token} read\n`));
+  const page = await openPage(t, server.url + fragmentOf({ grid: { width: 3, height: 3 } }));
+  await expectText(page, "#problem", /needs a token/);
+  await page.getByLabel("Token").fill("wrong");
+  await press(page, "Connect");
+  await expectText(page, "#problem", /refused that token/);
+  await page.getByLabel("Token").fill(token);
+  await press(page, "Connect");
+  await expectVerdict(page, "Cost 4");
+
+  const command = await copied(page, "Copy grpcurl");
+  assert.ok(!(command + JSON.stringify(requestOf(await copied(page, "Copy link")))).includes(token));
+  assert.equal(costFrom(command, { GRIDPATH_TOKEN: token }), 4);
+});
+
+test("a server that has gone is reported", async (t) => {
+  const server = await startServer();
+  const page = await openPage(t, server.url);
+  await expectVerdict(page, /^Cost/);
+  await server.stop();
+  await press(page, "Race track");
+  await expectText(page, "#problem", /cannot be reached/);
+});
+
+test("gridpath view loads a 512 × 512 map with its ends and rules", async (t) => {
+  const rows = Array.from({ length: 512 }, (_, row) => (row === 100 ? `${"T".repeat(511)}.` : ".".repeat(512)));
+  const map = tempFile("wall.map", `type octile\nheight 512\nwidth 512\nmap\n${rows.join("\n")}\n`);
+  const page = await openPage(t, await startView(map, "--from", "99,0", "--to", "101,0", "--step-cost", "2"));
+  await expectVerdict(page, "Cost 2,048"); // 511 out, 2 through the gap and 511 back
+  assert.equal(await page.getByLabel("Move set").inputValue(), "MOVE_SET_OCTILE");
+});

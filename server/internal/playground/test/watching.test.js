@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { centreOf, expectText, expectVerdict, fragmentOf, openPage, picture, press, startServer } from "./rig.js";
+
+const { url } = await startServer();
+const count = async (locator) => Number((await locator.innerText()).replaceAll(",", ""));
+
+test("it opens on a worked example that plays by itself, and can be paused", async (t) => {
+  const page = await openPage(t, url, { reducedMotion: "no-preference" });
+  await expectText(page, "#narration", /^A\* expands .* plus estimate .* is the lowest on the frontier/);
+  await press(page, "Pause");
+  const paused = await picture(page);
+  await page.waitForTimeout(300);
+  assert.equal(await picture(page), paused);
+  await page.getByLabel("Speed").selectOption("10");
+  await press(page, "Play");
+  await expectVerdict(page, /^Cost \d/);
+});
+
+test("the puzzles are one click away", async (t) => {
+  const page = await openPage(t, url);
+  await press(page, "Death knight");
+  await expectVerdict(page, "Cost 8"); // five leaps up, each a column left, and three more sideways
+  await press(page, "Race track");
+  await expectText(page, "#narration", /Cost 2,800, in 18 moves with 2 turns/);
+  await page.getByLabel("Turn cost").fill("0");
+  await expectVerdict(page, "Cost 1,200");
+});
+
+test("the cheaper arrival loses a step later, at the costs that the story gives", async (t) => {
+  const page = await openPage(t, url);
+  await press(page, "Cheaper loses");
+  await expectVerdict(page, "Cost 3,000");
+  await expectText(page, "#cell-states", /right\s+2,100\s.*\n.*down\s+2,300/);
+  await page.mouse.move(...(await centreOf(page, { width: 5, height: 5 }, 4, 3)));
+  await expectText(page, "#cell-states", /down\s+2,400/);
+});
+
+test("stepping shows each state waiting, then expanded", async (t) => {
+  const grid = { width: 5, height: 1 };
+  const page = await openPage(t, url + fragmentOf({ grid }));
+  await expectVerdict(page, "Cost 4");
+  await page.mouse.move(...(await centreOf(page, grid, 0, 2)));
+  for (const [key, counter, state] of [["[", 0, /Not reached/], [".", 1, /Not reached/], [".", 2, /2\s+waiting/], [".", 3, /2\s+step 3/], [",", 2, /waiting/]]) {
+    await page.keyboard.press(key);
+    await expectText(page, "#counter", `${counter} / 5`);
+    assert.match(await page.locator("#cell-states").innerText(), state);
+  }
+});
+
+test("a step looks the same whether it is scrubbed to from before or after", async (t) => {
+  const page = await openPage(t, url);
+  await expectVerdict(page, /^Cost/);
+  const seek = async (step) => {
+    await page.getByRole("slider").fill(String(step));
+    return picture(page);
+  };
+  const fromAfter = await seek(120);
+  assert.notEqual(await seek(30), fromAfter);
+  assert.equal(await seek(120), fromAfter);
+});
+
+test("two algorithms cross 512 × 512 cells side by side, and agree", async (t) => {
+  const page = await openPage(t, url);
+  await press(page, "A* vs Dijkstra");
+  const dijkstra = await expectText(page, ".pane:nth-of-type(2) .verdict", /^Cost/);
+  await expectVerdict(page, dijkstra);
+  const expanded = page.locator(".expanded");
+  assert.ok((await count(expanded.first())) < (await count(expanded.last())));
+  assert.ok((await count(expanded.last())) > 100_000);
+});
+
+test("the board follows the colour scheme", async (t) => {
+  const page = await openPage(t, url, { colorScheme: "light" });
+  await expectVerdict(page, /^Cost/);
+  const light = await picture(page);
+  await page.emulateMedia({ colorScheme: "dark" });
+  assert.notEqual(await picture(page), light);
+});
