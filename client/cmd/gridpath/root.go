@@ -40,6 +40,7 @@ Exit codes: 0 done, 1 no path or a mismatch, 2 error, 130 interrupted.`,
 	root.AddCommand(
 		newSolveCommand(),
 		newTraceCommand(),
+		newViewCommand(),
 		newBatchCommand(),
 		newMatrixCommand(),
 		newFieldCommand(),

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"compress/zlib"
+	"context"
+	"encoding/base64"
+	"errors"
+	"os"
+	"os/exec"
+	"runtime"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	"example.com/gridpath/client"
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+// playgroundFragment writes a request as the page's links hold it: JSON, deflated,
+// in base64url. The grid goes in the server's store, which keeps the link short.
+func playgroundFragment(ctx context.Context, c *client.Client, request *pb.TraceRequest) (string, error) {
+	id, err := c.PutGrid(ctx, request.GetGrid())
+	if err != nil {
+		return "", err
+	}
+	request.Grid = client.Stored(id)
+	if err := checkRequest(ctx, c, request); err != nil {
+		return "", err
+	}
+	text, err := protojson.Marshal(request)
+	if err != nil {
+		return "", err
+	}
+	var deflated bytes.Buffer
+	w := zlib.NewWriter(&deflated)
+	_, err = w.Write(text)
+	err = errors.Join(err, w.Close())
+	return base64.RawURLEncoding.EncodeToString(deflated.Bytes()), err
+}
+
+// checkRequest has the server look for faults, with a search that may spend
+// nothing, so that they are reported in the terminal where they were typed.
+func checkRequest(ctx context.Context, c *client.Client, request *pb.TraceRequest) error {
+	query := proto.CloneOf(request.GetQuery())
+	query.MaxCost = proto.Float64(min(query.GetMaxCost(), 0))
+	query.Start = cmp.Or(query.GetStart(), &pb.Cell{})
+	if len(query.GetGoals()) == 0 {
+		query.Goal = query.GetStart()
+	}
+	_, err := c.Solve(ctx, &pb.SolveRequest{Grid: request.GetGrid(), Rules: request.GetRules(), Query: query})
+	return err
+}
+
+func openBrowser(address string) error {
+	var opener *exec.Cmd
+	switch {
+	case runtime.GOOS == "darwin":
+		opener = exec.Command("open", address)
+	case runtime.GOOS == "windows":
+		opener = exec.Command("rundll32", "url.dll,FileProtocolHandler", address)
+	case os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != "":
+		opener = exec.Command("xdg-open", address)
+	default:
+		return errors.New("there is no display")
+	}
+	if err := opener.Start(); err != nil {
+		return err
+	}
+	go opener.Wait() //nolint:errcheck // it may last as long as the browser, and the address is printed anyway
+	return nil
+}
