@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // ListRow is a line of numbers, in the order that [ReadList] was asked for.
@@ -17,46 +16,53 @@ type ListRow struct {
 }
 
 var (
-	commentLine = regexp.MustCompile(`(?m)^[ \t]*#.*$`)
+	// The space keeps a spreadsheet's #N/A from passing for a comment.
+	commentLine = regexp.MustCompile(`(?m)^[ \t]*#( .*)?$`)
 	// Thousands to some people, and a fraction to others.
 	groupedNumber = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
 )
 
 // ReadList reads a table that goes with a map, such as cells or queries. Its
-// columns are separated as in a [Table], and are in the order given unless a
-// header names them in another. Blank lines and # comments are skipped.
+// columns are separated as in a [Table]. They are in the order given, unless a
+// header names them among any others. Blank lines and "# comments" are skipped.
 func ReadList(r io.Reader, columns ...string) ([]ListRow, error) {
 	text, err := readAllText(r)
 	if err != nil {
 		return nil, inFile("", err)
 	}
 	var rows []ListRow
-	var header []string
+	header, isFirst := columns, true
 	for row, err := range records(commentLine.ReplaceAllString(text, "")) {
 		if err != nil {
 			return nil, err
 		}
-		if len(row.fields) != len(columns) {
-			return nil, atLine(row.line, fmt.Errorf("the line has %d columns, not %d: %s", len(row.fields), len(columns), strings.Join(columns, ",")))
+		if isFirst && !slices.ContainsFunc(row.fields, isNumber) {
+			header, err = readHeader(row.fields, columns)
+		} else {
+			var numbers []float64
+			numbers, err = pickNumbers(row.fields, header, columns)
+			rows = append(rows, ListRow{row.line, numbers})
 		}
-		if header == nil {
-			header = columns
-			if strings.IndexFunc(row.fields[0], unicode.IsLetter) == 0 {
-				if header, err = readHeader(row.fields, columns); err != nil {
-					return nil, atLine(row.line, err)
-				}
-				continue
-			}
+		if err != nil {
+			return nil, atLine(row.line, err)
 		}
-		numbers := make([]float64, len(columns))
-		for i, name := range columns {
-			if numbers[i], err = parseNumber(row.fields[slices.Index(header, name)]); err != nil {
-				return nil, atLine(row.line, err)
-			}
-		}
-		rows = append(rows, ListRow{row.line, numbers})
+		isFirst = false
 	}
 	return rows, nil
+}
+
+func pickNumbers(fields, header, columns []string) (numbers []float64, err error) {
+	numbers = make([]float64, len(columns))
+	for i, name := range columns {
+		index := slices.Index(header, name)
+		if index >= len(fields) || len(fields) > len(header) {
+			return nil, fmt.Errorf("the line has %d columns, not %d: %s", len(fields), len(header), quote(strings.Join(header, ",")))
+		}
+		if numbers[i], err = parseNumber(fields[index]); err != nil {
+			return nil, err
+		}
+	}
+	return numbers, nil
 }
 
 // readHeader insists on the expected names, as others could mean another order.
@@ -82,4 +88,9 @@ func parseNumber(field string) (float64, error) {
 		return 0, fmt.Errorf("%s is not a number", quote(field))
 	}
 	return number, nil
+}
+
+func isNumber(field string) bool {
+	_, err := parseNumber(field)
+	return err == nil || groupedNumber.MatchString(field)
 }

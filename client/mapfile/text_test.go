@@ -187,7 +187,7 @@ func TestOptionsThatDoNotFitAreRefused(t *testing.T) {
 }
 
 func TestReadList(t *testing.T) {
-	for _, text := range []string{"1.5,-2\n3,4\n", "# stops\nX;Y\n1,5;-2\n\n3;4\n", "y\tx\n-2\t1.5\n4\t3\n", "1.5 -2\n3  4\n"} {
+	for _, text := range []string{"1.5,-2\n3,4\n", "# stops\nX;Y\n1,5;-2\n\n3;4\n", "y\tx\n-2\t1.5\n4\t3\n", "1.5 -2\n3  4\n", ",x,y,note\n0,1.5,-2,dock\n1,3,4,\n"} {
 		for saving, save := range savings {
 			rows, err := mapfile.ReadList(strings.NewReader(save(text)), "x", "y")
 			if err != nil || len(rows) != 2 || fmt.Sprint(rows[0].Numbers, rows[1].Numbers) != "[1.5 -2] [3 4]" {
@@ -199,6 +199,7 @@ func TestReadList(t *testing.T) {
 		"1,2\n\n3\n":     "line 3: the line has 1 columns",
 		"row,col\n1,2\n": `line 1: the header has no column "x"`,
 		"1,2\n3,NaN\n":   `line 2: "NaN" is not a number`,
+		"1,2\n#N/A,2\n":  `line 2: "#N/A" is not a number`,
 		"1,200;3\n":      "thousands or a fraction",
 	} {
 		if _, err := mapfile.ReadList(strings.NewReader(text), "x", "y"); err == nil || !strings.Contains(err.Error(), want) {
