@@ -10,7 +10,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"gocloud.dev/blob"
 )
 
@@ -45,7 +48,23 @@ func openBackend(ctx context.Context, location string) (backend, error) {
 		return nil, errors.New("to use part of a bucket, write s3://BUCKET?prefix=FOLDER/")
 	}
 	blobs, err := blob.OpenBucket(ctx, location)
-	return remote{bucket{blobs}, u.Query().Get("prefix")}, err
+	if err != nil {
+		return nil, err
+	}
+	retrySooner(blobs)
+	return remote{bucket{blobs}, u.Query().Get("prefix")}, nil
+}
+
+// retrySooner cuts the seconds that the S3 client sleeps between attempts, which
+// would use up a caller's deadline before it heard that the store is down. The
+// URL has no option for this, so the client is replaced where it stands.
+func retrySooner(blobs *blob.Bucket) {
+	var client *s3.Client
+	if blobs.As(&client) {
+		options := client.Options()
+		options.Retryer = retry.AddWithMaxBackoffDelay(options.Retryer, 100*time.Millisecond)
+		*client = *s3.New(options)
+	}
 }
 
 func openFolder(u *url.URL) (backend, error) {

@@ -10,6 +10,9 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 )
 
 // openS3 opens a store on a mock server. The tests in server/deploy use a real one.
@@ -46,6 +49,17 @@ func TestS3Failures(t *testing.T) {
 	for code, fatal := range map[int]bool{http.StatusForbidden: true, http.StatusNotFound: true, http.StatusNotImplemented: false} {
 		if err := status(code).Probe(t.Context()); (err != nil) != fatal {
 			t.Errorf("Probe with status %d: %v", code, err)
+		}
+	}
+}
+
+func TestS3RetriesComeSoon(t *testing.T) {
+	var client *s3.Client
+	openS3(t, nil).objects.(remote).blobs.As(&client)
+	retryer := client.Options().Retryer
+	for attempt := 1; attempt < retryer.MaxAttempts(); attempt++ {
+		if delay, err := retryer.RetryDelay(attempt, io.EOF); delay > 100*time.Millisecond || err != nil {
+			t.Errorf("after attempt %d it waits %v; error %v", attempt, delay, err)
 		}
 	}
 }
