@@ -16,7 +16,7 @@ var (
 	frontierColor = rgb(0xffc933)
 	pathColor     = rgb(0xe4520b)
 	goalTileColor = rgb(0x87005f) // where a tile is too small for a bullseye
-	rampStops     = []color.RGBA{rgb(0xc9f0dc), rgb(0x7fd6d0), rgb(0x4db0dc), rgb(0x4a82d8), rgb(0x6058c0)}
+	rampStops     = []color.RGBA{rgb(0xc9f0dc), rgb(0x7fd6d0), rgb(0x4db0dc), rgb(0x5088dc), rgb(0x6c62cc)}
 )
 
 const rampSteps = 32

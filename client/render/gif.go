@@ -2,12 +2,15 @@ package render
 
 import (
 	"cmp"
+	"context"
 	"image"
 	"image/color"
 	"image/gif"
 	"io"
 	"maps"
 	"slices"
+
+	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
 const (
@@ -16,37 +19,50 @@ const (
 	pathFrames    = 16
 
 	// Times, in hundredths of a second.
-	searchTime = 500
-	pathDelay  = 4
-	endDelay   = 250
+	searchTime   = 500
+	slowestDelay = 40
+	pathDelay    = 4
+	endDelay     = 250
 )
 
 // WriteGIF animates the search, then draws the path. However long the search
 // was, the GIF has fewer than 90 frames and loops in under ten seconds.
-func (s *Search) WriteGIF(w io.Writer) error {
-	path := s.result.GetPath()
-	first, last := s.pictureAt(0, nil, animationSide), s.pictureAt(s.steps, path, animationSide)
-	film, err := newFilm(first, last)
+func (s *Search) WriteGIF(ctx context.Context, w io.Writer) error {
+	frames := s.frames()
+	film, err := newFilm(frames[0].picture(), frames[len(frames)-1].picture())
 	if err != nil {
 		return err
 	}
-	frames := uint64(min(s.steps, searchFrames))
-	for i := range frames {
-		step := uint32(uint64(s.steps) * i / frames)
-		if err := film.add(s.pictureAt(step, nil, animationSide), min(searchTime/int(frames), 40)); err != nil {
+	for _, frame := range frames {
+		if err := cmp.Or(ctx.Err(), film.add(frame.picture(), frame.delay)); err != nil {
 			return err
 		}
-	}
-	strides := min(len(path), pathFrames)
-	for i := range strides {
-		if err := film.add(s.pictureAt(s.steps, path[:len(path)*i/strides], animationSide), pathDelay); err != nil {
-			return err
-		}
-	}
-	if err := film.add(last, endDelay); err != nil {
-		return err
 	}
 	return gif.EncodeAll(w, &film.GIF)
+}
+
+// A frame is one moment of a search, with as much of the path as is drawn by then.
+type frame struct {
+	search *Search
+	step   uint32
+	path   []*pb.Cell
+	delay  int
+}
+
+func (f frame) picture() *picture { return f.search.pictureAt(f.step, f.path, animationSide) }
+
+func (s *Search) frames() []frame {
+	var frames []frame
+	n := uint64(min(s.steps, searchFrames))
+	for i := range n {
+		frames = append(frames, frame{s, uint32(uint64(s.steps) * i / n), nil, min(searchTime/int(n), slowestDelay)})
+	}
+	path := s.result.GetPath()
+	strides := min(len(path), pathFrames)
+	for i := range strides {
+		frames = append(frames, frame{s, s.steps, path[:len(path)*i/strides], pathDelay})
+	}
+	return append(frames, frame{s, s.steps, path, endDelay})
 }
 
 // A film is a GIF in which each frame holds only the pixels that changed.
@@ -97,18 +113,18 @@ func (f *film) add(p *picture, delay int) error {
 	if err := p.paint(f.canvas); err != nil {
 		return err
 	}
-	frame := image.NewPaletted(f.changed(), f.palette)
+	changes := image.NewPaletted(f.changed(), f.palette)
 	transparent := uint8(len(f.palette) - 1)
-	for y := frame.Rect.Min.Y; y < frame.Rect.Max.Y; y++ {
-		for x := frame.Rect.Min.X; x < frame.Rect.Max.X; x++ {
+	for y := changes.Rect.Min.Y; y < changes.Rect.Max.Y; y++ {
+		for x := changes.Rect.Min.X; x < changes.Rect.Max.X; x++ {
 			index := transparent
 			if c := f.canvas.RGBAAt(x, y); c != f.seen.RGBAAt(x, y) {
 				index = f.colors.index(c)
 			}
-			frame.SetColorIndex(x, y, index)
+			changes.SetColorIndex(x, y, index)
 		}
 	}
-	f.Image, f.Delay, f.Disposal = append(f.Image, frame), append(f.Delay, delay), append(f.Disposal, gif.DisposalNone)
+	f.Image, f.Delay, f.Disposal = append(f.Image, changes), append(f.Delay, delay), append(f.Disposal, gif.DisposalNone)
 	f.canvas, f.seen = f.seen, f.canvas
 	return nil
 }

@@ -17,9 +17,8 @@ func newMargins(w *world) *margins {
 	if !(w.radius >= 1) {
 		return m
 	}
-	reach := int(min(w.radius, 2*maxGridSide))
-	half := reach
-	for rows := 0; rows <= reach; rows++ {
+	half := int(min(w.radius, float64(w.width+w.height)))
+	for rows := range min(half+1, w.height) {
 		for math.Sqrt(float64(rows*rows+half*half)) > w.radius {
 			half--
 		}

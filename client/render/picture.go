@@ -70,7 +70,9 @@ func (p *picture) centre(cell *pb.Cell) point {
 }
 
 // pathWidth is the unit that every mark is measured in.
-func (p *picture) pathWidth() float64 { return max(2, min(float64(p.zoom)/3, 3+float64(p.zoom)/12)) }
+func (p *picture) pathWidth() float64 {
+	return max(2, min(0.6*float64(p.zoom), 3+float64(p.zoom)/12))
+}
 
 // addPath draws a path. If it has leaps, dots show where it touches the ground.
 func (p *picture) addPath(path []*pb.Cell) {

@@ -155,7 +155,7 @@ func TestWriteErrorsAreReturned(t *testing.T) {
 	for name, err := range map[string]error{
 		"PNG":     m.WritePNG(fullDisk{}, nil, nil),
 		"SVG":     m.WriteSVG(fullDisk{}, nil, nil),
-		"GIF":     NewSearch(m, nil).WriteGIF(fullDisk{}),
+		"GIF":     NewSearch(m, nil).WriteGIF(t.Context(), fullDisk{}),
 		"Posthoc": NewPosthoc(fullDisk{}, m, nil).Add(started),
 	} {
 		if !errors.Is(err, errFull) {

@@ -53,7 +53,7 @@ func TestPNGIsColoredByFirstExpansion(t *testing.T) {
 func decodeGIF(t *testing.T, s *Search) *gif.GIF {
 	t.Helper()
 	var file bytes.Buffer
-	if err := s.WriteGIF(&file); err != nil {
+	if err := s.WriteGIF(t.Context(), &file); err != nil {
 		t.Fatal(err)
 	}
 	film, err := gif.DecodeAll(&file)

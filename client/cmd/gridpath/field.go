@@ -113,11 +113,7 @@ func solveField(cmd *cobra.Command, j *job, request *pb.SolveFieldRequest, use f
 }
 
 func writeHeatMap(cmd *cobra.Command, w io.Writer, j *job, request *pb.SolveFieldRequest) error {
-	grid, err := j.inlineGrid(cmd.Context())
-	if err != nil {
-		return err
-	}
-	ground, err := render.NewMap(grid, j.rules)
+	ground, err := j.ground(cmd.Context())
 	if err != nil {
 		return err
 	}

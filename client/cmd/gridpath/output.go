@@ -98,7 +98,7 @@ func writeDevice(path string, write func(io.Writer) error) error {
 }
 
 func hasEnding(path, ending string) bool {
-	return strings.EqualFold(filepath.Ext(path), ending)
+	return strings.HasSuffix(strings.ToLower(path), ending)
 }
 
 func isTerminal(w io.Writer) bool {

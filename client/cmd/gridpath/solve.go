@@ -40,11 +40,13 @@ func (f *pathFlags) run(cmd *cobra.Command, name string, work func(*job, *pb.Sol
 
 func newSolveCommand() *cobra.Command {
 	var flags pathFlags
+	var out string
 	cmd := &cobra.Command{
 		Use:   "solve MAP",
 		Short: "Find a cheapest path",
 		Long:  "Find a cheapest path, print its cost and draw it. The exit code is 1 if there is none.\n\n" + mapHelp,
 		Example: `  gridpath solve dungeon.txt
+  gridpath solve dungeon.txt --out path.svg
   gridpath solve arena.map --from 11,1 --to 45,47 --json
   gridpath solve 8x8 --moves knight --from 0,0 --to 7,7
   echo '[[0,0,1],[1,0,0]]' | gridpath solve - --wall 1 --from 0,0 --to 1,2 --turn-cost 5
@@ -52,7 +54,7 @@ func newSolveCommand() *cobra.Command {
 		Args: needsArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return flags.run(cmd, args[0], func(j *job, request *pb.SolveRequest) error {
-				result, err := solve(cmd, j, request)
+				result, err := solveAndDraw(cmd, j, request, out)
 				if err != nil {
 					return err
 				}
@@ -61,6 +63,7 @@ func newSolveCommand() *cobra.Command {
 		},
 	}
 	flags.addTo(cmd)
+	addSolveOutFlag(cmd, &out)
 	return cmd
 }
 

@@ -22,6 +22,8 @@ the lines are one {"started"}, an {"expansion"} for each state, and one {"result
 
 ` + mapHelp,
 		Example: `  gridpath trace dungeon.txt
+  gridpath trace dungeon.txt --watch
+  gridpath trace dungeon.txt --out search.gif
   gridpath trace 7x7 --moves death-knight --from 6,6 --to 0,1 --algorithm bfs
   gridpath trace dungeon.txt --json | jq -c '.expansion // empty | [.row, .col, .cost]'`,
 		Args: needsArgs(1, 1),
@@ -46,18 +48,28 @@ the lines are one {"started"}, an {"expansion"} for each state, and one {"result
 // traceFlags say how to show a trace.
 type traceFlags struct {
 	batchSize int32
+	views     traceViews
 }
 
 func (f *traceFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().Int32Var(&f.batchSize, "batch-size", 0, "the most expansions in one message of the trace (default: the server's choice)")
+	f.views.addTo(cmd)
 }
 
 // show traces a request, and returns its result. Only JSON includes the result.
 func (f *traceFlags) show(cmd *cobra.Command, j *job, request *pb.SolveRequest, asJSON bool) (*pb.Result, error) {
-	events := j.client.Trace(cmd.Context(), &pb.TraceRequest{
+	trace := &pb.TraceRequest{
 		Grid: request.GetGrid(), Rules: request.GetRules(), Query: request.GetQuery(), Options: request.GetOptions(),
 		BatchSize: f.batchSize,
-	})
+	}
+	if f.views != (traceViews{}) {
+		result, err := f.views.show(cmd, j, trace)
+		if err == nil && asJSON {
+			err = printResultJSON(cmd.OutOrStdout(), j.units, result)
+		}
+		return result, err
+	}
+	events := j.client.Trace(cmd.Context(), trace)
 	if asJSON {
 		return printTraceJSON(cmd.OutOrStdout(), j.units, events)
 	}
