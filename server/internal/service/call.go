@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/peer"
@@ -25,6 +26,8 @@ type call struct {
 	transport transport
 	stream    grpc.ServerStream // nil in a unary call
 	entries   []*cache.Entry
+	// dropped is why the call was ended while it waited for its caller.
+	dropped atomic.Pointer[error]
 }
 
 func (s *Service) run(ctx context.Context, handle func(*call) error) error {
@@ -46,7 +49,11 @@ func (s *Service) run(ctx context.Context, handle func(*call) error) error {
 		if err := c.meter.Reserve(callBytes); err != nil {
 			return err
 		}
-		return handle(c)
+		err := handle(c)
+		if reason := c.dropped.Load(); reason != nil {
+			return *reason
+		}
+		return err
 	}))
 }
 

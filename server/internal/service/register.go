@@ -9,10 +9,17 @@ import (
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
-// ServerOptions returns what the service needs of its gRPC server: fixed flow
-// control windows. gRPC's own grow to 16 MiB a stream, outside the budget.
+// ServerOptions bounds the memory that gRPC holds outside the budget.
 func (s *Service) ServerOptions() []grpc.ServerOption {
-	return []grpc.ServerOption{grpc.StaticStreamWindowSize(streamWindow), grpc.StaticConnWindowSize(4 * readChunk)}
+	// gRPC keeps a dropped stream, and the last data queued on it, until its caller
+	// reads or cancels. The spare streams are for those, and for health checks.
+	const spareStreams = 1024
+	return []grpc.ServerOption{
+		grpc.MaxConcurrentStreams(uint32(s.calls.peerLimit() + spareStreams)),
+		// Left to itself, a window grows to 16 MiB.
+		grpc.StaticStreamWindowSize(streamWindow),
+		grpc.StaticConnWindowSize(4 * readChunk),
+	}
 }
 
 // Register adds the service to a server. It stands in for the generated function,

@@ -19,7 +19,6 @@ func TestEveryRPCIsRegistered(t *testing.T) {
 	for _, method := range server.GetServiceInfo()[pb.GridPathService_ServiceDesc.ServiceName].Methods {
 		registered[method.Name] = method
 	}
-	methods := pb.File_gridpath_v1_service_proto.Services().Get(0).Methods()
 	for i := range methods.Len() {
 		method := methods.Get(i)
 		want := grpc.MethodInfo{Name: string(method.Name()), IsClientStream: method.IsStreamingClient(), IsServerStream: method.IsStreamingServer()}

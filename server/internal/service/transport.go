@@ -22,11 +22,11 @@ const (
 	streamWindow = 64 << 10
 	// readChunk is how much of a request is reserved and awaited at a time.
 	readChunk = 512 << 10
-	// messageBytes is the size at which a streamed message is sent. Larger ones
-	// are no faster, and gRPC holds on to the last of a stalled stream.
-	messageBytes = 64 << 10
-	// streamBytes allows for one such message being built, and two inside gRPC.
-	streamBytes = 4 * messageBytes
+	// messageBytes is the size at which a streamed message is sent. It keeps them
+	// under 32 KiB, past which gRPC gives each a buffer of 1 MiB.
+	messageBytes = 28 << 10
+	// streamBytes allows for one such message being built, and those gRPC queues.
+	streamBytes = 192 << 10
 )
 
 // transport is the part of gRPC's ServerTransportStream that does what its
@@ -62,6 +62,7 @@ func (c *call) awaitCaller(meter *fair.Meter, transfer func() error) error {
 		patience, reason = time.Until(deadline), errDeadline
 	}
 	watchdog := time.AfterFunc(patience, func() {
+		c.dropped.Store(&reason)
 		_ = c.transport.WriteStatus(status.New(codeOf(reason), reason.Error())) // It fails only if the call is over.
 	})
 	err := meter.Idle(transfer)
