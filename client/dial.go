@@ -112,6 +112,7 @@ func (s *settings) dial(address string) (*grpc.ClientConn, error) {
 		grpc.WithTransportCredentials(transport),
 		grpc.WithDefaultServiceConfig(ServiceConfig),
 		grpc.WithDisableServiceConfig(), // no DNS query for another one
+		grpc.WithChainUnaryInterceptor(resendCutOff),
 		// A path can have millions of cells, and gRPC's default stops at 4 MiB.
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 	}

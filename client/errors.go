@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -33,10 +34,7 @@ func (e *Error) Error() string {
 
 // GRPCStatus returns the status as the server sent it, with all its details.
 func (e *Error) GRPCStatus() *status.Status {
-	if e.status == nil {
-		return status.New(e.Code, e.Message)
-	}
-	return e.status
+	return cmp.Or(e.status, status.New(e.Code, e.Message))
 }
 
 // Is reports whether target is the context error that stands for e's code.

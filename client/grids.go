@@ -3,12 +3,10 @@ package client
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"slices"
 
-	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
@@ -20,11 +18,6 @@ const bandBytes = 1 << 20
 // PutGrid stores a grid of any size and returns its id, a hash of its size and
 // values. Storing a grid twice is harmless.
 func (c *Client) PutGrid(ctx context.Context, grid *pb.Grid) (id string, err error) {
-	// The server checks each band, but cannot know how many there should be.
-	if n := len(grid.GetCells()); n > 0 && int64(n) != int64(grid.GetWidth())*int64(grid.GetHeight()) {
-		return "", &Error{Code: codes.InvalidArgument, Field: "grid.cells", Message: fmt.Sprintf(
-			"grid.cells has %d values, which is not width %d × height %d", n, grid.GetWidth(), grid.GetHeight())}
-	}
 	return c.PutBands(ctx, Bands(grid))
 }
 
@@ -55,8 +48,8 @@ func (c *Client) PutBands(ctx context.Context, bands iter.Seq[*pb.Grid]) (id str
 	return response.GetId(), callError(err)
 }
 
-// Bands cuts a grid into bands of about 1 MiB, which share its memory. A grid
-// that is small or malformed is yielded whole.
+// Bands cuts a grid into bands of about 1 MiB, which share its memory. A grid that
+// is small is yielded whole, and so is a malformed one, for the server to explain.
 func Bands(grid *pb.Grid) iter.Seq[*pb.Grid] {
 	width, height := int(grid.GetWidth()), int(grid.GetHeight())
 	cells, rows := grid.GetCells(), grid.GetRows()
