@@ -106,5 +106,35 @@ func (g gate) require(ctx context.Context, needed role) error {
 // authorize is the [auth.AuthFunc] for every call.
 func (g gate) authorize(ctx context.Context) (context.Context, error) {
 	method, _ := grpc.Method(ctx)
+	if isReflection(method) {
+		return ctx, nil // See authorizeReflection.
+	}
 	return ctx, g.require(ctx, roleNeeded(method))
+}
+
+func isReflection(fullMethod string) bool { return strings.HasPrefix(fullMethod, "/grpc.reflection.") }
+
+// authorizeReflection judges each question by itself. Anyone may ask about the
+// health service, because grpcurl must do so before it can check health.
+func (g gate) authorizeReflection(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+	if isReflection(info.FullMethod) {
+		stream = reflectionStream{stream, g}
+	}
+	return handle(service, stream)
+}
+
+type reflectionStream struct {
+	grpc.ServerStream
+	gate gate
+}
+
+func (s reflectionStream) RecvMsg(question any) error {
+	if err := s.ServerStream.RecvMsg(question); err != nil {
+		return err
+	}
+	about, ok := question.(interface{ GetFileContainingSymbol() string })
+	if ok && strings.HasPrefix(about.GetFileContainingSymbol(), healthpb.Health_ServiceDesc.ServiceName) {
+		return nil
+	}
+	return s.gate.require(s.Context(), reader)
 }

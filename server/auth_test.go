@@ -64,6 +64,14 @@ func TestEveryMethodChecksItsToken(t *testing.T) {
 	}
 }
 
+func TestReflectionDescribesOnlyHealthWithoutAToken(t *testing.T) {
+	conn := newRig(t, Config{TokenFile: writeFile(t, "", tokenList)}).dial()
+	for _, version := range reflectionVersions {
+		wantCode(t, version+" about health", describe(t, conn, version, "grpc.health.v1.Health"), codes.OK)
+		wantCode(t, version+" about gridpath", describe(t, conn, version, "gridpath.v1.GridPathService"), codes.Unauthenticated)
+	}
+}
+
 func TestHTTPPortsTakeTheSameTokens(t *testing.T) {
 	debug := http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})
 	r := newRig(t, Config{TokenFile: writeFile(t, "", tokenList), Debug: debug})

@@ -88,6 +88,7 @@ func (s *Server) middleware() []grpc.ServerOption {
 			logging.StreamServerInterceptor(log, logOptions...),
 			recovery.StreamServerInterceptor(onPanic),
 			auth.StreamServerInterceptor(s.gate.authorize),
+			s.gate.authorizeReflection,
 		),
 	}
 	if s.config.TracerProvider != nil {

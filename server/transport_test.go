@@ -19,18 +19,26 @@ import (
 	"google.golang.org/grpc/test/bufconn"
 )
 
+// reflectionVersions have the same messages on the wire.
+var reflectionVersions = []string{"v1", "v1alpha"}
+
+func describe(t *testing.T, conn *grpc.ClientConn, version, symbol string) error {
+	t.Helper()
+	question := &reflectionpb.ServerReflectionRequest{
+		MessageRequest: &reflectionpb.ServerReflectionRequest_FileContainingSymbol{FileContainingSymbol: symbol},
+	}
+	answer := &reflectionpb.ServerReflectionResponse{}
+	err := conn.Invoke(t.Context(), "/grpc.reflection."+version+".ServerReflection/ServerReflectionInfo", question, answer)
+	if err == nil && len(answer.GetFileDescriptorResponse().GetFileDescriptorProto()) == 0 {
+		t.Errorf("%s has no file for %s: %v", version, symbol, answer)
+	}
+	return err
+}
+
 func TestBothVersionsOfReflectionAreServed(t *testing.T) {
 	conn := newRig(t, Config{}).dial()
-	for _, version := range []string{"v1", "v1alpha"} { // Their messages are the same on the wire.
-		method := "/grpc.reflection." + version + ".ServerReflection/ServerReflectionInfo"
-		request := &reflectionpb.ServerReflectionRequest{MessageRequest: &reflectionpb.ServerReflectionRequest_FileContainingSymbol{
-			FileContainingSymbol: "gridpath.v1.GridPathService.Solve",
-		}}
-		response := &reflectionpb.ServerReflectionResponse{}
-		err := conn.Invoke(t.Context(), method, request, response)
-		if len(response.GetFileDescriptorResponse().GetFileDescriptorProto()) == 0 {
-			t.Errorf("%s: got %v, %v", version, response, err)
-		}
+	for _, version := range reflectionVersions {
+		wantCode(t, version, describe(t, conn, version, "gridpath.v1.GridPathService.Solve"), codes.OK)
 	}
 }
 

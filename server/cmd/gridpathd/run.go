@@ -120,7 +120,7 @@ func listenIfAllowed(config server.Config, hostPort string) (net.Listener, error
 		return nil, err
 	}
 	if err := config.CheckAddress(address); err != nil {
-		return nil, fmt.Errorf("%w: give --tls-cert and --tls-key with --token-file or --tls-client-ca, or else --insecure", err)
+		return nil, fmt.Errorf("%w (--tls-cert, --tls-key, --token-file, --tls-client-ca), or else --insecure", err)
 	}
 	return net.Listen("tcp", address.String())
 }
