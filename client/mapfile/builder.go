@@ -159,7 +159,7 @@ func (b *builder) finish() (*Map, error) {
 		return nil, err
 	}
 	if b.sawBit && !b.sawWeight {
-		return nil, fmt.Errorf("its numbers are all 0 or 1, and %w", ErrWhichWall)
+		return nil, fmt.Errorf("the numbers are all 0 or 1, and %w", ErrWhichWall)
 	}
 	for letter, cells := range b.marks {
 		if _, listed := b.options.Legend[letter]; listed && len(cells) > 1 {

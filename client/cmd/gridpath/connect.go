@@ -66,6 +66,7 @@ func withServer(cmd *cobra.Command, store storeUse, work func(*client.Client) er
 	if timeout != 0 {
 		ctx, cancel := context.WithTimeout(cmd.Context(), timeout)
 		defer cancel()
+		defer cmd.SetContext(cmd.Context())
 		cmd.SetContext(ctx)
 	}
 	if err := flags.check(); err != nil {

@@ -71,7 +71,8 @@ func newGridGetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "get ID",
 		Short: "Print a stored grid",
-		Long:  "Print a stored grid: as text if it has only walls and plain ground, and otherwise as CSV.",
+		Long: `Print a stored grid: as text if it has only walls and plain ground, and otherwise as a
+JSON array of rows. A file that ends in .csv or .json gets that format.`,
 		Example: `  gridpath grid get "$id"
   gridpath grid get "$id" --out copy.txt`,
 		Args: needsArgs(1, 1),
@@ -81,7 +82,7 @@ func newGridGetCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return writeOutput(cmd, out, func(w io.Writer) error { return writeGrid(w, grid, hasEnding(out, ".csv")) })
+				return writeOutput(cmd, out, func(w io.Writer) error { return writeGrid(w, grid, out) })
 			})
 		},
 	}
@@ -89,13 +90,24 @@ func newGridGetCommand() *cobra.Command {
 	return cmd
 }
 
-// writeGrid prefers text, which unlike a table of 0s and 1s says which is the wall.
-func writeGrid(w io.Writer, grid *pb.Grid, asCSV bool) error {
+// writeGrid prefers the formats that need no flag to be read again: a table of 0s
+// and 1s does not say which is the wall, and a first row of 0,1,2 may be a header.
+func writeGrid(w io.Writer, grid *pb.Grid, path string) error {
 	values, width := grid.GetCells(), int(grid.GetWidth())
-	if asCSV || slices.ContainsFunc(values, func(value byte) bool { return value > 1 }) {
-		return writeRows(w, values, width, ",", func(value byte) string { return strconv.Itoa(int(value)) })
+	number := func(value byte) string { return strconv.Itoa(int(value)) }
+	if hasEnding(path, ".csv") {
+		return writeRows(w, values, width, ",", number)
 	}
-	return writeRows(w, values, width, "", func(value byte) string { return "#."[value : value+1] })
+	if !hasEnding(path, ".json") && !slices.ContainsFunc(values, func(value byte) bool { return value > 1 }) {
+		return writeRows(w, values, width, "", func(value byte) string { return "#."[value : value+1] })
+	}
+	before := "[["
+	for row := range slices.Chunk(values, width) {
+		fmt.Fprintf(w, "%s%s", before, appendRow(nil, row, ",", number))
+		before = "],\n ["
+	}
+	_, err := io.WriteString(w, "]]\n")
+	return err
 }
 
 func newGridListCommand() *cobra.Command {
@@ -137,7 +149,7 @@ func newGridRemoveCommand() *cobra.Command {
 			return withServer(cmd, usersStore, func(c *client.Client) error {
 				for _, id := range ids {
 					if err := c.DeleteGrid(cmd.Context(), id); err != nil {
-						return err
+						return fmt.Errorf("%s: %w", id, err)
 					}
 				}
 				return nil

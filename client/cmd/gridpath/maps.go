@@ -57,6 +57,9 @@ func (f *mapFlags) load(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 	if size := boardSize.FindStringSubmatch(name); size != nil {
 		width, _ := strconv.Atoi(size[1])
 		height, _ := strconv.Atoi(size[2])
+		if width == 0 || height == 0 {
+			return nil, fmt.Errorf("a board of %s has no cells", name)
+		}
 		m.Grid = client.Board(width, height)
 	} else if !gridID.MatchString(name) {
 		return nil, fmt.Errorf("there is no file %q, and it is not a grid's id (64 hex digits) or WIDTHxHEIGHT", name)

@@ -110,16 +110,20 @@ func isTerminal(w io.Writer) bool {
 func writeRows[T any](w io.Writer, values []T, width int, separator string, format func(T) string) error {
 	var line []byte
 	for row := range slices.Chunk(values, max(width, 1)) {
-		line = line[:0]
-		for col, value := range row {
-			if col > 0 {
-				line = append(line, separator...)
-			}
-			line = append(line, format(value)...)
-		}
-		if _, err := w.Write(append(line, '\n')); err != nil {
+		line = append(appendRow(line[:0], row, separator, format), '\n')
+		if _, err := w.Write(line); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func appendRow[T any](line []byte, row []T, separator string, format func(T) string) []byte {
+	for col, value := range row {
+		if col > 0 {
+			line = append(line, separator...)
+		}
+		line = append(line, format(value)...)
+	}
+	return line
 }

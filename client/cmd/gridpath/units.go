@@ -136,9 +136,9 @@ func (u units) parseHeading(text string) (*pb.Offset, error) {
 }
 
 // headingAt points anticlockwise from the right or, in metres, from the world's x
-// axis. The scale keeps multiples of 45° exact, and the rest within 0.0001°.
+// axis. The scale keeps multiples of 45° exact, and the rest within 1e-7°.
 func (u units) headingAt(degrees float64) *pb.Offset {
-	const scale = 1e6
+	const scale = 1e9
 	angle := degrees * math.Pi / 180
 	if u.frame != nil {
 		angle -= u.frame.Yaw
