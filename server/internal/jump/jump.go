@@ -5,8 +5,8 @@
 // canonical if it makes its diagonal moves (vertical ones, with four moves) as
 // early as it can. Swapping two moves into that order never costs more, so some
 // cheapest path is canonical, and A* over canonical paths alone is exact. They
-// branch only beside the corners of walls. Everything between those jump points is
-// scanned 64 cells at a time, and never touches the frontier.
+// branch only beside the corners of walls. A table gives each cell the distance to
+// the next such jump point in each direction, so the cells between are never seen.
 //
 // The idea is Harabor and Grastien's.
 package jump
@@ -31,7 +31,8 @@ type Searcher struct {
 	frontier *search.Frontier
 	nodes    nodeSet
 	legs     []search.Leg
-	goal     grid.Cell
+	goal     place
+	parent   uint32 // the node being expanded
 	limit    int64
 	// effort counts nodes and sweep steps since the meter was last checked.
 	effort int
@@ -51,29 +52,30 @@ func (s *Searcher) Close() {
 // Route finds a cheapest path between two open cells, unless it costs more than
 // limit. The route is valid until the next search.
 func (s *Searcher) Route(start, goal grid.Cell, limit float64) (search.Route, error) {
-	s.goal, s.limit = goal, math.MaxInt64
+	s.goal, s.limit = s.placeOf(goal), math.MaxInt64
 	// The extra step covers rounding; the caller prices the path exactly.
 	if steps := limit/(s.world.StepCost*s.world.Lightest) + 1; steps < 1<<30 {
 		s.limit = int64(steps * straightCost)
 	}
-	s.nodes.reset()
-	s.frontier.Reset(maxRise*straightCost, true)
-	s.reach(start.Row, start.Col, 0, 0, anywhere)
+	s.nodes.reset(len(s.around))
+	const usualRise = 128 * straightCost
+	s.frontier.Reset(usualRise, true)
+	s.improve(0, s.placeOf(start), 0, anywhere)
 
 	var route search.Route
 	for s.frontier.Ready() {
-		key, id := s.frontier.Pop()
+		_, id := s.frontier.Pop()
 		n := &s.nodes.list[id]
 		if !n.waiting {
 			continue
 		}
 		n.waiting = false
 		route.Expanded++
-		if n.cell() == goal {
+		if int(n.index) == s.goal.index {
 			route.Found, route.Legs = true, s.walkBack(id)
 			break
 		}
-		s.expand(id, int64(key))
+		s.expand(id)
 		if s.effort += 4; s.effort > 1<<14 {
 			s.effort = 0
 			if err := s.meter.Checkpoint(s.bytes()); err != nil {
@@ -84,86 +86,93 @@ func (s *Searcher) Route(start, goal grid.Cell, limit float64) (search.Route, er
 	return route, s.meter.Cover(s.bytes())
 }
 
-var maxRise = 64.0
-var SweepRise int64 = 16
-
 func (s *Searcher) bytes() int64 {
 	return s.frontier.Bytes() + s.nodes.bytes() + search.LegBytes*int64(cap(s.legs))
 }
 
-func (s *Searcher) expand(id uint32, key int64) {
-	n := s.nodes.list[id]
-	row, col := int(n.row), int(n.col)
-	for next := s.next[n.arrival][s.around[s.index(row, col)]]; next != 0; next &= next - 1 {
-		if d := direction(bits.TrailingZeros8(next)); s.sweeps(d) {
-			s.sweep(row, col, n.cost, id, d, key+SweepRise*straightCost)
-		} else {
-			s.scan(row, col, n.cost, id, d)
+// expand follows every canonical way on from a node.
+func (s *Searcher) expand(id uint32) {
+	n := &s.nodes.list[id]
+	from, cost := place{int32(n.row), int32(n.col), int(n.index)}, n.cost
+	s.parent = id
+	inLine := from.row == s.goal.row || from.col == s.goal.col
+	for next := s.next[n.arrival][s.around[from.index]]; next != 0; next &= next - 1 {
+		if r := &s.rays[bits.TrailingZeros8(next)%8]; r.sweeps {
+			s.sweep(from, cost, r)
+		} else if inLine || r.jumps[from.index] >= leadsOn {
+			s.scan(from, cost, r, inLine)
 		}
 	}
 }
 
-// scan goes straight to the next jump point or the goal, if a wall does not come first.
-func (s *Searcher) scan(row, col int, cost int64, parent uint32, d direction) {
-	r := &s.rays[d%8]
-	steps := s.distanceToStop(r.base + row*r.perRow + col*r.perCol)
-	if row == s.goal.Row || col == s.goal.Col {
-		toGoal := grid.Cell{Row: row, Col: col}.To(s.goal)
-		if along := toGoal.Dot(r.Offset); along > 0 {
-			steps = min(steps, along)
-		}
-	}
-	row, col = row+steps*r.DRow, col+steps*r.DCol
-	if s.around[s.index(row, col)] != 0 {
-		s.reach(row, col, cost+int64(steps)*straightCost, parent, d)
-	}
-}
-
-// sweep steps along a direction and scans to both sides of each cell. So that a
-// short search does not cover a wide open grid, it leaves the rest of the way on
-// the frontier once its key passes maxKey.
-func (s *Searcher) sweep(row, col int, cost int64, parent uint32, d direction, maxKey int64) {
-	r, sides, unforced := &s.rays[d%8], s.sides(d), s.natural(d)
-	for step := 1; ; step++ {
-		row, col, cost = row+r.DRow, col+r.DCol, cost+r.cost
-		s.effort++
-		next := s.next[d][s.around[s.index(row, col)]]
-		if next&^unforced != 0 || row == s.goal.Row && col == s.goal.Col || step%8 == 0 && (step == 256 || cost+s.estimate(row, col) > maxKey) {
-			s.reach(row, col, cost, parent, d)
+// scan goes straight to the next jump point, or to the goal if it is in line.
+func (s *Searcher) scan(from place, cost int64, r *ray, inLine bool) {
+	steps, useful := r.jump(from.index)
+	if inLine {
+		if toGoal := (s.goal.row-from.row)*r.dRow + (s.goal.col-from.col)*r.dCol; toGoal > 0 && toGoal <= steps {
+			steps = toGoal
+		} else if !useful {
 			return
 		}
-		for _, side := range sides {
-			if next&side.bit() != 0 {
-				s.scan(row, col, cost, parent, side)
+	}
+	cost += int64(steps) * straightCost
+	if id := s.nodes.id(from.index + int(steps)*r.dIndex); cost < s.nodes.list[id].cost {
+		s.improve(id, r.onward(from, steps), cost, r.direction)
+	}
+}
+
+// sweep follows a ray, and scans to its sides wherever that could find something.
+func (s *Searcher) sweep(at place, cost int64, r *ray) {
+	// This many steps on, the goal is in line with one side.
+	toGoalLine := (s.goal.row - at.row) * r.dRow
+	if r.dCol != 0 {
+		toGoalLine = min(toGoalLine, (s.goal.col-at.col)*r.dCol)
+	}
+	for {
+		steps, useful := r.jump(at.index)
+		if toGoalLine > 0 && toGoalLine <= steps {
+			steps = toGoalLine
+		} else if !useful {
+			return
+		}
+		at, cost, toGoalLine = r.onward(at, steps), cost+int64(steps)*r.cost, toGoalLine-steps
+		s.effort++
+		id := s.nodes.id(at.index)
+		if cost >= s.nodes.list[id].cost {
+			return // whatever lies beyond is as cheap by way of that node
+		}
+		if s.next[r.direction][s.around[at.index]]&^r.natural != 0 || at.index == s.goal.index {
+			s.improve(id, at, cost, r.direction)
+			return
+		}
+		for _, side := range &r.sides {
+			if toGoalLine == 0 || side.jumps[at.index] >= leadsOn {
+				s.scan(at, cost, side, toGoalLine == 0)
 			}
 		}
-		if next&d.bit() == 0 {
-			return
-		}
 	}
 }
 
-func (s *Searcher) estimate(row, col int) int64 {
-	rows, cols := max(row-s.goal.Row, s.goal.Row-row), max(col-s.goal.Col, s.goal.Col-col)
-	return int64(max(rows, cols))*straightCost + int64(min(rows, cols))*(s.diagonalCost-straightCost)
-}
-
-// reach puts a cell on the frontier, if this is the cheapest way to it so far.
-func (s *Searcher) reach(row, col int, cost int64, parent uint32, arrival direction) {
-	id := s.nodes.at(row, col)
-	if n := &s.nodes.list[id]; cost < n.cost {
-		if key := cost + s.estimate(row, col); key <= s.limit {
-			n.cost, n.parent, n.arrival, n.waiting = cost, parent, arrival, true
-			s.frontier.Push(float64(key), id)
-		}
+// improve puts a cell on the frontier at a lower cost than it had.
+func (s *Searcher) improve(id uint32, at place, cost int64, arrival direction) {
+	rows, cols := max(at.row-s.goal.row, s.goal.row-at.row), max(at.col-s.goal.col, s.goal.col-at.col)
+	key := cost + int64(max(rows, cols))*straightCost + int64(min(rows, cols))*(s.diagonalCost-straightCost)
+	if key > s.limit {
+		return
 	}
+	if id == 0 {
+		id = s.nodes.add(at)
+	}
+	n := &s.nodes.list[id]
+	n.cost, n.parent, n.arrival, n.waiting = cost, s.parent, arrival, true
+	s.frontier.Push(float64(key), id)
 }
 
 // walkBack returns the path to a node. The way from a parent is a sweep and then a
 // scan, either of which may be empty.
 func (s *Searcher) walkBack(id uint32) []search.Leg {
 	s.legs = s.legs[:0]
-	for n := s.nodes.list[id]; n.arrival != anywhere; n = s.nodes.list[n.parent] {
+	for n := &s.nodes.list[id]; n.arrival != anywhere; n = &s.nodes.list[n.parent] {
 		whole, last := s.nodes.list[n.parent].cell().To(n.cell()), offsets[n.arrival]
 		sweepSteps := max(whole.Cross(last), -whole.Cross(last))
 		lastSteps := whole.Reach()

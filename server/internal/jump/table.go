@@ -1,40 +1,64 @@
 package jump
 
 import (
-	"math/bits"
-
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/work"
 )
 
-// A Table is what one pass over a world yields. Any number of searches may share it.
+// A Table is what scanning a world yields. Any number of searches may share it.
+// Its slices have a byte for each cell, inside a border of walls.
 type Table struct {
 	world *grid.World
 	compass
-	next *successors
-	// around gives each open cell's open neighbours, and is 0 for a wall. It has a
-	// border of walls.
-	around []directions
+	next   *successors
 	stride int
-	// stops has a bit set wherever a straight scan must stop: on a wall, or where a
-	// turn is forced. It holds one copy of the grid for each straight direction,
-	// laid out so that the scan runs up the bits.
-	stops []uint64
-	rays  [8]ray
+	// around gives each open cell's open neighbours.
+	around []directions
+	rays   [8]ray
 }
 
 // A ray holds what travel in one direction needs.
 type ray struct {
-	grid.Offset
-	cost     int64
-	cellStep int
-	// For a straight ray, a cell's bit in stops is base + row×perRow + col×perCol.
-	base, perRow, perCol int
+	direction  direction
+	sweeps     bool
+	natural    directions
+	dRow, dCol int32
+	dIndex     int
+	cost       int64
+	sides      [2]*ray
+	// jumps gives the steps to the next cell where a turn is forced or a side leads
+	// on, plus leadsOn; or, if there is none, the steps that can be made at all.
+	jumps []uint8
 }
 
-// Accepts reports whether jump point search applies to a world.
+const (
+	leadsOn = 0x80
+	// farther stands for this many steps or more.
+	farther = leadsOn - 1
+)
+
+// A place is a cell with its index in the table.
+type place struct {
+	row, col int32
+	index    int
+}
+
+func (r *ray) onward(from place, steps int32) place {
+	return place{from.row + steps*r.dRow, from.col + steps*r.dCol, from.index + int(steps)*r.dIndex}
+}
+
+func (r *ray) jump(index int) (steps int32, useful bool) {
+	for ; r.jumps[index]&farther == farther; index += (farther - 1) * r.dIndex {
+		steps += farther - 1
+	}
+	return steps + int32(r.jumps[index]&farther), r.jumps[index] >= leadsOn
+}
+
+// Accepts reports whether jump point search applies to a world, and its table
+// would be of a reasonable size.
 func Accepts(w *grid.World) bool {
-	if !w.Uniform() || w.Turns.Matter() {
+	const maxCells = 4096 * 4096
+	if !w.Uniform() || w.Turns.Matter() || w.Width*w.Height > maxCells {
 		return false
 	}
 	_, ok := compassOf(w)
@@ -44,108 +68,46 @@ func Accepts(w *grid.World) bool {
 // NewTable scans a world that Accepts allows. Its Bytes stay reserved.
 func NewTable(meter work.Meter, w *grid.World) (*Table, error) {
 	c, _ := compassOf(w)
-	t := &Table{world: w, compass: c, next: c.successors(), stride: w.Width + 2}
-	cells, words := t.stride*(w.Height+2), 2*(w.Height*laneWords(w.Width)+w.Width*laneWords(w.Height))
-	if err := meter.Reserve(int64(cells + 8*words)); err != nil {
+	// Rows are filled eight cells at a time, and may run over into the border.
+	t := &Table{world: w, compass: c, next: c.successors(), stride: (w.Width+7)&^7 + 8}
+	size := t.stride * (w.Height + 2)
+	if err := meter.Reserve(t.Bytes() + int64(size)); err != nil {
 		return nil, err
 	}
-	t.around, t.stops = make([]directions, cells), make([]uint64, 0, words)
-	columns, err := w.OpenCells.Transposed(meter, w.Width)
-	if err != nil {
+	defer meter.Release(int64(size))
+	b := builder{Table: t, pace: work.Pace(meter), forced: make([]directions, size)}
+	t.around = make([]directions, size)
+	if err := b.readWalls(); err != nil {
 		return nil, err
 	}
-	defer meter.Release(grid.BitmapBytes(w.Height, w.Width))
-
-	pace := work.Pace(meter)
-	for d, o := range offsets {
-		r := &t.rays[d]
-		*r = ray{Offset: o, cost: straightCost, cellStep: o.DRow*t.stride + o.DCol}
-		switch {
-		case direction(d).diagonal():
-			r.cost = t.diagonalCost
-		case o.DRow == 0:
-			r.base, r.perRow, r.perCol, err = t.addStops(&pace, w.OpenCells, w.Width, o.DCol)
-		default:
-			r.base, r.perCol, r.perRow, err = t.addStops(&pace, columns, w.Height, o.DRow)
+	// A sweep's jumps depend on those of its sides.
+	for _, d := range []direction{2, 6, 0, 4, 1, 3, 5, 7} {
+		if d.diagonal() && c.fourWay() {
+			break
 		}
-		if err != nil {
+		o, sides := offsets[d], c.sides(d)
+		t.rays[d] = ray{
+			direction: d, sweeps: c.sweeps(d), natural: c.natural(d), cost: straightCost,
+			dRow: int32(o.DRow), dCol: int32(o.DCol), dIndex: o.DRow*t.stride + o.DCol,
+			sides: [2]*ray{&t.rays[sides[0]], &t.rays[sides[1]]}, jumps: make([]uint8, size),
+		}
+		if d.diagonal() {
+			t.rays[d].cost = c.diagonalCost
+		}
+		if err := b.fill(&t.rays[d]); err != nil {
 			return nil, err
 		}
 	}
-	return t, t.findNeighbours(&pace)
+	return t, nil
 }
 
 // Bytes returns the memory that the table holds.
-func (t *Table) Bytes() int64 { return int64(len(t.around) + 8*len(t.stops)) }
-
-// laneWords leaves room for a wall after the last cell.
-func laneWords(length int) int { return length/64 + 1 }
-
-// addStops appends the stops for scanning along the rows of lanes, forwards if sign
-// is 1 and backwards if it is -1. It returns where it put each cell's bit.
-func (t *Table) addStops(pace *work.Pacer, lanes grid.Bitmap, length, sign int) (base, perLane, perCell int, err error) {
-	base, perLane = 64*len(t.stops), 64*laneWords(length)
-	if sign < 0 {
-		base += length - 1
-	}
-	// A turn is forced where a wall beside the lane has just ended, or, if corners
-	// may be cut, is about to.
-	wallAt, gapAt := -sign, 0
-	if t.corners != grid.BothOpen {
-		wallAt, gapAt = 0, sign
-	}
-	for lane := range lanes {
-		for i := range laneWords(length) {
-			first := 64 * i
-			if sign < 0 {
-				first = length - 64 - first
-			}
-			word := func(dLane, dCell int) uint64 { return lanes.Word(grid.Cell{Row: lane + dLane, Col: first + dCell}) }
-			stops := ^word(0, 0) | word(-1, gapAt)&^word(-1, wallAt) | word(1, gapAt)&^word(1, wallAt)
-			if sign < 0 {
-				stops = bits.Reverse64(stops)
-			}
-			t.stops = append(t.stops, stops)
-		}
-		if err := pace.Spend(length); err != nil {
-			return 0, 0, 0, err
-		}
-	}
-	return base, perLane, sign, nil
-}
-
-func (t *Table) findNeighbours(pace *work.Pacer) error {
-	w := t.world
-	for row, words := range w.OpenCells {
-		masks := t.around[t.index(row, 0):][:w.Width]
-		for i, open := range words {
-			if open == 0 {
-				continue
-			}
-			var neighbours [8]uint64
-			for d, o := range &offsets {
-				neighbours[d] = open & w.OpenCells.Word(grid.Cell{Row: row, Col: 64 * i}.Plus(o))
-			}
-			grid.Interleave(&neighbours, masks[64*i:])
-		}
-		if err := pace.Spend(2 * w.Width); err != nil {
-			return err
-		}
-	}
-	return nil
+func (t *Table) Bytes() int64 {
+	return int64((1 + len(t.world.Moves)) * t.stride * (t.world.Height + 2))
 }
 
 func (t *Table) index(row, col int) int { return (row+1)*t.stride + col + 1 }
 
-// distanceToStop returns the steps from a cell's bit to the next stop.
-func (t *Table) distanceToStop(bit int) int {
-	from := uint(bit + 1)
-	if word := t.stops[from/64] >> (from % 64); word != 0 {
-		return 1 + bits.TrailingZeros64(word)
-	}
-	i := from/64 + 1
-	for t.stops[i] == 0 {
-		i++
-	}
-	return int(64*i) + bits.TrailingZeros64(t.stops[i]) - bit
+func (t *Table) placeOf(c grid.Cell) place {
+	return place{int32(c.Row), int32(c.Col), t.index(c.Row, c.Col)}
 }

@@ -57,6 +57,7 @@ func (h hull) facing(o grid.Offset) (b bound) {
 
 // moves returns at most the number of moves that cover an offset.
 func (b *bound) moves(o grid.Offset) int {
-	rows, cols := abs(o)
-	return (max(b[0].length(rows, cols), b[1].length(rows, cols), b[2].length(rows, cols)) + 1<<fractionBits - 1) >> fractionBits
+	rows, cols := max(o.DRow, -o.DRow), max(o.DCol, -o.DCol) // by hand, to stay small enough to inline
+	longest := max(b[0].perRow*rows+b[0].perCol*cols, b[1].perRow*rows+b[1].perCol*cols, b[2].perRow*rows+b[2].perCol*cols)
+	return -(-longest >> fractionBits)
 }

@@ -8,6 +8,7 @@
 package leap
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -19,12 +20,12 @@ import (
 // Name is the engine's name in results.
 const Name = "leaper"
 
-const maxMoves = 32
+const maxMoveCount = 32
 
 // Accepts reports whether the engine applies to a world.
 func Accepts(w *grid.World) bool {
 	unlike := func(m grid.Move) bool { return m.Needed > 0 || m.Cost != w.Moves[0].Cost }
-	return w.Uniform() && !w.Turns.Matter() && len(w.Moves) <= maxMoves && !slices.ContainsFunc(w.Moves, unlike)
+	return w.Uniform() && !w.Turns.Matter() && len(w.Moves) <= maxMoveCount && !slices.ContainsFunc(w.Moves, unlike)
 }
 
 // A Searcher runs one search after another, for one goroutine.
@@ -36,8 +37,17 @@ type Searcher struct {
 	// catches the moves that leave the grid.
 	fresh          []uint64
 	stride, origin int
-	bitSteps       []int
-	waiting        [3][]visit
+
+	target grid.Cell
+	bound  bound
+	// The moves times sign, as offsets and as distances in fresh.
+	sign     int
+	steps    [maxMoveCount]grid.Offset
+	bitSteps []uint
+	// waiting[i] has the key moves+i. When all are empty, moves is math.MaxInt.
+	waiting [3][]visit
+	moves   int
+	arrived bool
 	// visited lists the expansions in order, so each parent is before its child.
 	visited []visit
 	legs    []search.Leg
@@ -45,7 +55,7 @@ type Searcher struct {
 
 type visit struct {
 	row, col uint16
-	// estimateAndMove is the estimate × maxMoves plus the move that arrived.
+	// estimateAndMove is the estimate × maxMoveCount plus the move that arrived.
 	estimateAndMove uint32
 }
 
@@ -53,7 +63,7 @@ func (v visit) cell() grid.Cell { return grid.Cell{Row: int(v.row), Col: int(v.c
 
 // NewSearcher copies the walls of a world that Accepts allows. Close it when done.
 func NewSearcher(meter work.Meter, w *grid.World) (*Searcher, error) {
-	s := &Searcher{world: w, meter: work.Account{Meter: meter}, hull: newHull(w.Moves)}
+	s := &Searcher{world: w, meter: work.Account{Meter: meter}, hull: newHull(w.Moves), bitSteps: make([]uint, len(w.Moves))}
 	margin := 0
 	for _, m := range w.Moves {
 		margin = max(margin, m.Reach())
@@ -68,9 +78,6 @@ func NewSearcher(meter work.Meter, w *grid.World) (*Searcher, error) {
 	s.fresh = make([]uint64, words)
 	for row, open := range w.OpenCells {
 		copy(s.fresh[s.origin/64+row*rowWords:], open)
-	}
-	for _, m := range w.Moves {
-		s.bitSteps = append(s.bitSteps, m.DRow*s.stride+m.DCol)
 	}
 	return s, nil
 }
@@ -87,82 +94,121 @@ func (s *Searcher) bytes() int64 {
 // Route finds a cheapest path between two open cells, unless it costs more than
 // limit. The route is valid until the next search.
 func (s *Searcher) Route(start, goal grid.Cell, limit float64) (search.Route, error) {
-	s.reset()
-	bound := s.hull.facing(start.To(goal))
-	moves := bound.moves(start.To(goal))
-	s.waiting[0] = append(s.waiting[0], visit{uint16(start.Row), uint16(start.Col), uint32(moves * maxMoves)})
-	price := s.world.MovePrice(0) * s.world.Lightest
-	for float64(moves)*price <= limit && len(s.waiting[0])+len(s.waiting[1])+len(s.waiting[2]) > 0 {
-		if len(s.waiting[0]) == 0 {
-			s.waiting, moves = [3][]visit{s.waiting[1], s.waiting[2], s.waiting[0]}, moves+1
-			continue
-		}
-		const perCheck = 1 << 14
-		if s.advance(perCheck-len(s.visited)%perCheck, goal, &bound) {
-			return search.Route{Found: true, Legs: s.walkBack(start), Expanded: len(s.visited)}, s.meter.Cover(s.bytes())
-		}
-		if len(s.visited)%perCheck == 0 {
-			if err := s.meter.Checkpoint(s.bytes()); err != nil {
-				return search.Route{}, err
-			}
+	// A detour is cheap to find beside the cell that a search leaves, but beside the
+	// one it heads for, only after every straighter path has failed. So take a glance
+	// from each end, and search from the one that is more hemmed in.
+	const glance, perCheck = 64, 1 << 14
+	s.bound = s.hull.facing(start.To(goal))
+	s.begin(goal, start, -1)
+	s.advance(glance, math.MaxInt)
+	backwardMoves, expanded := s.moves, len(s.visited)
+	s.begin(start, goal, 1)
+	s.advance(glance, math.MaxInt)
+	if backwardMoves > s.moves {
+		expanded += len(s.visited)
+		s.begin(goal, start, -1)
+	}
+	maxMoves := int(min(limit/(s.world.MovePrice(0)*s.world.Lightest), 1<<30))
+	for s.advance(perCheck, maxMoves) {
+		if err := s.meter.Checkpoint(s.bytes()); err != nil {
+			return search.Route{}, err
 		}
 	}
-	return search.Route{Expanded: len(s.visited)}, s.meter.Cover(s.bytes())
+	route := search.Route{Found: s.arrived, Expanded: expanded + len(s.visited)}
+	if route.Found {
+		route.Legs = s.walkBack()
+	}
+	return route, s.meter.Cover(s.bytes())
 }
 
-func (s *Searcher) reset() {
+// begin starts a search, with the moves reversed if sign is -1.
+func (s *Searcher) begin(from, to grid.Cell, sign int) {
 	for _, v := range s.visited {
 		bit := s.bit(v)
 		s.fresh[bit/64] |= 1 << (bit % 64)
 	}
-	s.visited = s.visited[:0]
-	for i := range s.waiting {
-		s.waiting[i] = s.waiting[i][:0]
+	for i, m := range s.world.Moves {
+		s.steps[i] = m.Times(sign)
+		s.bitSteps[i] = uint(sign * (m.DRow*s.stride + m.DCol))
 	}
+	s.target, s.sign, s.moves, s.arrived = to, sign, s.bound.moves(from.To(to)), false
+	first := visit{uint16(from.Row), uint16(from.Col), uint32(s.moves * maxMoveCount)}
+	s.visited, s.waiting = s.visited[:0], [3][]visit{append(s.waiting[0][:0], first), s.waiting[1][:0], s.waiting[2][:0]}
 }
 
-// advance expands up to n cells with the least key, and reports whether the last
-// was the goal.
-func (s *Searcher) advance(n int, goal grid.Cell, bound *bound) bool {
-	fresh := s.fresh
-	for n > 0 && len(s.waiting[0]) > 0 {
-		v := s.waiting[0][len(s.waiting[0])-1]
-		s.waiting[0] = s.waiting[0][:len(s.waiting[0])-1]
-		bit := s.bit(v)
-		if fresh[bit/64]>>(bit%64)&1 == 0 {
-			continue
-		}
-		fresh[bit/64] &^= 1 << (bit % 64)
-		s.visited, n = append(s.visited, v), n-1
-		if v.cell() == goal {
+// advance expands up to n cells whose key is within maxMoves, and reports whether
+// the search goes on.
+func (s *Searcher) advance(n, maxMoves int) bool {
+	for !s.arrived && s.moves <= maxMoves {
+		if n == 0 {
 			return true
 		}
-		var worthTrying uint64
-		for m, step := range s.bitSteps {
-			next := bit + uint(step)
-			worthTrying |= fresh[next/64] >> (next % 64) & 1 << (m % maxMoves)
+		tied := s.waiting[0]
+		if len(tied) == 0 {
+			if len(s.waiting[1])+len(s.waiting[2]) == 0 {
+				s.moves = math.MaxInt
+				break
+			}
+			s.waiting, s.moves = [3][]visit{s.waiting[1], s.waiting[2], tied}, s.moves+1
+			continue
 		}
-		for ; worthTrying != 0; worthTrying &= worthTrying - 1 {
-			m := bits.TrailingZeros64(worthTrying)
-			next := v.cell().Plus(s.world.Moves[m].Offset)
-			estimate := bound.moves(next.To(goal))
-			stack := &s.waiting[1+estimate-int(v.estimateAndMove/maxMoves)]
-			*stack = append(*stack, visit{uint16(next.Row), uint16(next.Col), uint32(estimate*maxMoves + m)})
+		v := tied[len(tied)-1]
+		s.waiting[0] = s.waiting[0][:len(tied)-1]
+		bit := s.bit(v)
+		if s.fresh[bit/64]&(1<<(bit%64)) == 0 {
+			continue
 		}
+		s.fresh[bit/64] &^= 1 << (bit % 64)
+		s.visited, n = append(s.visited, v), n-1
+		s.arrived = v.cell() == s.target
+		s.expand(v, s.freshAround(bit))
 	}
 	return false
 }
 
-// walkBack returns the path to the last cell visited.
-func (s *Searcher) walkBack(start grid.Cell) []search.Leg {
-	s.legs = s.legs[:0]
-	at := s.visited[len(s.visited)-1].cell()
-	for i := len(s.visited) - 1; at != start; i-- {
-		if v := s.visited[i]; v.cell() == at {
-			move := s.world.Moves[v.estimateAndMove%maxMoves].Offset
-			s.legs, at = search.AppendLeg(s.legs, move, 1), at.Plus(move.Times(-1))
+// freshAround returns the set of moves that lead from a bit to a fresh cell.
+func (s *Searcher) freshAround(bit uint) (moves uint64) {
+	fresh := s.fresh
+	for i := len(s.bitSteps) - 1; i >= 0; i-- {
+		next := bit + s.bitSteps[i]
+		moves = moves<<1 | fresh[next/64]>>(next%64)&1
+	}
+	return moves
+}
+
+func (s *Searcher) expand(v visit, moves uint64) {
+	nearest := math.MaxInt
+	for ; moves != 0; moves &= moves - 1 {
+		m := bits.TrailingZeros64(moves) % maxMoveCount
+		next := v.cell().Plus(s.steps[m])
+		rest := next.To(s.target)
+		estimate := s.bound.moves(rest)
+		rise := 1 + estimate - int(v.estimateAndMove/maxMoveCount)
+		s.waiting[rise] = append(s.waiting[rise], visit{uint16(next.Row), uint16(next.Col), uint32(estimate*maxMoveCount + m)})
+		if rise != 0 {
+			continue
+		}
+		// Of equally good moves, try first the one nearest the target as the crow
+		// flies. It keeps the most ways open for getting round the walls to come.
+		if tied, gap := s.waiting[0], rest.Dot(rest); gap < nearest {
+			nearest = gap
+		} else {
+			tied[len(tied)-1], tied[len(tied)-2] = tied[len(tied)-2], tied[len(tied)-1]
 		}
 	}
-	slices.Reverse(s.legs)
+}
+
+// walkBack returns the path of a search that has arrived, from the query's start.
+func (s *Searcher) walkBack() []search.Leg {
+	s.legs = s.legs[:0]
+	for i, at := len(s.visited)-1, s.target; i > 0; i-- {
+		if v := s.visited[i]; v.cell() == at {
+			m := v.estimateAndMove % maxMoveCount
+			s.legs, at = search.AppendLeg(s.legs, s.world.Moves[m].Offset, 1), at.Plus(s.steps[m].Times(-1))
+		}
+	}
+	if s.sign > 0 {
+		slices.Reverse(s.legs)
+	}
 	return s.legs
 }

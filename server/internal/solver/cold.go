@@ -28,7 +28,7 @@ type specialist struct {
 
 // specialists is in order of preference.
 var specialists = []specialist{
-	{jump.Name, jump.Accepts, 16, (*Session).startJumping},
+	{jump.Name, jump.Accepts, 8, (*Session).startJumping},
 	{corner.Name, corner.Accepts, 128, func(s *Session) (router, error) { return corner.NewSearcher(s.meter, s.world) }},
 	{leap.Name, leap.Accepts, 512, func(s *Session) (router, error) { return leap.NewSearcher(s.meter, s.world) }},
 }
