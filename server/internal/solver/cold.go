@@ -2,13 +2,13 @@ package solver
 
 import (
 	"errors"
-	"math"
 
 	"example.com/gridpath/server/internal/corner"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/jump"
 	"example.com/gridpath/server/internal/leap"
 	"example.com/gridpath/server/internal/search"
+	"example.com/gridpath/server/internal/work"
 )
 
 // A router is an engine for one kind of rules, and for queries with one goal.
@@ -23,14 +23,14 @@ type specialist struct {
 	accepts func(*grid.World) bool
 	// Starting takes as long as one general expansion for this many cells.
 	cellsPerExpansion int
-	start             func(*Session) (router, error)
+	start             func(*Session, work.Meter) (router, error)
 }
 
 // specialists is in order of preference.
 var specialists = []specialist{
 	{jump.Name, jump.Accepts, 8, (*Session).startJumping},
-	{corner.Name, corner.Accepts, 128, func(s *Session) (router, error) { return corner.NewSearcher(s.meter, s.world) }},
-	{leap.Name, leap.Accepts, 512, func(s *Session) (router, error) { return leap.NewSearcher(s.meter, s.world) }},
+	{corner.Name, corner.Accepts, 128, func(s *Session, m work.Meter) (router, error) { return corner.NewSearcher(m, s.world) }},
+	{leap.Name, leap.Accepts, 512, func(s *Session, m work.Meter) (router, error) { return leap.NewSearcher(m, s.world) }},
 }
 
 func specialistFor(w *grid.World) *specialist {
@@ -47,18 +47,18 @@ func specialistFor(w *grid.World) *specialist {
 
 // startJumping makes the table that jump point search needs, and keeps it for
 // later calls if it holds for them.
-func (s *Session) startJumping() (router, error) {
+func (s *Session) startJumping(meter work.Meter) (router, error) {
 	table := s.jumps.Load()
 	if table == nil || s.blocked() {
 		var err error
-		if table, err = jump.NewTable(s.meter, s.world); err != nil {
+		if table, err = jump.NewTable(meter, s.world); err != nil {
 			return nil, err
 		}
 		if !s.blocked() {
 			s.jumps.Store(table)
 		}
 	}
-	return table.NewSearcher(s.meter), nil
+	return table.NewSearcher(meter), nil
 }
 
 // solveCold answers a query without an index.
@@ -81,15 +81,8 @@ func (s *Session) solveCold(q *search.Query) (search.Result, error) {
 }
 
 func (s *Session) search(q *search.Query) (search.Result, error) {
-	if !s.suitsSpecialist(q) {
+	if !s.suitsSpecialist(q) || !s.startRouter() {
 		return s.searcher(false).Solve(*q, search.AStar)
-	}
-	if s.router == nil {
-		started, err := s.specialist.start(s)
-		if err != nil {
-			return search.Result{}, err
-		}
-		s.router = started
 	}
 	// Routers only prune by the limit, and Reached applies it exactly.
 	route, err := s.router.Route(q.Start, q.Goals[0], q.Limit(s.world)*(1+1e-9))
@@ -105,6 +98,21 @@ func (s *Session) search(q *search.Query) (search.Result, error) {
 	}
 	result.Expanded, result.Engine = route.Expanded, s.specialist.name
 	return result, nil
+}
+
+// startRouter reports whether the session has a router. If there is no memory for
+// one, the general engine may still fit; any other failure will stop that too.
+func (s *Session) startRouter() bool {
+	if s.router == nil && !s.routerFailed {
+		account := &work.Account{Meter: s.lookout.Meter}
+		started, err := s.specialist.start(s, account)
+		if s.routerFailed = err != nil; s.routerFailed {
+			account.Close()
+			return false
+		}
+		account.Meter, s.router = s.meter, started
+	}
+	return s.router != nil
 }
 
 // suitsSpecialist reports whether the world's specialist can answer a query, and
@@ -131,7 +139,8 @@ func (s *Session) suitsSpecialist(q *search.Query) bool {
 	// Among walls, A* covers about half the square of the distance.
 	steps := float64(toGoal.Reach())
 	if price := w.StepCost * w.Lightest; price > 0 {
-		steps = math.Min(steps, q.MaxCost/price)
+		steps = min(steps, q.MaxCost/price)
 	}
-	return spent+int64(steps*steps/2) >= int64(w.Width*w.Height/s.specialist.cellsPerExpansion)
+	const leastStart = 512
+	return spent+int64(steps*steps/2) >= int64(leastStart+w.Width*w.Height/s.specialist.cellsPerExpansion)
 }

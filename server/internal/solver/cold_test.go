@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"testing"
@@ -70,9 +71,9 @@ func forcedSession(p *enginetest.Problem, forced specialist) *Session {
 		p.Fatal("the rules are not accepted")
 	}
 	s := newSolver(&shared{base: p.World, specialist: &forced}, p.World, search.NewEngine(p.World)).NewSession(p.Meter)
-	var err error
-	s.router, err = forced.start(s)
-	p.Must(err)
+	if !s.startRouter() {
+		p.Fatal("it did not start")
+	}
 	p.Cleanup(s.Close)
 	return s
 }
@@ -163,4 +164,51 @@ func TestNearQueriesMakeNoPassOverTheGrid(t *testing.T) {
 		}
 		s.Close()
 	}
+}
+
+// smallMeter refuses any large reservation.
+type smallMeter struct{ enginetest.Meter }
+
+func (m *smallMeter) Reserve(bytes int64) error {
+	if bytes > 1<<20 {
+		return errors.New("too large")
+	}
+	return m.Meter.Reserve(bytes)
+}
+
+func TestASearchGoesOnWithoutATableThatDoesNotFit(t *testing.T) {
+	s, err := Compile(work.Unlimited(t.Context()), walledGrid(1024), grid.DefaultRules())
+	if err != nil {
+		t.Fatal(err)
+	}
+	q := search.Query{Goals: []grid.Cell{{Row: 1000, Col: 500}}, MaxCost: math.Inf(1)}
+	for _, c := range []struct {
+		meter  work.Meter
+		engine string
+	}{{&smallMeter{}, "a-star"}, {&enginetest.Meter{}, jump.Name}} {
+		session := s.NewSession(c.meter)
+		if result, err := session.Solve(q, search.Fastest); err != nil || result.Cost != 1500 || result.Engine != c.engine {
+			t.Errorf("cost %v from %s, want 1500 from %s; error %v", result.Cost, result.Engine, c.engine, err)
+		}
+		session.Close()
+	}
+}
+
+// The jump table holds at most 127 steps in a byte.
+func TestJumpsLongerThanAByte(t *testing.T) {
+	sparse := func(p *enginetest.Problem) {
+		width, height := enginetest.Pick(p.Rand, 126, 128, 253, 254, 400), enginetest.Pick(p.Rand, 5, 140)
+		if p.Rand.IntN(2) == 0 {
+			width, height = height, width
+		}
+		p.Grid = &grid.Grid{Width: width, Height: height, Values: slices.Repeat([]byte{1}, width*height)}
+		p.Rules, p.Blocked = grid.DefaultRules(), enginetest.Cells(p.Rand, p.Grid, 30)
+		rulesFor[jump.Name](p)
+	}
+	enginetest.Run(t, 12, sparse, func(p *enginetest.Problem) {
+		q := search.Query{Start: grid.Cell{Row: 1}, Goals: []grid.Cell{{Row: p.Grid.Height - 2, Col: p.Grid.Width - 1}}, MaxCost: math.Inf(1)}
+		result, err := forcedSession(p, specialists[0]).search(&q)
+		p.Must(err)
+		p.Check(q, result)
+	})
 }

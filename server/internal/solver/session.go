@@ -13,6 +13,7 @@ type Session struct {
 	meter             work.Meter
 	forward, backward *search.Searcher
 	router            router
+	routerFailed      bool
 	lookout           lookout
 	prepared          preparedSession
 	expanded          int64
