@@ -2,6 +2,7 @@ package render
 
 import (
 	"image/color"
+	"iter"
 	"math"
 )
 
@@ -38,9 +39,14 @@ func (b *board) corner(i int) (row, col int32) {
 	return int32(i / b.cols * b.span), int32(i % b.cols * b.span)
 }
 
-// shrunk merges tiles until there are at most cols × rows of them.
-func (b *board) shrunk(cols, rows int) board {
-	small := newBoard(b.width, b.height, b.span*max(ceilDiv(b.cols, cols), ceilDiv(b.rows, rows)))
+// spanToFit gives the least span at which the board has at most cols × rows tiles.
+func (b *board) spanToFit(cols, rows int) int {
+	return b.span * max(ceilDiv(b.cols, max(cols, 1)), ceilDiv(b.rows, max(rows, 1)))
+}
+
+// shrunk merges tiles up to a span that is a multiple of their own.
+func (b *board) shrunk(span int) board {
+	small := newBoard(b.width, b.height, span)
 	small.lightest, small.heaviest = b.lightest, b.heaviest
 	for i, t := range b.tiles {
 		j, _ := small.tileAt(b.corner(i))
@@ -53,7 +59,7 @@ func (b *board) shrunk(cols, rows int) board {
 // mostlyClosed tells whether a tile is a wall where there are no shades between.
 func (b *board) mostlyClosed(i int) bool {
 	t := b.tiles[i]
-	return t.walls+t.margin > t.open
+	return t.walls+t.margin >= t.open
 }
 
 // shade places a tile's ground between the lightest (0) and the heaviest (1).
@@ -72,7 +78,10 @@ func (b *board) ground(i int) color.RGBA {
 
 // tinted gives a tile's colour under a tint, which lets the terrain show through.
 func (b *board) tinted(i int, tint color.RGBA) color.RGBA {
-	return b.withWalls(i, mix(tint, wallColor, 0.3*b.shade(i)))
+	if shade := b.shade(i); shade > 0 {
+		tint = mix(tint, wallColor, 0.3*shade)
+	}
+	return b.withWalls(i, tint)
 }
 
 // withWalls darkens a colour by the tile's share of walls, and by a little more
@@ -86,6 +95,26 @@ func (b *board) withWalls(i int, c color.RGBA) color.RGBA {
 		c = mix(c, wallColor, inSteps(math.Pow(float64(t.walls/(t.walls+t.margin+t.open)), 0.7), 8))
 	}
 	return c
+}
+
+// A run is a stretch of tiles in one row.
+type run struct{ row, col, length int }
+
+// runs yields the longest runs over which a property of tiles stays the same.
+func runs[T comparable](b *board, property func(tile int) T) iter.Seq2[run, T] {
+	return func(yield func(run, T) bool) {
+		for row := range b.rows {
+			for col := 0; col < b.cols; {
+				start, value := col, property(row*b.cols+col)
+				for col < b.cols && property(row*b.cols+col) == value {
+					col++
+				}
+				if !yield(run{row, start, col - start}, value) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // inSteps rounds a fraction, because pictures with few colours make small files.

@@ -23,10 +23,17 @@ const rampSteps = 32
 
 // ramp gives the colour of a fraction from 0 (early or cheap) to 1 (late or dear).
 func ramp(fraction float64) color.RGBA {
-	at := inSteps(min(max(fraction, 0), 1), rampSteps) * float64(len(rampStops)-1)
-	stop := min(int(at), len(rampStops)-2)
-	return mix(rampStops[stop], rampStops[stop+1], at-float64(stop))
+	return rampColors[int(min(max(fraction, 0), 1)*rampSteps+0.5)]
 }
+
+var rampColors = func() (colors [rampSteps + 1]color.RGBA) {
+	for step := range colors {
+		at := float64(step*(len(rampStops)-1)) / rampSteps
+		stop := min(int(at), len(rampStops)-2)
+		colors[step] = mix(rampStops[stop], rampStops[stop+1], at-float64(stop))
+	}
+	return colors
+}()
 
 // mix goes a fraction of the way from one colour to another.
 func mix(from, to color.RGBA, fraction float64) color.RGBA {

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	animationSide = 900 // pixels
+	animationSide = 1024 // pixels
 	searchFrames  = 72
 	pathFrames    = 16
 

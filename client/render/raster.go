@@ -29,22 +29,29 @@ func (p *picture) writePNG(w io.Writer) error {
 func (p *picture) paint(img *image.RGBA) error {
 	fill(img, img.Rect, paper)
 	p.paintTiles(img)
+	mask := image.NewAlpha(img.Rect)
 	for _, s := range p.strokes {
-		s.paint(img)
+		clear(mask.Pix)
+		s.paint(img, mask)
 	}
 	return p.paintCaption(img)
 }
 
 func (p *picture) paintTiles(img *image.RGBA) {
-	origin := p.area().Min
-	for i := range p.tiles {
-		c := p.color(i)
-		square := image.Rect(0, 0, p.zoom, p.zoom).Add(origin).Add(image.Pt(i%p.cols, i/p.cols).Mul(p.zoom))
-		if p.zoom >= gridLineZoom {
-			fill(img, square, mix(c, wallColor, gridLineOpacity))
-			square.Max = square.Max.Sub(image.Pt(1, 1))
-		}
-		fill(img, square, c)
+	area := p.area()
+	for r, c := range runs(p.board, p.color) {
+		corner := area.Min.Add(image.Pt(r.col, r.row).Mul(p.zoom))
+		fill(img, image.Rect(0, 0, r.length*p.zoom, p.zoom).Add(corner), c)
+	}
+	if p.zoom < gridLineZoom {
+		return
+	}
+	ink := image.NewUniform(color.NRGBA{wallColor.R, wallColor.G, wallColor.B, uint8(math.Round(255 * gridLineOpacity))})
+	for x := area.Min.X; x <= area.Max.X; x += p.zoom {
+		draw.Draw(img, image.Rect(x, area.Min.Y, x+1, area.Max.Y), ink, image.Point{}, draw.Over)
+	}
+	for y := area.Min.Y; y <= area.Max.Y; y += p.zoom {
+		draw.Draw(img, image.Rect(area.Min.X, y, area.Max.X, y+1), ink, image.Point{}, draw.Over)
 	}
 }
 
@@ -73,8 +80,8 @@ func (p *picture) paintCaption(img *image.RGBA) error {
 	pen.Dot = fixed.P(left, y)
 	pen.DrawString(p.scale.low)
 	x := pen.Dot.X.Ceil() + gap
-	for step := range rampSteps + 1 {
-		fill(img, image.Rect(x, y-10, x+swatch, y), ramp(float64(step)/rampSteps))
+	for _, c := range rampColors {
+		fill(img, image.Rect(x, y-10, x+swatch, y), c)
 		x += swatch
 	}
 	pen.Dot = fixed.P(x+gap, y)
@@ -83,19 +90,11 @@ func (p *picture) paintCaption(img *image.RGBA) error {
 }
 
 func fill(img *image.RGBA, r image.Rectangle, c color.RGBA) {
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		for x := r.Min.X; x < r.Max.X; x++ {
-			img.SetRGBA(x, y, c)
-		}
-	}
+	draw.Draw(img, r, image.NewUniform(c), image.Point{}, draw.Src)
 }
 
-// paint gathers all the lines in one mask, so that no seam shows where they meet.
-func (s stroke) paint(img *image.RGBA) {
-	if len(s.lines) == 0 {
-		return
-	}
-	mask := image.NewAlpha(img.Rect)
+// paint gathers all the lines in a blank mask, so that no seam shows where they meet.
+func (s stroke) paint(img *image.RGBA, mask *image.Alpha) {
 	var touched image.Rectangle
 	for _, line := range s.lines {
 		for i, to := range line {

@@ -10,12 +10,12 @@ import (
 
 // A Screen draws a search as text that fits a terminal.
 //
-// A tile takes two characters, which makes it about square. When a map is too
-// large for that and there is colour, a tile takes half of one character.
+// A tile takes two characters, which makes it about square. Where it would show
+// more of the map, a tile takes one character or, with colour, half of one.
 type Screen struct {
 	search     *Search
 	colored    bool
-	halfBlocks bool
+	narrow     bool
 	ends, path map[int]look // by tile
 	xterm      nearest
 }
@@ -29,12 +29,11 @@ type look struct {
 // Screen fits the search so far into cols × rows characters. If colored, it
 // uses the escape sequences of a 256-colour terminal, and otherwise only ASCII.
 func (s *Search) Screen(cols, rows int, colored bool) *Screen {
-	across, down := max(cols/2, 1), max(rows, 1)
-	halfBlocks := colored && (s.board.cols > across || s.board.rows > down)
-	if halfBlocks {
-		across, down = max(cols, 1), 2*down
+	wide, narrow := s.board.spanToFit(cols/2, rows), s.board.spanToFit(cols, rows)
+	if colored {
+		narrow = s.board.spanToFit(cols, 2*rows)
 	}
-	screen := &Screen{search: s.shrunk(across, down), colored: colored, halfBlocks: halfBlocks, xterm: newNearest(xtermColors())}
+	screen := &Screen{search: s.shrunk(min(wide, narrow)), colored: colored, narrow: narrow < wide, xterm: newNearest(xtermColors())}
 	screen.ends, screen.path = map[int]look{}, map[int]look{}
 	screen.mark(screen.path, s.result.GetPath(), look{"* ", pathColor})
 	screen.mark(screen.ends, goalsOf(s.query), look{"G ", goalTileColor})
@@ -68,7 +67,7 @@ func (s *Screen) Lines(step uint32, cursor *pb.Cell) []string {
 	for len(looks) > 0 {
 		var upper, lower []look
 		upper, looks = looks[:b.cols], looks[b.cols:]
-		if s.halfBlocks && len(looks) > 0 {
+		if s.narrow && s.colored && len(looks) > 0 {
 			lower, looks = looks[:b.cols], looks[b.cols:]
 		}
 		lines = append(lines, s.line(upper, lower))
@@ -113,12 +112,14 @@ func (s *Screen) line(upper, lower []look) string {
 	}
 	for col, l := range upper {
 		switch {
-		case s.halfBlocks:
+		case s.narrow && s.colored:
 			set(foreground, l.color)
 			if lower != nil {
 				set(background, lower[col].color)
 			}
 			l.glyph = "▀"
+		case s.narrow:
+			l.glyph = l.glyph[:1]
 		case s.colored:
 			set(foreground, paper)
 			set(background, l.color)

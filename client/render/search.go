@@ -92,9 +92,9 @@ func (s *Search) Caption(step uint32) string {
 	return caption
 }
 
-// shrunk is the same search on at most cols × rows tiles.
-func (s *Search) shrunk(cols, rows int) *Search {
-	small, b := *s, s.board.shrunk(cols, rows)
+// shrunk is the same search on larger tiles.
+func (s *Search) shrunk(span int) *Search {
+	small, b := *s, s.board.shrunk(span)
 	small.board, small.visits = &b, unvisited(&b)
 	for i, v := range s.visits {
 		j, _ := b.tileAt(s.board.corner(i))

@@ -125,6 +125,9 @@ func TestPlainScreenTellsTilesApart(t *testing.T) {
 	if got, want := screen.Lines(4, nil), []string{"S * G . ", "o o o ##", "~       "}; !slices.Equal(got, want) {
 		t.Errorf("at the end: got %q, want %q", got, want)
 	}
+	if got, want := s.Screen(5, 24, false).Lines(4, nil), []string{"S*G.", "ooo#", "~   "}; !slices.Equal(got, want) {
+		t.Errorf("in five columns: got %q, want %q", got, want)
+	}
 }
 
 func TestScreenFitsAnyTerminal(t *testing.T) {

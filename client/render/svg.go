@@ -6,7 +6,6 @@ import (
 	"html"
 	"image/color"
 	"io"
-	"iter"
 )
 
 func (p *picture) writeSVG(w io.Writer) error {
@@ -71,24 +70,4 @@ func (s stroke) writeSVG(out io.Writer) {
 		}
 	}
 	fmt.Fprintln(out, `"/>`)
-}
-
-// A run is a stretch of tiles in one row.
-type run struct{ row, col, length int }
-
-// runs yields the longest runs over which a property of tiles stays the same.
-func runs[T comparable](b *board, property func(tile int) T) iter.Seq2[run, T] {
-	return func(yield func(run, T) bool) {
-		for row := range b.rows {
-			for col := 0; col < b.cols; {
-				start, value := col, property(row*b.cols+col)
-				for col < b.cols && property(row*b.cols+col) == value {
-					col++
-				}
-				if !yield(run{row, start, col - start}, value) {
-					return
-				}
-			}
-		}
-	}
 }

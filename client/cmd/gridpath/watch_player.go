@@ -18,7 +18,7 @@ const (
 	frameTime    = time.Second / 25
 	replayLength = 8 // seconds, at the first speed
 	statusLines  = 3
-	keyHelp      = "space pause   left/right step   up/down speed   r restart   e end   q quit"
+	keyHelp      = "q quit   space pause   left/right step   up/down speed   r restart   e end"
 	ctrlC        = 3
 )
 
