@@ -70,6 +70,7 @@ var (
 type stateTable struct {
 	world  *grid.World
 	meter  *work.Account
+	pace   work.Pacer
 	layers int
 	tiles  map[grid.Cell]*tile
 	// pages[:used] belong to this search, and the rest are spare.
@@ -205,6 +206,7 @@ func (t *stateTable) pageOf(in *tile, layer int) *page {
 	}
 	in.pages[layer] = p
 	t.used++
+	t.spend(4 * tileCells)
 	return p
 }
 
@@ -229,7 +231,14 @@ func (t *stateTable) findLegalMoves(in *tile) {
 			t.world.LegalMasks(8*group, in.origin.Plus(grid.Offset{DRow: row}), in.legal[group][row*tileSide:][:tileSide])
 		}
 	}
-	if t.err == nil && len(in.legal) > 1 { // with many moves, one tile can take a millisecond
-		t.err = t.meter.Check()
+	for _, m := range t.world.Moves {
+		t.spend(8 * tileSide * (2 + len(m.Clear)))
+	}
+}
+
+// spend paces the making of pages and tiles, which long leaps do at every step.
+func (t *stateTable) spend(effort int) {
+	if t.err == nil {
+		t.err = t.pace.Spend(effort)
 	}
 }

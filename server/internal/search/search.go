@@ -67,7 +67,7 @@ func (p *plan) bound(limit float64, whole bool) {
 // NewSearcher returns a searcher for one goroutine. Close it when done.
 func (e *Engine) NewSearcher(meter work.Meter) *Searcher {
 	s := &Searcher{Engine: e, aimed: e.heuristic, turnsMatter: e.world.Turns.Matter(), frontier: NewFrontier()}
-	s.states = stateTable{world: e.world, meter: &work.Account{Meter: meter}, layers: 1, tiles: map[grid.Cell]*tile{}}
+	s.states = stateTable{world: e.world, pace: work.Pace(meter), meter: &work.Account{Meter: meter}, layers: 1, tiles: map[grid.Cell]*tile{}}
 	if s.turnsMatter {
 		s.states.layers = len(e.moves) + 1
 	}
@@ -136,7 +136,9 @@ func (s *Searcher) begin(p plan) {
 func (s *Searcher) advance(n int) {
 	for ; n > 0 && s.states.err == nil; n-- {
 		if s.plain {
-			n -= s.sprint(n)
+			if n -= s.sprint(n); s.states.err != nil {
+				return
+			}
 		}
 		var key float64
 		var state uint32

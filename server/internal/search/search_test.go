@@ -192,8 +192,15 @@ func TestAFailureAtAnyPointIsReportedAndFreesAll(t *testing.T) {
 func TestCancellingStopsASearch(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	s := newSearcher(t, compile(t, &grid.Grid{Width: 16384, Height: 16384}, grid.DefaultRules()), work.Unlimited(ctx))
-	if result, err := s.Solve(between(0, 0, 16383, 16383), search.Dijkstra); !errors.Is(err, context.Canceled) || result.Expanded > 100_000 {
-		t.Errorf("%d expansions, error %v", result.Expanded, err)
+	// A long leap opens a new page each time, so far fewer fit between checks.
+	for stride, mostExpanded := range map[int]int{1: 20_000, 64: 300} {
+		rules := grid.DefaultRules()
+		for i, m := range rules.Moves {
+			rules.Moves[i].Offset = m.Times(stride)
+		}
+		s := newSearcher(t, compile(t, &grid.Grid{Width: 16384, Height: 16384}, rules), work.Unlimited(ctx))
+		if result, err := s.Solve(between(0, 0, 16000, 16000), search.Dijkstra); !errors.Is(err, context.Canceled) || result.Expanded > mostExpanded {
+			t.Errorf("stride %d: %d expansions, error %v", stride, result.Expanded, err)
+		}
 	}
 }

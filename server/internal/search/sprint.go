@@ -22,7 +22,9 @@ func (s *Searcher) sprint(n int) (taken int) {
 		moves := near.useful[marks%arrivals][p.legal[index]]
 		if leaving := moves &^ near.inTile[index]; leaving != 0 {
 			s.offer(p, index, 0, leaving)
-			moves &^= leaving
+			if moves &^= leaving; s.states.err != nil {
+				break
+			}
 		}
 		for ; moves != 0; moves &= moves - 1 {
 			step := &near.lowest[moves]
