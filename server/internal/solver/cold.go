@@ -82,7 +82,7 @@ func (s *Session) solveCold(q *search.Query) (search.Result, error) {
 
 func (s *Session) search(q *search.Query) (search.Result, error) {
 	if !s.suitsSpecialist(q) || !s.startRouter() {
-		return s.searcher(false).Solve(*q, search.AStar)
+		return s.solveGeneral(q)
 	}
 	// Routers only prune by the limit, and Reached applies it exactly.
 	route, err := s.router.Route(q.Start, q.Goals[0], q.Limit(s.world)*(1+1e-9))

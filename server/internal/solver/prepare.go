@@ -1,30 +1,194 @@
 package solver
 
 import (
+	"errors"
+	"math"
+	"sync/atomic"
+
+	"example.com/gridpath/server/internal/cellgraph"
 	"example.com/gridpath/server/internal/grid"
-	"example.com/gridpath/server/internal/search"
+	"example.com/gridpath/server/internal/hierarchy"
+	"example.com/gridpath/server/internal/landmark"
+	"example.com/gridpath/server/internal/reach"
+	"example.com/gridpath/server/internal/subgoal"
 	"example.com/gridpath/server/internal/work"
 )
 
-// preparation holds a solver's index, of which there is no kind yet.
-type preparation struct{}
+// The names of the indexes, which are also those of the engines that use them.
+const (
+	subgoalEngine   = "subgoal-hierarchy"
+	hierarchyEngine = "hierarchy"
+	landmarkEngine  = "landmarks"
+)
 
-func (*preparation) indexBytes() int64 { return 0 }
+// preparation holds a solver's index, once there is one.
+type preparation struct{ index atomic.Pointer[index] }
 
-// WorthPreparing reports whether the searches so far would have repaid an index.
-func (s *Solver) WorthPreparing() bool { return false }
-
-// Prepare builds whatever index helps, and returns its name and size.
-func (s *Solver) Prepare(work.Meter) (name string, bytes int64, err error) { return "", 0, nil }
-
-type preparedSession struct{}
-
-func (*preparedSession) close() {}
-
-func (s *Session) solvePrepared(*search.Query) (result search.Result, ok bool, err error) {
-	return search.Result{}, false, nil
+// An index has whichever parts fit the rules and the limits, perhaps none.
+type index struct {
+	name string
+	// The hierarchy answers plain queries, with the network that it was built on.
+	network   network
+	hierarchy *hierarchy.Hierarchy
+	// The landmarks guide the general search in the other queries.
+	landmarks *landmark.Table
 }
 
-func (s *Session) matrixPrepared(_, _ []grid.Cell, _ float64, _ []float64) (ok bool, err error) {
-	return false, nil
+func (p *preparation) indexBytes() (bytes int64) {
+	x := p.index.Load()
+	if x != nil && x.hierarchy != nil {
+		bytes += x.network.Bytes() + x.hierarchy.Bytes()
+	}
+	if x != nil && x.landmarks != nil {
+		bytes += x.landmarks.Bytes()
+	}
+	return bytes
+}
+
+// Prepared reports whether Prepare has succeeded.
+func (s *Solver) Prepared() bool { return s.index.Load() != nil }
+
+// WorthPreparing reports whether the searches so far have taken about as long as
+// building an index would, and there is none.
+func (s *Solver) WorthPreparing() bool {
+	const tooFewToMatter = 1 << 20
+	expansions, perCell := s.expansions.Load(), int64(128)
+	if expansions < tooFewToMatter || s.Prepared() || s.base.Values == nil {
+		return false
+	}
+	if subgoal.Suits(s.base) {
+		perCell = 8
+	}
+	return expansions >= perCell*int64(s.base.Width*s.base.Height)
+}
+
+// Prepare builds whatever index helps, unless that is done, and returns its name
+// and size. The name is empty if none helps. Queries go on meanwhile. Afterwards
+// nothing stays reserved, and the index counts in Bytes.
+func (s *Solver) Prepare(meter work.Meter) (name string, bytes int64, err error) {
+	if !s.Prepared() {
+		x, err := s.buildIndex(meter)
+		if err != nil {
+			return "", 0, err
+		}
+		s.index.CompareAndSwap(nil, x)
+	}
+	return s.index.Load().name, s.indexBytes(), nil
+}
+
+// buildLimits bound a build by counts, so that the same grid and rules always get
+// the same index. They come to under 10 s and 256 MiB for 512 × 512 cells, and
+// grow to 30 s and 1 GiB at 1024 × 1024 and beyond.
+type buildLimits struct{ hierarchyWork, landmarkWork, bytes int64 }
+
+func limitsFor(w *grid.World) buildLimits {
+	size := min(max(float64(w.Width*w.Height)/(512*512), 1.0/16), 4)
+	effort := math.Pow(size, 0.75)
+	return buildLimits{int64(1.7e9 * effort), int64(1.5e8 * effort), int64(224 << 20 * size)}
+}
+
+func (s *Solver) buildIndex(meter work.Meter) (*index, error) {
+	w, x, limits := s.base, &index{}, limitsFor(s.base)
+	if w.Values == nil {
+		return x, nil // with no walls or terrain, the rules alone give a tight bound
+	}
+	account := &ledger{Meter: meter, limit: limits.bytes}
+	defer account.keepOnly(0)
+	if err := x.addHierarchy(account, w, limits); err != nil {
+		return nil, err
+	}
+	marks := landmark.Limits{Count: 16, Work: limits.landmarkWork}
+	if x.hierarchy == nil {
+		account.keepOnly(0)
+	} else {
+		account.keepOnly(x.network.Bytes() + x.hierarchy.Bytes())
+		marks.Count, marks.Work = 4, marks.Work/2
+	}
+	marks.Bytes = limits.bytes - account.held
+	var err error
+	if x.landmarks, err = landmark.Build(account, w, marks); err != nil && !errors.Is(err, errOverLimit) {
+		return nil, err
+	}
+	if x.hierarchy == nil && x.landmarks != nil {
+		x.name = landmarkEngine
+	}
+	return x, s.findRegions(account)
+}
+
+// findRegions lets the queries that no hierarchy answers give up at once on goals
+// that are cut off.
+func (s *Solver) findRegions(account *ledger) error {
+	const mostEffort = 1 << 29
+	if s.regions.Load() != nil || s.regionEffort > mostEffort {
+		return nil
+	}
+	regions, err := reach.Find(account, s.base)
+	if err == nil {
+		s.regions.Store(regions)
+	} else if errors.Is(err, errOverLimit) {
+		return nil
+	}
+	return err
+}
+
+// addHierarchy contracts the smallest graph that suits a world, if the limits allow.
+func (x *index) addHierarchy(meter work.Meter, w *grid.World, limits buildLimits) error {
+	const leastBytesPerNode = 320
+	name, net, err := networkFor(meter, w)
+	if net != nil && err == nil && int64(net.Nodes())*leastBytesPerNode <= limits.bytes {
+		if x.hierarchy, err = hierarchy.Build(meter, net, hierarchy.Limits{Work: limits.hierarchyWork, LabelBytes: limits.bytes / 5}); err == nil {
+			x.name, x.network = name, net
+		}
+	}
+	if errors.Is(err, hierarchy.ErrTooDense) || errors.Is(err, errOverLimit) {
+		return nil
+	}
+	return err
+}
+
+func networkFor(meter work.Meter, w *grid.World) (name string, net network, err error) {
+	for move := range w.Moves {
+		if w.MovePrice(move)*w.Lightest == 0 {
+			return "", nil, nil // a hierarchy's paths could loop over free ground
+		}
+	}
+	if subgoal.Suits(w) {
+		net, err = subgoal.New(meter, w)
+		return subgoalEngine, net, err
+	}
+	if cellgraph.Suits(w) {
+		net, err = cellgraph.New(meter, w)
+	}
+	return hierarchyEngine, net, err
+}
+
+var errOverLimit = errors.New("the index would outgrow its limit")
+
+// A ledger is a meter that knows what has been reserved through it, and allows no
+// more than a limit.
+type ledger struct {
+	work.Meter
+	held, limit int64
+}
+
+func (l *ledger) Reserve(bytes int64) error {
+	if l.held+bytes > l.limit {
+		return errOverLimit
+	}
+	err := l.Meter.Reserve(bytes)
+	if err == nil {
+		l.held += bytes
+	}
+	return err
+}
+
+func (l *ledger) Release(bytes int64) {
+	l.held -= bytes
+	l.Meter.Release(bytes)
+}
+
+func (l *ledger) keepOnly(bytes int64) {
+	if l.held > bytes {
+		l.Release(l.held - bytes)
+	}
 }

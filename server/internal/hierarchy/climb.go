@@ -1,0 +1,145 @@
+package hierarchy
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A visit is the cheapest way that a climb has found to a node.
+type visit struct {
+	cost   float64
+	rank   int32
+	parent int32 // a position in the climb's visits, or 0 at an end of the path
+}
+
+const visitBytes = 16
+
+// A climb is a search from one end of a path towards more important nodes.
+type climb struct {
+	*side
+	visits []visit // visits[0] stands for every node not reached
+	below  []visit // the nodes under the hubs where it may meet another climb
+	gates  []visit // the hubs whose labels finish it
+	hubs   hubSet
+}
+
+// climb takes nodes from the least important up, so that each is final when taken.
+// It leaves s.position describing c, until s.forget(c).
+func (s *Searcher) climb(c *climb, ends []Link) {
+	c.visits, c.below = append(c.visits[:0], visit{cost: unreached}), c.below[:0]
+	for _, end := range ends {
+		if rank := s.rankOf[end.Node]; end.Cost < c.visits[s.position[rank]].cost {
+			s.improve(c, visit{end.Cost, rank, 0})
+		}
+	}
+	for fetched := int32(1); len(s.waiting) > 0; {
+		at := s.position[s.waiting[len(s.waiting)-1]]
+		s.waiting = s.waiting[:len(s.waiting)-1]
+		if at >= fetched {
+			s.fetchArcs(c.visits[fetched:])
+			fetched = int32(len(c.visits))
+		}
+		v := c.visits[at]
+		if s.cheaperFromAbove(c, v) {
+			continue
+		}
+		c.below = append(c.below, v)
+		for _, a := range c.arcs(v.rank) {
+			if cost := v.cost + a.cost; cost < c.visits[s.position[a.other]].cost {
+				s.improve(c, visit{cost, a.other, at})
+			}
+		}
+	}
+	s.passGates(c)
+	s.Visited += len(c.below) + len(c.gates)
+}
+
+func (s *Searcher) forget(c *climb) {
+	for _, v := range c.visits {
+		s.position[v.rank] = 0
+	}
+}
+
+func (s *Searcher) improve(c *climb, v visit) {
+	if at := s.position[v.rank]; at != 0 {
+		c.visits[at] = v
+		return
+	}
+	s.position[v.rank] = int32(len(c.visits))
+	c.visits = append(c.visits, v)
+	if v.rank < s.hubs {
+		return
+	}
+	at := len(s.waiting)
+	for s.waiting = append(s.waiting, 0); at > 0 && s.waiting[at-1] > v.rank; at-- {
+		s.waiting[at] = s.waiting[at-1]
+	}
+	s.waiting[at] = v.rank
+}
+
+// fetchArcs reads from many nodes at once, so that the waits for memory overlap.
+func (s *Searcher) fetchArcs(visits []visit) {
+	const arcsPerCacheLine = 4
+	var sum int32
+	for _, v := range visits {
+		if v.rank < s.hubs {
+			continue
+		}
+		for _, arcs := range [2][]arc{s.up.arcs(v.rank), s.down.arcs(v.rank)} {
+			for i := 0; i < len(arcs); i += arcsPerCacheLine {
+				sum += arcs[i].other
+			}
+		}
+	}
+	s.fetched = sum
+}
+
+// cheaperFromAbove reports whether a node is cheaper to reach by coming down to
+// it. Then no cheapest path climbs through it.
+func (s *Searcher) cheaperFromAbove(c *climb, v visit) bool {
+	visits, position := c.visits, s.position
+	for _, a := range s.opposite(c.side).arcs(v.rank) {
+		if (visits[position[a.other]].cost+a.cost)*s.slack < v.cost {
+			return true
+		}
+	}
+	return false
+}
+
+// passGates merges the labels of the hubs that a climb has reached. It takes the
+// nearest first, and skips those that an earlier label covers as cheaply.
+func (s *Searcher) passGates(c *climb) {
+	reached := c.gates[:0]
+	for _, v := range c.visits[1:] {
+		if v.rank < s.hubs {
+			reached = append(reached, v)
+		}
+	}
+	slices.SortFunc(reached, func(a, b visit) int { return cmp.Compare(order(a.cost), order(b.cost)) })
+	c.hubs.clear()
+	c.gates = reached[:0]
+	for _, v := range reached {
+		if order(v.cost*s.slack) < c.hubs.cost[v.rank] {
+			c.gates = append(c.gates, v)
+			c.hubs.merge(c.labels[v.rank], v.cost)
+		}
+	}
+}
+
+// gateTo returns the visit from which a climb reached a node that it met another at.
+func (c *climb) gateTo(hub int32) visit {
+	for _, v := range c.gates {
+		if e, ok := c.labels[v.rank].find(hub); ok && order(v.cost+e.cost()) == c.hubs.cost[hub] {
+			return v
+		}
+	}
+	panic("hierarchy: a hub came from no label")
+}
+
+// origin returns the rank that the climb to a visit began at.
+func (c *climb) origin(v visit) int32 {
+	for v.parent != 0 {
+		v = c.visits[v.parent]
+	}
+	return v.rank
+}
