@@ -33,6 +33,7 @@ type Budget struct {
 	mu           sync.Mutex
 	used, cached int64
 	freed        chan struct{} // closed to wake waiters; nil if there are none
+	largest      *Account      // of the large accounts that are waiting
 }
 
 // New returns a budget of total bytes. When memory is short it calls evict,
@@ -47,6 +48,9 @@ func (b *Budget) CallLimit() int64 { return b.total - b.total/16 }
 
 // CacheLimit returns the most that all cache accounts together can hold.
 func (b *Budget) CacheLimit() int64 { return b.total - b.total/4 }
+
+// small is the most that a small account holds.
+func (b *Budget) small() int64 { return b.total / 64 }
 
 // Used returns the bytes held by all accounts, and by cache accounts alone.
 func (b *Budget) Used() (all, cached int64) {
@@ -106,12 +110,14 @@ func (a *Account) TryReserve(bytes int64) error {
 	return err
 }
 
-// Reserve takes memory, waiting up to [Wait] for it.
+// Reserve takes memory, waiting up to [Wait] for it. Of the accounts that already
+// hold a lot, only the largest waits: they would be waiting for each other.
 func (a *Account) Reserve(ctx context.Context, bytes int64) error {
+	defer a.stopWaiting()
 	timeout := time.After(Wait)
 	for {
 		freed, err := a.takeOrEvict(bytes)
-		if !errors.Is(err, ErrBusy) {
+		if !errors.Is(err, ErrBusy) || !a.mayWait() {
 			return err
 		}
 		select {
@@ -121,6 +127,29 @@ func (a *Account) Reserve(ctx context.Context, bytes int64) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+	}
+}
+
+func (a *Account) mayWait() bool {
+	b := a.budget
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case a.held <= b.small() || b.largest == a:
+		return true
+	case b.largest != nil && b.largest.held >= a.held:
+		return false
+	}
+	b.largest = a
+	b.wake()
+	return true
+}
+
+func (a *Account) stopWaiting() {
+	a.budget.mu.Lock()
+	defer a.budget.mu.Unlock()
+	if a.budget.largest == a {
+		a.budget.largest = nil
 	}
 }
 
@@ -143,7 +172,7 @@ func (a *Account) take(bytes int64) (freed <-chan struct{}, err error) {
 		return nil, &TooLargeError{Needed: max(bytes, a.held+a.pinned+bytes), Limit: a.limit}
 	}
 	ceiling := b.CallLimit()
-	if small := (b.total - ceiling) / 4; a.held+bytes <= small {
+	if a.held+bytes <= b.small() {
 		ceiling = b.total
 	}
 	if b.used+bytes > ceiling || a.cached && b.cached+bytes > b.CacheLimit() {

@@ -57,6 +57,24 @@ func TestAReservationEvictsBeforeItFails(t *testing.T) {
 	}
 }
 
+func TestLargeAccountsDoNotWaitForEachOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b, began := budget.New(1600, nothingToEvict), time.Now()
+		smaller, larger := b.Account(), b.Account()
+		want(t, errors.Join(smaller.TryReserve(700), larger.TryReserve(800)), nil)
+		go func() {
+			if smaller.Reserve(t.Context(), 100) != nil {
+				smaller.Release(700)
+			}
+		}()
+		synctest.Wait()
+		want(t, larger.Reserve(t.Context(), 100), nil)
+		if waited := time.Since(began); waited != 0 {
+			t.Errorf("waited %v", waited)
+		}
+	})
+}
+
 func TestAReservationWaitsBriefly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := budget.New(1600, nothingToEvict)

@@ -1,6 +1,7 @@
 package fair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -77,6 +78,38 @@ func TestOverloadIsShedAtNoCostInThroughput(t *testing.T) {
 			t.Errorf("%d jobs finished, with capacity for %d", got, capacity)
 		}
 	})
+}
+
+func TestJobsThatOutgrowMemoryTogetherKeepTheirThroughput(t *testing.T) {
+	for _, length := range []time.Duration{40 * time.Millisecond, 600 * time.Millisecond} {
+		synctest.Test(t, func(t *testing.T) {
+			// There is room for two and a half finished jobs, and seats for eight.
+			const cores, arrivals = 2, 4000
+			steps := int64(length / time.Millisecond)
+			s, b, began := NewScheduler(cores), budget.New(steps*8/3, func() bool { return false }), time.Now()
+			var jobs sync.WaitGroup
+			var finished atomic.Int64
+			for range arrivals {
+				jobs.Go(func() {
+					meter := s.Start(t.Context(), b.Account())
+					defer meter.Close()
+					err := meter.Queue()
+					for step := int64(0); step < steps && err == nil; step++ {
+						time.Sleep(time.Millisecond)
+						err = cmp.Or(meter.Reserve(1), meter.Check())
+					}
+					if err == nil {
+						finished.Add(1)
+					}
+				})
+				time.Sleep(length / cores / 10)
+			}
+			jobs.Wait()
+			if got, capacity := finished.Load(), int64(cores*time.Since(began)/length); got < capacity*80/100 {
+				t.Errorf("%d jobs of %v finished, with capacity for %d", got, length, capacity)
+			}
+		})
+	}
 }
 
 func TestIdleJobsGiveUpTheirTurnsAndSeats(t *testing.T) {

@@ -39,10 +39,15 @@ func (m *Meter) Close() {
 func (m *Meter) Reserve(bytes int64) error {
 	err := m.job.account.TryReserve(bytes)
 	if errors.Is(err, budget.ErrBusy) {
-		err = m.Idle(func() error { return m.job.account.Reserve(m.ctx, bytes) })
+		m.endTurn()
+		began := time.Now()
+		err = m.job.account.Reserve(m.ctx, bytes)
+		m.since = m.since.Add(time.Since(began))
 	}
 	if err == nil {
 		m.held += bytes
+	} else if errors.Is(err, budget.ErrBusy) {
+		m.job.ranOutOfMemory()
 	}
 	return err
 }

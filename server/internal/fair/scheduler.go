@@ -7,6 +7,9 @@
 // a few seats, and is shed if none comes free. So an overloaded server refuses
 // work before doing it and finishes what it starts. A job leaves its seat after
 // a while, so long ones cannot keep newcomers out.
+//
+// Jobs that take turns all hold memory at once. When one runs out of it, its seat
+// stays empty for a while, so the seats in use settle at as many as fit.
 package fair
 
 import (
@@ -29,6 +32,10 @@ const (
 	// seatTime is how long a job keeps its seat, not counting waits for a turn.
 	seatTime     = 250 * time.Millisecond
 	seatsPerCore = 4
+	// A seat stays empty for emptyFactor times the work that was lost on it, which
+	// bounds the share of such work, up to maxEmpty.
+	emptyFactor = 64
+	maxEmpty    = 10 * time.Second
 )
 
 // ErrBusy means that a job was shed.
@@ -38,6 +45,8 @@ var ErrBusy = errors.New("the server is busy with other searches")
 type Scheduler struct {
 	seats, turns chan struct{}
 	queued       atomic.Int64
+	// shortages counts the jobs that lately ran out of memory.
+	shortages atomic.Int64
 }
 
 // NewScheduler returns a scheduler for a number of cores.
@@ -84,8 +93,9 @@ type job struct {
 	account  *budget.Account
 	admitted bool
 
-	mu       sync.Mutex
-	seatLeft time.Duration // positive while seated
+	mu     sync.Mutex
+	seated bool
+	spent  time.Duration // running or idle, but not waiting for a turn or for memory
 }
 
 func (j *job) admit(ctx context.Context) error {
@@ -104,20 +114,53 @@ func (j *job) admit(ctx context.Context) error {
 			return err
 		}
 	}
-	j.admitted, j.seatLeft = true, seatTime
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.admitted, j.seated, j.spent = true, true, 0
 	return nil
 }
 
-// spend uses up seat time, and returns what is left.
+// spend counts the job's own time, and returns how long it may keep its seat.
 func (j *job) spend(used time.Duration) time.Duration {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.seatLeft > 0 {
-		if j.seatLeft -= used; j.seatLeft <= 0 {
-			<-j.seats
-		}
+	j.spent += used
+	// While memory is short, letting in more jobs would only fail more.
+	if j.seated && j.spent >= seatTime && j.shortages.Load() == 0 {
+		j.seated = false
+		<-j.seats
 	}
-	return j.seatLeft
+	if !j.seated {
+		return 0
+	}
+	return max(seatTime-j.spent, turnLength)
 }
 
-func (j *job) leaveSeat() { j.spend(seatTime) }
+func (j *job) leaveSeat() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.seated {
+		j.seated = false
+		<-j.seats
+	}
+}
+
+// ranOutOfMemory keeps the job's seat empty, unless that would leave cores idle.
+func (j *job) ranOutOfMemory() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if !j.admitted {
+		return
+	}
+	if j.shortages.Add(1) > int64(cap(j.seats)-j.Cores()) {
+		j.shortages.Add(-1)
+		return
+	}
+	hadSeat := j.seated
+	j.seated = false
+	time.AfterFunc(min(emptyFactor*j.spent, maxEmpty), func() {
+		if j.shortages.Add(-1); hadSeat {
+			<-j.seats
+		}
+	})
+}

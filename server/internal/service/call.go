@@ -13,9 +13,8 @@ import (
 	"example.com/gridpath/server/internal/fair"
 )
 
-// callBytes allows for what gRPC holds for any call: its goroutine, its headers,
-// and a window of unread data.
-const callBytes = 32<<10 + streamWindow
+// callBytes allows for what gRPC holds for any call: its goroutine and headers.
+const callBytes = 16 << 10
 
 // A call is one RPC in progress. All that it holds is given back when it ends.
 type call struct {
@@ -46,7 +45,7 @@ func (s *Service) run(ctx context.Context, handle func(*call) error) error {
 		}
 		c.meter = s.scheduler.Start(c.ctx, c.account)
 		defer c.close()
-		if err := c.meter.Reserve(callBytes); err != nil {
+		if err := c.meter.Reserve(callBytes + streamWindow); err != nil {
 			return err
 		}
 		err := handle(c)

@@ -88,6 +88,7 @@ func (c *call) receiveOnly(message proto.Message) error {
 	case err == nil:
 		return errNotOneRequest
 	case errors.Is(err, io.EOF):
+		c.meter.Release(streamWindow)
 		return nil
 	default:
 		return err
