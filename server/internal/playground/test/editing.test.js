@@ -28,6 +28,16 @@ test("walls and terrain are painted, and the ends dragged", async (t) => {
   await expectVerdict(page, "The start is blocked");
 });
 
+test("Back returns to a board that an example replaced", async (t) => {
+  const page = await openBoard(t);
+  await drag(page, grid, [0, 3], [3, 3]);
+  await press(page, "Death knight");
+  await expectVerdict(page, "Cost 8");
+  await page.waitForURL(url);
+  await page.goBack();
+  await expectVerdict(page, "Cost 10");
+});
+
 test("the board works from the keyboard", async (t) => {
   const page = await openBoard(t);
   await page.getByRole("button", { name: "Fit" }).focus();
@@ -79,6 +89,7 @@ test("maps load as people save them", async (t) => {
   for (const [name, text, verdict] of [
     ["windows.txt", "\uFEFFS#E \r\n...\r\n\r\n", "Cost 4"],
     ["weights.csv", "1, 5,1\n0,0,1\n", "Cost 7"],
+    ["numpy.txt", "1.0e+00 2.0e+01\n", "Cost 20"],
     ["rows.json", "[\n[1,9],\n[2,1]]", "Cost 3"],
     ["arena.map", "type octile\nheight 2\nwidth 3\nmap\nT..\nT..", "Cost 1.41"],
   ]) {

@@ -73,7 +73,7 @@ export const EXAMPLES = [
     title: "How A* finds a way",
     paragraphs: [
       "A* keeps a frontier of cells that it could try next, in orange. It always expands the one whose cost so far, plus an estimate of the rest, is lowest. That cell turns blue.",
-      "The estimate knows nothing of walls, so the search fills the dead end first. The hatched marsh costs 4 a step, so the path goes round it.",
+      "The estimate knows nothing of walls, so the search fills the dead end first. Each step in the hatched marsh costs four times as much, so the path goes round.",
       "Drag G into the marsh, or draw a wall across the path.",
     ],
     scene: () => sceneOf(parseText(MARSH), { moveSet: "MOVE_SET_OCTILE" }, ["ALGORITHM_A_STAR"]),
@@ -95,7 +95,7 @@ export const EXAMPLES = [
     name: "Race track",
     title: "The race track",
     paragraphs: [
-      "Road costs 100 a cell, and 500 more at each corner. The shortest roads here have 12 cells, but the cheapest goes the long way round to save corners.",
+      "Road costs 100 a cell, and 500 more at each corner. The shortest roads here have 12 steps, but the cheapest goes the long way round to save corners.",
       "What a cell is worth now depends on the heading, so the search keeps a cost for each. Set the turn cost to 0 and watch the road change.",
     ],
     scene: () => sceneOf(parseText(TRACK), RACE_RULES, ["ALGORITHM_A_STAR"]),

@@ -8,6 +8,8 @@ import { ALGORITHMS, CORNERS, MOVE_SETS, contains, defaultRules, openBoard, quer
 /** @import { Algorithm, Board, Cell, MoveSet, Offset, Query, Rules, Scene } from "./scene.js" */
 
 const MAX_JSON_BYTES = 32 << 20;
+// Chromium opens no address of over 2 MiB.
+const MAX_FRAGMENT_LENGTH = 2_000_000;
 const MAX_LIST_ITEMS = 100_000;
 
 /** @param {Scene} scene */
@@ -15,6 +17,7 @@ export async function toLink(scene) {
   const json = JSON.stringify({ ...toRequest(scene), compareWith: scene.algorithms[1] });
   const deflated = new Blob([json]).stream().pipeThrough(new CompressionStream("deflate"));
   const fragment = (await new Response(deflated).bytes()).toBase64({ alphabet: "base64url", omitPadding: true });
+  if (fragment.length > MAX_FRAGMENT_LENGTH) throw new Error("This board is too large for a link. Copy the grpcurl command instead.");
   return new URL(`#${fragment}`, location.href).href;
 }
 

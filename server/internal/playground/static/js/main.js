@@ -36,12 +36,7 @@ const player = new Player(searches, redraw);
 const editor = new Editor(camera, { scene: () => scene, onEdit: edited, onLook: redraw });
 const form = new RulesForm({ scene: () => scene, onEdit: edited });
 const panes = [addPane(), addPane()];
-const exampleButtons = EXAMPLES.map((example) => make("button", {
-  onclick() {
-    history.replaceState(null, "", location.pathname);
-    open(example.scene(), example);
-  },
-}, example.name));
+const exampleButtons = EXAMPLES.map((example) => make("button", { onclick: () => leaveFor(example.scene(), example) }, example.name));
 
 function addPane() {
   const template = find("#pane", HTMLTemplateElement);
@@ -105,6 +100,18 @@ function open(next, nextStory) {
   if (!matchMedia("(prefers-reduced-motion)").matches) player.toggle();
 }
 
+/**
+ * Opens another scene, and leaves the user's own where the Back button finds it.
+ * @type {typeof show}
+ */
+async function leaveFor(next, nextStory) {
+  const link = story === OWN_STORY && toLink(scene).catch(() => location.href);
+  open(next, nextStory);
+  if (!link) return;
+  history.replaceState(null, "", await link);
+  history.pushState(null, "", location.pathname);
+}
+
 /** After an edit the answer matters more than the search, so this goes straight to the end. */
 function edited() {
   groundIsStale = true;
@@ -120,7 +127,7 @@ function edited() {
  */
 function openMap({ board, moveSet, ...ends }) {
   const rules = { ...scene.rules, terrain: [], blocked: [], ...(moveSet && { moveSet, moves: [] }) };
-  open({ ...scene, board, rules, query: queryBetween(board, rules, ends) }, OWN_STORY);
+  leaveFor({ ...scene, board, rules, query: queryBetween(board, rules, ends) }, OWN_STORY);
 }
 
 /** @param {File | undefined} file */
@@ -168,7 +175,7 @@ for (const [selector, action] of Object.entries({
   "#load": () => fileInput.click(),
   "#new": openBlank,
   "#help": () => ask("#help-dialog"),
-  "#copy-link": async () => copy("Link", await toLink(scene)),
+  "#copy-link": () => toLink(scene).then((link) => copy("Link", link), showProblem),
   "#copy-grpcurl": () => copy("Command", toGrpcurl(scene)),
 })) {
   find(selector, HTMLButtonElement).addEventListener("click", action);

@@ -10,6 +10,8 @@ import { OPEN, WALL, openBoard } from "./scene.js";
  */
 
 const MAX_FILE_BYTES = 64 << 20;
+// A first line that opens JSON, is all 0s and 1s, or has a number and then a separator.
+const NUMBERS = /^(\[|[01]+$|"?\d[\d.e+]*"?[,\t ])/;
 const OTHER_FORMATS = "For other formats or a legend, run: gridpath view FILE";
 
 /** @type {(symbols: string, value: number) => [string, number][]} */
@@ -28,7 +30,7 @@ export async function readMap(file, askForWall) {
     if (file.size > MAX_FILE_BYTES) throw new Error("it is too large for the playground.");
     const text = await file.text();
     if (/^\s*type\s/.test(text)) return parseMovingAI(text);
-    if (!/^\s*(\[|[01]+\s*$|"?\d+"?[,\t ])/m.test(linesOf(text)[0].text)) return parseText(text);
+    if (!NUMBERS.test(linesOf(text)[0].text)) return parseText(text);
 
     const board = parseNumbers(text);
     if (board.cells.some((value) => value > 1)) return { board };
@@ -68,7 +70,8 @@ function parseNumbers(text) {
   const split = (row) => (/^[01]+$/.test(row) ? [...row] : row.replaceAll('"', "").split(/ *[,\t] *| +/));
   const isJSON = text.trimStart().startsWith("[");
   return boardOf(isJSON ? jsonRows(text) : linesOf(text), split, (field, line) => {
-    if (/^\d+$/.test(field) && Number(field) <= 255) return Number(field);
+    const value = Number(field);
+    if (field !== "" && Number.isInteger(value) && value >= 0 && value <= 255) return value;
     throw new Error(`${isJSON ? "row" : "line"} ${line} has ${JSON.stringify(field.slice(0, 20))}, which is not a whole number from 0 to 255.`);
   });
 }

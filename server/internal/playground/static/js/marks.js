@@ -26,6 +26,8 @@ const keyOf = ({ row, col }) => `${row},${col}`;
 export class Marks {
   /** @type {Map<string, string>} the colour of the route through each cell */
   #crossed = new Map();
+  /** @type {Set<string>} the moves of those routes */
+  #taken = new Set();
 
   /**
    * @param {CanvasRenderingContext2D} context
@@ -85,8 +87,8 @@ export class Marks {
     for (const cell of cells) {
       const { x, y } = camera.centreOf(cell);
       line.lineTo(x, y);
-      if (camera.scale >= COSTS_FROM && !this.#crossed.has(keyOf(cell))) this.#crossed.set(keyOf(cell), colour);
     }
+    if (camera.scale >= COSTS_FROM) this.#noteRoute(cells, colour);
     if (style === "path") {
       Object.assign(context, { strokeStyle: theme.ground, lineWidth: width + 3 });
       context.stroke(line);
@@ -95,6 +97,19 @@ export class Marks {
     context.setLineDash(style === "dashed" ? [width * 2, width * 2.5] : []);
     context.stroke(line);
     context.setLineDash([]);
+  }
+
+  /** @type {(cells: Cell[], colour: string) => void} */
+  #noteRoute(cells, colour) {
+    cells.forEach((cell, i) => {
+      if (!this.#crossed.has(keyOf(cell))) this.#crossed.set(keyOf(cell), colour);
+      if (i > 0) this.#taken.add(`${keyOf(cells[i - 1])} ${keyOf(cell)}`);
+    });
+  }
+
+  /** @type {(cell: Cell, heading: Offset) => boolean} */
+  #routeArrives(cell, { dRow, dCol }) {
+    return this.#taken.has(`${keyOf({ row: cell.row - dRow, col: cell.col - dCol })} ${keyOf(cell)}`);
   }
 
   /**
@@ -113,15 +128,17 @@ export class Marks {
     for (const cell of this.#visibleCells()) {
       const states = recording.statesAt(cell, step).slice(0, byHeading ? MAX_COSTS_IN_CELL : 1);
       if (states.length === 0 || ends.has(keyOf(cell))) continue;
-      const lines = states.map(({ heading, cost }) => (byHeading && heading ? `${arrow(heading)} ` : "") + formatShort(cost));
+      const lines = states.map(({ heading, cost }) => (byHeading && heading
+        ? { text: `${arrow(heading)} ${formatShort(cost)}`, offRoute: !this.#routeArrives(cell, heading) }
+        : { text: formatShort(cost), offRoute: false }));
       const firstExpanded = recording.firstExpanded[indexOf(recording, cell)];
       this.#label(cell, lines, size * 1.2, firstExpanded > 0 && firstExpanded <= step ? theme.ink : theme.onFrontier);
     }
   }
 
   /**
-   * Writes in a cell, on a plate if a route runs through it.
-   * @type {(cell: Cell, lines: string[], lineHeight: number, colour: string) => void}
+   * Writes in a cell, on a plate if a route runs through it, where other headings are fainter.
+   * @type {(cell: Cell, lines: {text: string, offRoute: boolean}[], lineHeight: number, colour: string) => void}
    */
   #label(cell, lines, lineHeight, colour) {
     const { context, camera, theme } = this;
@@ -129,15 +146,18 @@ export class Marks {
     const routeColour = this.#crossed.get(keyOf(cell));
     if (routeColour) {
       const height = (lines.length + 0.5) * lineHeight;
-      const width = Math.max(...lines.map((line) => context.measureText(line).width), lineHeight) + lineHeight / 2;
+      const width = Math.max(...lines.map(({ text }) => context.measureText(text).width)) + lineHeight * 0.9;
       Object.assign(context, { fillStyle: theme.ground, strokeStyle: routeColour, lineWidth: 2 });
       context.beginPath();
       context.roundRect(x - width / 2, y - height / 2, width, height, lineHeight * 0.6);
       context.fill();
       context.stroke();
     }
-    context.fillStyle = routeColour ? theme.ink : colour;
-    lines.forEach((line, i) => context.fillText(line, x, y + 0.5 + (i - (lines.length - 1) / 2) * lineHeight, camera.scale - 4));
+    lines.forEach(({ text, offRoute }, i) => {
+      const onPlate = offRoute ? theme.faint : theme.ink;
+      context.fillStyle = routeColour ? onPlate : colour;
+      context.fillText(text, x, y + 0.5 + (i - (lines.length - 1) / 2) * lineHeight, camera.scale - 4);
+    });
   }
 
   /** @param {Cell} cell */

@@ -14,6 +14,16 @@ const LINGER_MS = 150;
 /** @type {(scene: Scene) => Recording[]} */
 const emptyRecordings = (scene) => scene.algorithms.map((algorithm) => new Recording(scene, algorithm));
 
+/**
+ * Lets the browser draw between batches that have already arrived. A timer would
+ * do, but is slowed to one a second in a hidden tab.
+ */
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
+}
+
 export class Searches {
   /** @type {Recording[]} */
   shown = [];
@@ -100,6 +110,7 @@ export class Searches {
       recording.result = result;
       this.#listener.onProgress();
       if (recording.full) break;
+      if (batch) await nextTask();
     }
     // With a named algorithm, Solve gives the result that the rest of the trace would have.
     recording.result ??= await solve(request, signal);

@@ -10,6 +10,7 @@ export function readTheme() {
   return {
     font: style.fontFamily,
     ink: colour("ink"),
+    faint: colour("faint"),
     ground: colour("ground"),
     wall: colour("wall"),
     lightTerrain: colour("light-terrain"),

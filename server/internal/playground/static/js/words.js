@@ -79,5 +79,5 @@ function conclude(name, result, recorded) {
   const { expanded } = result.stats;
   const path = result.cost === undefined ? "" : `, in ${plural(result.steps, "move")} with ${plural(result.turns, "turn")}`;
   const shown = recorded < expanded ? ` Only the first ${formatCount(recorded)} are shown.` : "";
-  return `${name} is done after ${plural(expanded, "expansion")}.${shown} ${verdict(result)}${path}.`;
+  return `${name} is done after ${plural(expanded, "expansion")}.${shown}\n${verdict(result)}${path}.`;
 }
