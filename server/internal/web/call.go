@@ -46,7 +46,10 @@ func beginCall(w http.ResponseWriter, r *http.Request) (http.ResponseWriter, *ht
 		messageEncoding: cmp.Or(takeEncoding(r.Header, "Connect-Content-Encoding"), takeEncoding(r.Header, "Grpc-Encoding")),
 	}
 	r = r.WithContext(context.WithValue(r.Context(), callKey{}, c))
-	r.Body, r.ContentLength = io.NopCloser(&c.received), -1
+	r.Body = io.NopCloser(&c.received)
+	if c.bodyEncoding != "" {
+		r.ContentLength = -1
+	}
 	return c, r
 }
 

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"mime"
 	"net/http"
+	"path"
 	"slices"
 	"time"
 
@@ -72,7 +73,7 @@ func Handler(server *grpc.Server, options Options) (http.Handler, error) {
 		// Only reflection streams both ways. It takes plain gRPC, for grpcurl's sake.
 		handler := http.MaxBytesHandler(server, maxReflectionBytes)
 		if !slices.ContainsFunc(service.Methods, streamsBothWays) {
-			if handler, err = newTranscoder(name, backend); err != nil {
+			if handler, err = newTranscoder(name, service.Methods, backend); err != nil {
 				return nil, fmt.Errorf("serving %s to browsers: %w", name, err)
 			}
 		}
@@ -85,8 +86,17 @@ func streamsBothWays(method grpc.MethodInfo) bool {
 	return method.IsClientStream && method.IsServerStream
 }
 
+func isStream(methods []grpc.MethodInfo, name string) bool {
+	return slices.ContainsFunc(methods, func(method grpc.MethodInfo) bool {
+		return method.Name == name && (method.IsClientStream || method.IsServerStream)
+	})
+}
+
+const streamAdvice = "this call is a stream: send Content-Type: application/connect+json, " +
+	"with a zero byte and a four-byte big-endian length before each message"
+
 // newTranscoder turns Connect and gRPC-Web calls to one service into gRPC calls to backend.
-func newTranscoder(service string, backend *backend) (http.Handler, error) {
+func newTranscoder(service string, methods []grpc.MethodInfo, backend *backend) (http.Handler, error) {
 	transcoder, err := vanguard.NewTranscoder(
 		[]*vanguard.Service{vanguard.NewService(service, backend,
 			vanguard.WithTargetProtocols(vanguard.ProtocolGRPC),
@@ -103,6 +113,10 @@ func newTranscoder(service string, backend *backend) (http.Handler, error) {
 		mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 		switch mediaType {
 		case "application/json", "application/proto":
+			if isStream(methods, path.Base(r.URL.Path)) {
+				http.Error(w, streamAdvice, http.StatusUnsupportedMediaType)
+				return
+			}
 			// Connect makes this header optional, but vanguard takes a call without it for REST.
 			r.Header.Set("Connect-Protocol-Version", "1")
 			r.Header.Set("Content-Type", mediaType)

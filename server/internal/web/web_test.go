@@ -34,6 +34,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	r.call("Solve", unaryJSON, "").want(t, 400, "invalid_argument", "empty")
 	r.call("Solve", "application/x-www-form-urlencoded", solveBody).want(t, 415, "Content-Type: application/json")
 	r.call("Trace", streamJSON, envelop(solveBody)[:12]).want(t, 200, "invalid_argument", "middle of a message")
+	r.call("Trace", unaryJSON, solveBody).want(t, 415, streamJSON)
 	r.call("Nothing", unaryJSON, "{}").want(t, 404)
 	if reply := r.call("Solve", unaryJSON, `{"`+strings.Repeat("x", 1<<20)+`": 1}`); len(reply.body) > 1000 {
 		t.Errorf("an error of %d bytes repeats the request", len(reply.body))
