@@ -17,7 +17,7 @@ import { cellAt, indexOf, turnsMatter } from "./scene.js";
  */
 
 const NO_MOVE = -1;
-// About 200 MB. A longer search is recorded only this far.
+// At 24 bytes each. A longer search is recorded only this far.
 const MAX_EVENTS = 4_000_000;
 
 /** Numbers in a typed array that grows. Index 0 is unused, so that 0 can mean "none". */
