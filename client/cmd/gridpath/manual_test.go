@@ -33,7 +33,7 @@ type shownCommand struct {
 // TestManual runs the console blocks of each page in one shell, and compares the
 // outputs. In an output, "…" stands for any text.
 func TestManual(t *testing.T) {
-	for _, name := range []string{"README.md", "docs/guide.md", "docs/cli.md", "docs/maps.md"} {
+	for _, name := range []string{"README.md", "docs/guide.md", "docs/cli.md", "docs/maps.md", "docs/pictures.md"} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(repository, name)
 			content, err := os.ReadFile(path)

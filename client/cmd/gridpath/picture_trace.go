@@ -26,13 +26,9 @@ func (v *traceViews) addTo(cmd *cobra.Command) {
 }
 
 // show runs a trace once for all the views, and returns its result.
-func (v *traceViews) show(cmd *cobra.Command, j *job, request *pb.TraceRequest) (*pb.Result, error) {
+func (v *traceViews) show(cmd *cobra.Command, j *job, request *pb.TraceRequest) (_ *pb.Result, err error) {
 	format := askForPicture(cmd, request.GetOptions())
-	ground, err := j.ground(cmd.Context())
-	if err != nil {
-		return nil, err
-	}
-	t := &recordedTrace{cmd: cmd, job: j, request: request, ground: ground, search: render.NewSearch(ground, request.GetQuery())}
+	t := &recordedTrace{cmd: cmd, job: j, request: request}
 	if v.watch {
 		if t.log, err = newStepLog(); err != nil {
 			return nil, err
@@ -42,7 +38,7 @@ func (v *traceViews) show(cmd *cobra.Command, j *job, request *pb.TraceRequest) 
 	if v.out != "" {
 		err = replaceFile(v.out, func(w io.Writer) error { return t.write(w, v.out) })
 	} else {
-		err = t.run(nil)
+		err = t.write(nil, "")
 	}
 	if err == nil && v.watch {
 		err = watch(cmd.Context(), cmd.OutOrStdout(), t.search, t.log)
@@ -59,20 +55,26 @@ type recordedTrace struct {
 	cmd     *cobra.Command
 	job     *job
 	request *pb.TraceRequest
-	ground  *render.Map
 	search  *render.Search
 	log     *stepLog // only for --watch
 	result  *pb.Result
 }
 
-// write runs the trace into a file of this name.
+// write runs the trace into a file of this name or, with no name, only records it.
 func (t *recordedTrace) write(w io.Writer, name string) error {
+	ground, err := t.job.ground(t.cmd.Context())
+	if err != nil {
+		return err
+	}
+	t.search = render.NewSearch(ground, t.request.GetQuery())
 	switch {
+	case name == "":
+		return t.run(nil)
 	case hasEnding(name, ".jsonl"):
 		_, err := printTraceJSON(w, t.job.units, t.events())
 		return err
 	case hasEnding(name, posthocEnding):
-		return t.run(render.NewPosthoc(w, t.ground, t.request.GetQuery()).Add)
+		return t.run(render.NewPosthoc(w, ground, t.request.GetQuery()).Add)
 	}
 	if err := t.run(nil); err != nil {
 		return err
