@@ -2,9 +2,12 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -119,6 +122,22 @@ func TestTokensFollowTheirFile(t *testing.T) {
 	if log := r.logged(); strings.Count(log, "cannot reload") != 1 || strings.Contains(log, "secret") {
 		t.Errorf("the log should report the bad file once, without quoting it:\n%s", log)
 	}
+}
+
+func TestTokensFromAPipeAreKept(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("names a pipe through /dev/fd")
+	}
+	out, in, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer out.Close()
+	fmt.Fprint(in, tokenList)
+	in.Close()
+	r := newRig(t, Config{TokenFile: fmt.Sprint("/dev/fd/", out.Fd())}, func(s *Server) { s.gate.tokens.interval = 0 })
+	_, err = r.api().Solve(withToken(t.Context(), "secret-r"), smallSolve())
+	wantCode(t, "Solve", err, codes.OK)
 }
 
 func TestTokenFileAsPeopleSaveIt(t *testing.T) {

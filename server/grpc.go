@@ -42,8 +42,7 @@ func (s *Server) newGRPCServer(options ...grpc.ServerOption) *grpc.Server {
 	return server
 }
 
-// transportOptions leave out MaxConcurrentStreams, which would queue health
-// checks behind other calls. The service limits calls itself.
+// transportOptions are for the gRPC port. On the web port, net/http has the connections.
 func (s *Server) transportOptions() []grpc.ServerOption {
 	options := []grpc.ServerOption{
 		grpc.ConnectionTimeout(handshakeTimeout),

@@ -69,7 +69,9 @@ func TestCallsAreTakenDuringTheDrainDelay(t *testing.T) {
 	_, err := r.api().Solve(t.Context(), smallSolve())
 	wantCode(t, "Solve", err, codes.OK)
 	cancel()
-	<-done
+	if err := <-done; !errors.Is(err, context.Canceled) {
+		t.Errorf("Shutdown: %v", err)
+	}
 }
 
 // eachCallPort runs a test against the gRPC port and the web port, which takes gRPC too.

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"io/fs"
 	"log/slog"
 	"os"
 	"slices"
@@ -49,6 +50,10 @@ func (r *reloader[T]) load() (changed bool, err error) {
 	r.lastLook = time.Now()
 	contents := make([][]byte, len(r.paths))
 	for i, path := range r.paths {
+		if r.contents != nil && isPipe(path) {
+			contents[i] = r.contents[i]
+			continue
+		}
 		if contents[i], err = os.ReadFile(path); err != nil {
 			return false, err
 		}
@@ -63,4 +68,10 @@ func (r *reloader[T]) load() (changed bool, err error) {
 	}
 	r.value, r.contents = value, contents
 	return true, nil
+}
+
+// isPipe reports whether path can be read only once, like a shell's <(command).
+func isPipe(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&fs.ModeNamedPipe != 0
 }

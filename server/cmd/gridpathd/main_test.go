@@ -43,7 +43,7 @@ type daemon struct {
 
 func gridpathd(t *testing.T, environment []string, args ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), os.Args[0], args...)
-	command.Env = append(environment, beServer+"=1")
+	command.Env = append([]string{beServer + "=1"}, environment...)
 	return command
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -34,7 +35,7 @@ func (b bucket) writeWith(ctx context.Context, key string, options blob.WriterOp
 	if err = fill(w); err != nil {
 		abandon() // Or else Close would publish the part that was written.
 	}
-	return errors.Join(err, w.Close())
+	return cmp.Or(err, w.Close())
 }
 
 func (b bucket) read(ctx context.Context, key string, length int64) (io.ReadCloser, error) {

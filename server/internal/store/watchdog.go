@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -44,7 +45,7 @@ func (r watchedReader) Read(p []byte) (int, error) {
 	r.dog.timer.Reset(r.dog.patience)
 	n, err := r.from.Read(p)
 	r.dog.timer.Stop() // Time spent by the caller is not the store's fault.
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	return n, err
