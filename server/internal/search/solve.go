@@ -59,7 +59,7 @@ func (s *Searcher) answer(q *Query, p plan) (Result, error) {
 	if missed.Outcome == StartBlocked {
 		return missed, nil
 	}
-	p.origins, p.heading, p.goals = append(s.origins[:0], q.Start), q.StartHeading, s.feasible(q.Start, q.Goals)
+	p.origins, p.heading, p.goals = []grid.Cell{q.Start}, q.StartHeading, s.feasible(q.Start, q.Goals)
 	p.bound(q.Limit(w), q.whole(w))
 	hopeless, finalHeading := len(p.goals) == 0, q.GoalHeading
 	if q.Closest {
