@@ -59,6 +59,16 @@ func (c *Cache) Get(key Key, parent *Entry, load Load) *Entry {
 	return c.start(key, parent, load, true)
 }
 
+// Peek returns a key's value if it is loaded, or else nil. It is no use of the entry.
+func (c *Cache) Peek(key Key) Value {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e := c.entries[key]; e != nil {
+		return e.value
+	}
+	return nil
+}
+
 // Share is like Get for a task that callers do together, but whose result is
 // not kept for those who come later.
 func (c *Cache) Share(key Key, parent *Entry, task Load) *Entry {

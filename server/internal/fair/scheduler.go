@@ -92,6 +92,7 @@ type job struct {
 	*Scheduler
 	account  *budget.Account
 	admitted bool
+	refusal  error // why it was not, which is final
 
 	mu     sync.Mutex
 	seated bool
@@ -99,8 +100,8 @@ type job struct {
 }
 
 func (j *job) admit(ctx context.Context) error {
-	if j.admitted {
-		return nil
+	if j.admitted || j.refusal != nil {
+		return j.refusal
 	}
 	wait := Wait
 	if deadline, ok := ctx.Deadline(); ok {
@@ -110,8 +111,8 @@ func (j *job) admit(ctx context.Context) error {
 	select {
 	case j.seats <- struct{}{}:
 	default:
-		if err := j.enter(ctx, j.seats, time.After(wait)); err != nil {
-			return err
+		if j.refusal = j.enter(ctx, j.seats, time.After(wait)); j.refusal != nil {
+			return j.refusal
 		}
 	}
 	j.mu.Lock()

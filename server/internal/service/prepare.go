@@ -50,7 +50,7 @@ func (s *Service) build(p *problem) *cache.Entry {
 	key.Kind = "build"
 	return s.cache.Share(key, p.solverEntry, s.load(func(_ context.Context, meter *fair.Meter) (cache.Value, error) {
 		name, size, err := solver.Prepare(meter)
-		if name != "" && !solver.built.Swap(true) {
+		if name != "" && !solver.indexed.Swap(true) {
 			s.counters.indexBuilds.Add(1)
 		}
 		return index{name, size}, err

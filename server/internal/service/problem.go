@@ -34,6 +34,7 @@ func (c *call) readProblem(g *pb.Grid, r *pb.Rules) (p *problem, err error) {
 	if p.id == "" {
 		p.grid, err = request.Grid(c.meter, g)
 	} else {
+		p.solverKey = cache.Key{Grid: p.id, Kind: "solver", Rules: p.rules.Key()}
 		p.grid, p.gridEntry, err = c.storedGrid(p.id)
 	}
 	if err != nil {
@@ -62,8 +63,18 @@ func (c *call) compile(p *problem, looksShort bool) (s *solver.Solver, err error
 	return s.WithBlocked(c.meter, p.blocked)
 }
 
-// isShort guesses whether a search will take under a millisecond or so.
-func (p *problem) isShort(q *search.Query) bool {
+// looksShort guesses whether a search will take under a millisecond or so.
+func (c *call) looksShort(p *problem, q *search.Query, algorithm search.Algorithm) bool {
 	const side = 64
-	return p.grid.Width*p.grid.Height <= side*side || len(q.Goals) == 1 && q.Start.To(q.Goals[0]).Reach() <= side/2
+	switch {
+	case p.grid.Width*p.grid.Height <= side*side:
+		return true
+	case len(q.Goals) > 1:
+		return false
+	case q.Start.To(q.Goals[0]).Reach() <= side/2:
+		return true
+	}
+	cached, _ := c.cache.Peek(p.solverKey).(*storedSolver)
+	return cached != nil && cached.indexed.Load() && algorithm == search.Fastest &&
+		len(p.blocked) == 0 && !q.Closest && q.StartHeading == grid.Offset{} && q.GoalHeading == grid.Offset{}
 }

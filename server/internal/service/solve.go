@@ -36,7 +36,7 @@ func (c *call) solve(req *pb.SolveRequest) (*pb.SolveResponse, error) {
 	if err != nil {
 		return nil, err
 	}
-	solver, err := c.compile(p, p.isShort(&query))
+	solver, err := c.compile(p, c.looksShort(p, &query, algorithm))
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,8 @@ func (c *call) trace(req *pb.TraceRequest) error {
 	if err != nil {
 		return err
 	}
-	solver, err := c.compile(p, p.isShort(&query))
+	algorithm = cmp.Or(algorithm, search.AStar)
+	solver, err := c.compile(p, c.looksShort(p, &query, algorithm))
 	if err != nil {
 		return err
 	}
@@ -77,7 +78,7 @@ func (c *call) trace(req *pb.TraceRequest) error {
 	}
 	batch := expansionBatch{call: c, limit: cmp.Or(int(req.BatchSize), math.MaxInt)}
 	began := time.Now()
-	result, err := session.Trace(query, cmp.Or(algorithm, search.AStar), batch.add)
+	result, err := session.Trace(query, algorithm, batch.add)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ func (g *storedGrid) Bytes() int64 { return int64(len(g.Values)) }
 // A storedSolver is a stored grid's solver in the cache.
 type storedSolver struct {
 	*solver.Solver
-	built atomic.Bool
+	indexed atomic.Bool
 	// nextBuild is the Unix time before which no background build starts.
 	nextBuild atomic.Int64
 }
@@ -99,7 +99,6 @@ func (c *call) confirm(id string, g *storedGrid) error {
 }
 
 func (c *call) compileStored(p *problem) (*solver.Solver, error) {
-	p.solverKey = cache.Key{Grid: p.id, Kind: "solver", Rules: p.rules.Key()}
 	p.solverEntry = c.cache.Get(p.solverKey, p.gridEntry, c.load(func(_ context.Context, meter *fair.Meter) (cache.Value, error) {
 		s, err := solver.Compile(meter, p.grid, p.rules)
 		return &storedSolver{Solver: s}, err
