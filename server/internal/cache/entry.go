@@ -56,7 +56,10 @@ func (e *Entry) Release() {
 		grown.recharge()
 	}
 	e.release()
-	for c.budget.Overdrawn() && c.evict() {
+	for c.budget.Overdrawn() {
+		if !c.evict() {
+			break
+		}
 	}
 }
 

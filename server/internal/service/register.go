@@ -64,7 +64,7 @@ func unary[T any, Request message[T], Response any](s *Service, name string, han
 	}
 	return grpc.MethodDesc{
 		MethodName: name,
-		Handler: func(_ any, ctx context.Context, _ func(any) error, intercept grpc.UnaryServerInterceptor) (any, error) { //nolint:revive // gRPC fixes the order.
+		Handler: func(_ any, ctx context.Context, _ func(any) error, intercept grpc.UnaryServerInterceptor) (any, error) {
 			if intercept == nil {
 				return handler(ctx, Request(new(T)))
 			}
