@@ -45,7 +45,7 @@ func start(tb testing.TB, config service.Config, options ...grpc.ServerOption) *
 	}
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	h := &harness{tb: tb, ctx: tb.Context(), service: service.New(config), address: listener.Addr().String()}
-	server := grpc.NewServer(append(h.service.ServerOptions(), append(options, grpc.WaitForHandlers(true))...)...)
+	server := grpc.NewServer(append(h.service.ServerOptions(), append(options, grpc.WaitForHandlers(true), grpc.NumStreamWorkers(8))...)...)
 	h.service.Register(server)
 	go server.Serve(listener) //nolint:errcheck // It fails only by being stopped.
 	tb.Cleanup(func() {
