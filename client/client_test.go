@@ -113,8 +113,13 @@ func (s *scripted) Trace(_ *pb.TraceRequest, stream pb.GridPathService_TraceServ
 
 func TestLeavingALoopCancelsTheCall(t *testing.T) {
 	s := startScripted(t, 0)
-	for range client.Expansions(connect(t, s.address).Trace(t.Context(), &pb.TraceRequest{})) {
-		break
+	for e, err := range client.Expansions(connect(t, s.address).Trace(t.Context(), &pb.TraceRequest{})) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		if e.GetStep() == 1 {
+			break
+		}
 	}
 	select {
 	case <-s.abandoned:

@@ -13,7 +13,7 @@ func ExampleRead() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(m.Grid.Cells, "with the goal in row", m.Goals[0].Row)
+	fmt.Printf("%d with the goal in row %d\n", m.Grid.Cells, m.Goals[0].Row)
 	// Output: [1 3 0 1 1 1] with the goal in row 1
 }
 

@@ -18,7 +18,7 @@ import (
 func show(m *mapfile.Map) string {
 	var parts []string
 	for row := range slices.Chunk(m.Grid.GetCells(), int(m.Grid.GetWidth())) {
-		parts = append(parts, fmt.Sprint(row))
+		parts = append(parts, fmt.Sprintf("%d", row))
 	}
 	for _, cell := range m.Starts {
 		parts = append(parts, fmt.Sprintf("S %d,%d", cell.GetRow(), cell.GetCol()))

@@ -52,6 +52,7 @@ func (f *batchFlags) run(cmd *cobra.Command, mapName, queriesName string) error 
 	if mapName == "-" && queriesName == "-" {
 		return errors.New("MAP and QUERIES cannot both be standard input")
 	}
+	f.result.json = f.result.json || namesJSON(f.out)
 	if f.result.draw && !f.result.json {
 		return errors.New("--draw needs --json, as a drawing does not fit in CSV")
 	}

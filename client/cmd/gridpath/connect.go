@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -97,13 +98,10 @@ func withOwnServer(ctx context.Context, storeURL string, work func(*client.Clien
 	pipe := bufconn.Listen(1 << 20)
 	served := make(chan error, 1)
 	go func() { served <- own.Serve(pipe) }()
-	defer func() {
-		// The answer is out, and no one else is calling.
-		_ = own.Shutdown(context.WithoutCancel(ctx))
-		<-served
-	}()
 	dial := func(ctx context.Context, _ string) (net.Conn, error) { return pipe.DialContext(ctx) }
-	return withClient(work, "passthrough:///in-process", client.WithPlaintext(), client.WithDialOptions(grpc.WithContextDialer(dial)))
+	workErr := withClient(work, "passthrough:///in-process", client.WithPlaintext(), client.WithDialOptions(grpc.WithContextDialer(dial)))
+	stopErr := own.Shutdown(context.WithoutCancel(ctx))
+	return cmp.Or(workErr, stopErr, <-served)
 }
 
 func withClient(work func(*client.Client) error, address string, options ...client.Option) error {

@@ -54,6 +54,12 @@ func TestAMapTooLargeForARequest(t *testing.T) {
 	if left := succeeds(t, "", "grid", "ls"); left != "" {
 		t.Errorf("solving a file left %q in the user's store", left)
 	}
+	t.Setenv("GRIDPATH_ADDR", testserver.Start(t, server.Config{}))
+	got := gridpath(t, "", "matrix", large, "--from", "0,0")
+	id, _, _ := strings.Cut(succeeds(t, "", "grid", "ls"), " ")
+	if got.code != exitOK || id == "" || !strings.Contains(got.stderr, id) {
+		t.Errorf("a server has stored %q, and the command gave %+v", id, got)
+	}
 }
 
 func TestServerFlags(t *testing.T) {

@@ -81,7 +81,7 @@ func (f *fieldFlags) write(cmd *cobra.Command, w io.Writer, j *job, request *pb.
 	switch {
 	case hasEnding(f.out, ".png"):
 		return writeHeatMap(cmd, w, j, request)
-	case f.json || hasEnding(f.out, ".json") || hasEnding(f.out, ".jsonl"):
+	case f.json || namesJSON(f.out):
 		return solveField(cmd, j, request, func(band *pb.SolveFieldResponse) error { return printJSON(w, band) })
 	case f.list || f.includeMoves:
 		return solveField(cmd, j, request, func(band *pb.SolveFieldResponse) error { return listBand(w, j.units, band) })

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"image/png"
 	"os"
@@ -100,6 +101,16 @@ func TestOutReplacesAFileOnlyOnSuccess(t *testing.T) {
 		}
 	}
 	expect(t, []expectation{{"", "field 2x1 --from 0,0 --out " + filepath.Join(path, "under"), exitError, "cannot write"}})
+}
+
+func TestOutEndingChoosesJSON(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "answer.json")
+	for _, args := range []string{"batch 2x1 -", "matrix 2x1 --from 0,0", "field 2x1 --from 0,0"} {
+		succeeds(t, "0,0,0,1", append(strings.Fields(args), "--out", path)...)
+		if content, _ := os.ReadFile(path); !json.Valid(content) {
+			t.Errorf("%s wrote %q", args, content)
+		}
+	}
 }
 
 func TestScen(t *testing.T) {

@@ -69,7 +69,7 @@ func (f *matrixFlags) run(cmd *cobra.Command, name string) error {
 			if err := m.solve(cmd, j, f.maxCost); err != nil {
 				return err
 			}
-			if f.json || hasEnding(f.out, ".json") {
+			if f.json || namesJSON(f.out) {
 				return m.writeJSON(w, j.units)
 			}
 			return m.writeCSV(w, j.units)

@@ -44,10 +44,10 @@ func printJSON(w io.Writer, message proto.Message) error {
 	return err
 }
 
-// writeOutput sends what write writes to the file at path or, with no path, to
+// writeOutput sends what write writes to the file at path or, for "" or "-", to
 // standard output. The writer keeps its first error, so write need not check each.
 func writeOutput(cmd *cobra.Command, path string, write func(io.Writer) error) error {
-	if path == "" {
+	if path == "" || path == "-" {
 		return writeBuffered(cmd.OutOrStdout(), write)
 	}
 	return replaceFile(path, write)
@@ -99,6 +99,10 @@ func writeDevice(path string, write func(io.Writer) error) error {
 
 func hasEnding(path, ending string) bool {
 	return strings.HasSuffix(strings.ToLower(path), ending)
+}
+
+func namesJSON(path string) bool {
+	return hasEnding(path, ".json") || hasEnding(path, ".jsonl")
 }
 
 func isTerminal(w io.Writer) bool {

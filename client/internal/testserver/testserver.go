@@ -11,6 +11,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 
@@ -31,11 +32,11 @@ func Run(config server.Config) (address string, stop func(), err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	served := make(chan error, 1)
-	go func() { served <- s.Serve(listener) }()
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = s.Serve(listener) }) // a failure shows in the test's calls
 	return listener.Addr().String(), func() {
 		_ = s.Shutdown(context.Background())
-		<-served
+		serving.Wait()
 	}, nil
 }
 
