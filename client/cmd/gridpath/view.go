@@ -98,7 +98,6 @@ func refuseMapFlags(cmd *cobra.Command) (err error) {
 func viewableGrid(cmd *cobra.Command, j *job) (*pb.Grid, error) {
 	grid := j.source.Grid
 	if grid.GetId() != "" {
-		defer cmd.SetContext(cmd.Context()) // --timeout is for the fetch alone
 		err := j.run(cmd, func() (err error) {
 			grid, err = j.inlineGrid(cmd.Context())
 			return err

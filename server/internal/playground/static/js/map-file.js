@@ -17,7 +17,11 @@ const OTHER_FORMATS = "For other formats or a legend, run: gridpath view FILE";
 /** @type {(symbols: string, value: number) => [string, number][]} */
 const meaning = (symbols, value) => [...symbols].map((symbol) => [symbol, value]);
 
-const TEXT_LEGEND = new Map([...meaning(".SGE", OPEN), ...meaning("#@", WALL), ...[..."23456789"].flatMap((digit) => meaning(digit, Number(digit)))]);
+const TEXT_LEGEND = new Map([
+  ...meaning(".SGE", OPEN),
+  ...meaning("#@", WALL),
+  ...[..."23456789"].flatMap((digit) => meaning(digit, Number(digit))),
+]);
 const MOVING_AI_LEGEND = new Map([...meaning(".GS", OPEN), ...meaning("@OTW", WALL)]);
 
 /**

@@ -12,6 +12,16 @@ import { formatCount } from "./words.js";
 const PLAY_SECONDS = 9;
 const MIN_STEPS_PER_SECOND = 4;
 
+/**
+ * Whether a key already means something to the browser, or to the control in focus.
+ * @param {KeyboardEvent} event
+ */
+function isForControl({ key, target, ctrlKey, metaKey }) {
+  const typedIn = "dialog, select, input:not([type=range], [type=radio])";
+  const controls = key === " " ? `${typedIn}, button, summary, [type=radio]` : typedIn;
+  return ctrlKey || metaKey || (target instanceof Element && target.closest(controls) !== null);
+}
+
 export class Player {
   playing = false;
   /** A fractional step. Infinity stays at the end as more of a search arrives. */
@@ -48,9 +58,7 @@ export class Player {
       button.addEventListener("click", actions[button.ariaKeyShortcuts ?? ""]);
     }
     document.addEventListener("keydown", (event) => {
-      const keyOwners = `dialog, select, input:not([type=range], [type=radio])${event.key === " " ? ", button, summary, [type=radio]" : ""}`;
-      const taken = event.ctrlKey || event.metaKey || (event.target instanceof Element && event.target.closest(keyOwners));
-      if (taken || !Object.hasOwn(actions, event.key)) return;
+      if (!Object.hasOwn(actions, event.key) || isForControl(event)) return;
       event.preventDefault();
       actions[event.key]();
     });

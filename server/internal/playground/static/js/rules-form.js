@@ -86,7 +86,10 @@ export class RulesForm {
     for (const [name, { set }] of Object.entries(BINDINGS)) {
       const control = this.#control(name);
       // The server judges the values, so its limits are stated in one place.
-      control.addEventListener("input", () => edit((scene) => set(scene, control.matches("[type=checkbox]:not(:checked)") ? "" : control.value)));
+      control.addEventListener("input", () => {
+        const value = control.matches("[type=checkbox]:not(:checked)") ? "" : control.value;
+        edit((scene) => set(scene, value));
+      });
     }
   }
 
@@ -132,6 +135,7 @@ export class RulesForm {
     find("#corners", HTMLElement).hidden = !hasCorners(rules);
     find("#custom", HTMLElement).hidden = rules.moveSet !== undefined;
     find("#overrides", HTMLElement).hidden = rules.terrain.length + rules.blocked.length === 0;
-    setText(find("#overrides span", HTMLElement), `${plural(rules.terrain.length, "repriced value")}, ${plural(rules.blocked.length, "blocked cell")}`);
+    const overrides = [plural(rules.terrain.length, "repriced value"), plural(rules.blocked.length, "blocked cell")];
+    setText(find("#overrides span", HTMLElement), overrides.join(", "));
   }
 }

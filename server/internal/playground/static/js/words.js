@@ -9,7 +9,11 @@ import { ALGORITHMS } from "./scene.js";
  */
 
 export const formatCount = new Intl.NumberFormat("en").format;
-export const formatCost = new Intl.NumberFormat("en", { maximumFractionDigits: 2, maximumSignificantDigits: 3, roundingPriority: "morePrecision" }).format;
+export const formatCost = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 2,
+  maximumSignificantDigits: 3,
+  roundingPriority: "morePrecision",
+}).format;
 const brief = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
 
 /**
