@@ -1,10 +1,5 @@
 package hierarchy
 
-import (
-	"cmp"
-	"slices"
-)
-
 // A visit is the cheapest way that a climb has found to a node.
 type visit struct {
 	cost   float64
@@ -20,7 +15,6 @@ type climb struct {
 	visits []visit // visits[0] stands for every node not reached
 	below  []visit // the nodes under the hubs where it may meet another climb
 	gates  []visit // the hubs whose labels finish it
-	hubs   hubSet
 }
 
 // climb takes nodes from the least important up, so that each is final when taken.
@@ -50,7 +44,7 @@ func (s *Searcher) climb(c *climb, ends []Link) {
 			}
 		}
 	}
-	s.passGates(c)
+	s.findGates(c)
 	s.Visited += len(c.below) + len(c.gates)
 }
 
@@ -106,34 +100,42 @@ func (s *Searcher) cheaperFromAbove(c *climb, v visit) bool {
 	return false
 }
 
-// passGates merges the labels of the hubs that a climb has reached. It takes the
-// nearest first, and skips those that an earlier label covers as cheaply.
-func (s *Searcher) passGates(c *climb) {
-	reached := c.gates[:0]
+// findGates lists the hubs that a climb has reached, and that are not cheaper to
+// reach by coming down to them.
+func (s *Searcher) findGates(c *climb) {
+	c.gates = c.gates[:0]
 	for _, v := range c.visits[1:] {
-		if v.rank < s.hubs {
-			reached = append(reached, v)
+		if v.rank < s.hubs && (v.parent == 0 || !s.cheaperFromAbove(c, v)) {
+			c.gates = append(c.gates, v)
 		}
 	}
-	slices.SortFunc(reached, func(a, b visit) int { return cmp.Compare(order(a.cost), order(b.cost)) })
-	c.hubs.clear()
-	c.gates = reached[:0]
-	for _, v := range reached {
-		if order(v.cost*s.slack) < c.hubs.cost[v.rank] {
-			c.gates = append(c.gates, v)
-			c.hubs.merge(c.labels[v.rank], v.cost)
+	// As in fetchArcs. The processor reads ahead within a long label by itself.
+	const entriesPerCacheLine, entriesFetched = 5, 40
+	for _, v := range c.gates {
+		l := c.labels[v.rank]
+		for i := 0; i < min(len(l), entriesFetched); i += entriesPerCacheLine {
+			s.fetched += int32(l[i].hub)
 		}
 	}
 }
 
-// gateTo returns the visit from which a climb reached a node that it met another at.
-func (c *climb) gateTo(hub int32) visit {
+// mergeLabels finishes a climb, leaving its cost to each hub in s.reached.
+func (s *Searcher) mergeLabels(c *climb) {
+	s.reached.clear()
 	for _, v := range c.gates {
-		if e, ok := c.labels[v.rank].find(hub); ok && order(v.cost+e.cost()) == c.hubs.cost[hub] {
-			return v
+		s.reached.merge(c.labels[v.rank], v.cost)
+	}
+}
+
+// gateTo returns the gate through which a climb reaches a hub most cheaply.
+func (c *climb) gateTo(hub int32) (gate visit) {
+	least := unreached
+	for _, v := range c.gates {
+		if e, ok := c.labels[v.rank].find(hub); ok && v.cost+e.cost() < least {
+			least, gate = v.cost+e.cost(), v
 		}
 	}
-	panic("hierarchy: a hub came from no label")
+	return gate
 }
 
 // origin returns the rank that the climb to a visit began at.

@@ -23,7 +23,7 @@ func newEntry(cost ordered, hub, arc uint16) entry {
 	return entry{uint32(cost), uint32(cost >> 32), hub, arc}
 }
 
-func (e entry) cost() float64 { return ordered(uint64(e.high)<<32 | uint64(e.low)).float() }
+func (e *entry) cost() float64 { return ordered(uint64(e.high)<<32 | uint64(e.low)).float() }
 
 func (l label) bytes() int64 { return 24 + entryBytes*int64(len(l)) }
 
@@ -64,6 +64,19 @@ func (s *hubSet) merge(l label, extra float64) {
 		count += old.oneIfInfinite()
 	}
 	s.members = members[:count]
+}
+
+// join returns the hub that joins the set to a label most cheaply, or none if that
+// would not be under bound.
+func (s *hubSet) join(l label, bound float64) (least float64, hub int32) {
+	least, hub = bound, none
+	cost := s.cost
+	for i := range l {
+		if sum := cost[l[i].hub].float() + l[i].cost(); sum < least {
+			least, hub = sum, int32(l[i].hub)
+		}
+	}
+	return least, hub
 }
 
 func (s *hubSet) clear() {

@@ -17,6 +17,7 @@ type Searcher struct {
 	waiting           []int32 // the ranks yet to be taken, in ascending order
 	fetched           int32   // keeps the compiler from dropping fetchArcs' reads
 	forward, backward climb
+	reached           hubSet
 	// The last path found climbs to from, follows labels up to peak and down to to,
 	// and descends from there.
 	from, to visit
@@ -24,7 +25,7 @@ type Searcher struct {
 }
 
 func (h *Hierarchy) searcherBytes() int64 {
-	return 4*int64(len(h.rankOf)) + 2*hubSetBytes*int64(h.hubs)
+	return 4*int64(len(h.rankOf)) + hubSetBytes*int64(h.hubs)
 }
 
 // Searcher returns a spare searcher, or else makes one. Close it when done.
@@ -40,7 +41,7 @@ func (h *Hierarchy) Searcher(meter work.Meter) (*Searcher, error) {
 	h.searchers.Add(1)
 	return &Searcher{
 		Hierarchy: h, position: make([]int32, len(h.rankOf)+1),
-		forward: climb{side: h.up, hubs: newHubSet(h.hubs)}, backward: climb{side: h.down, hubs: newHubSet(h.hubs)},
+		forward: climb{side: h.up}, backward: climb{side: h.down}, reached: newHubSet(h.hubs),
 	}, nil
 }
 
@@ -59,11 +60,12 @@ func (s *Searcher) Search(sources, targets []Link) (cost float64) {
 	s.forget(&s.backward)
 	s.climb(&s.forward, sources)
 	defer s.forget(&s.forward)
+	s.mergeLabels(&s.forward)
 
 	cost, s.peak = unreached, none
-	for _, hub := range s.backward.hubs.members {
-		if sum := s.forward.hubs.cost[hub].float() + s.backward.hubs.cost[hub].float(); sum < cost {
-			cost, s.peak = sum, int32(hub)
+	for _, to := range s.backward.gates {
+		if sum, hub := s.reached.join(s.down.labels[to.rank], cost-to.cost); hub != none {
+			cost, s.peak, s.to = sum+to.cost, hub, to
 		}
 	}
 	for _, to := range s.backward.below {
@@ -72,7 +74,7 @@ func (s *Searcher) Search(sources, targets []Link) (cost float64) {
 		}
 	}
 	if s.peak != none && s.peak < s.hubs {
-		s.from, s.to = s.forward.gateTo(s.peak), s.backward.gateTo(s.peak)
+		s.from = s.forward.gateTo(s.peak)
 	}
 	return cost
 }
@@ -127,9 +129,10 @@ func (s *Searcher) Target(ends []Link) Target {
 	c := &s.backward
 	s.climb(c, ends)
 	s.forget(c)
-	t := Target{slices.Clone(c.below), make(label, len(c.hubs.members))}
-	for i, hub := range c.hubs.members {
-		t.hubs[i] = newEntry(c.hubs.cost[hub], hub, 0)
+	s.mergeLabels(c)
+	t := Target{slices.Clone(c.below), make(label, len(s.reached.members))}
+	for i, hub := range s.reached.members {
+		t.hubs[i] = newEntry(s.reached.cost[hub], hub, 0)
 	}
 	return t
 }
@@ -138,15 +141,12 @@ func (s *Searcher) Target(ends []Link) Target {
 func (s *Searcher) CostsFrom(sources []Link, targets []Target, costs []float64) {
 	c := &s.forward
 	s.climb(c, sources)
+	s.mergeLabels(c)
 	for i, t := range targets {
-		least := infinite
-		for _, e := range t.hubs {
-			least = min(least, order(c.hubs.cost[e.hub].float()+e.cost()))
-		}
+		costs[i], _ = s.reached.join(t.hubs, unreached)
 		for _, v := range t.below {
-			least = min(least, order(c.visits[s.position[v.rank]].cost+v.cost))
+			costs[i] = min(costs[i], c.visits[s.position[v.rank]].cost+v.cost)
 		}
-		costs[i] = least.float()
 	}
 	s.forget(c)
 }

@@ -19,6 +19,7 @@ type witnessSearch struct {
 	slack     float64
 	cost      []ordered // by node; infinite between searches
 	reached   []int32   // has room for every node and one more
+	live      []int32
 	doubtful  []shortcut
 	needed    []shortcut
 	work      int64 // edges examined
@@ -75,10 +76,22 @@ func (w *witnessSearch) refute(from, avoided int32) {
 	}
 }
 
-// spread is where a build spends its time, so its loop has only one branch.
+// spread is where a build spends its time, so it is written to branch little. It
+// first picks out the nodes with an edge inside the radius, in a loop whose waits
+// for memory can overlap.
 func (w *witnessSearch) spread(frontier []int32, radius float64) {
-	cost, reached, count := w.cost, w.reached[:cap(w.reached)], len(w.reached)
+	w.live = slices.Grow(w.live[:0], len(frontier))[:len(frontier)]
+	cost, live, count := w.cost, w.live, 0
 	for _, node := range frontier {
+		if edges := w.out[node]; len(edges) > 0 {
+			live[count] = node
+			if order(cost[node].float()+edges[0].cost) <= order(radius) {
+				count++
+			}
+		}
+	}
+	reached, total := w.reached[:cap(w.reached)], len(w.reached)
+	for _, node := range live[:count] {
 		here, edges := cost[node].float(), w.out[node]
 		w.work += int64(len(edges))
 		for _, e := range edges {
@@ -87,11 +100,11 @@ func (w *witnessSearch) spread(frontier []int32, radius float64) {
 				break
 			}
 			old := cost[e.other]
-			cost[e.other], reached[count] = min(old, order(onward)), e.other
-			count += old.oneIfInfinite()
+			cost[e.other], reached[total] = min(old, order(onward)), e.other
+			total += old.oneIfInfinite()
 		}
 	}
-	w.reached = reached[:count]
+	w.reached, w.work = reached[:total], w.work+int64(len(frontier))
 }
 
 // dropWitnessed returns how far the search must spread to settle the rest.
@@ -99,7 +112,11 @@ func (w *witnessSearch) dropWitnessed() (radius float64) {
 	cost, kept := w.cost, w.doubtful[:0]
 next:
 	for _, s := range w.doubtful {
-		limit, edges := s.cost*w.slack, w.in[s.to]
+		limit := s.cost * w.slack
+		if cost[s.to].float() <= limit {
+			continue
+		}
+		edges := w.in[s.to]
 		for i, e := range edges {
 			if cost[e.other].float()+e.cost <= limit {
 				w.work += int64(i + 1)

@@ -84,7 +84,7 @@ type buildLimits struct{ hierarchyWork, landmarkWork, bytes int64 }
 func limitsFor(w *grid.World) buildLimits {
 	size := min(max(float64(w.Width*w.Height)/(512*512), 1.0/16), 4)
 	effort := math.Pow(size, 0.75)
-	return buildLimits{int64(1.7e9 * effort), int64(1.5e8 * effort), int64(224 << 20 * size)}
+	return buildLimits{int64(2.7e9 * effort), int64(1.5e8 * effort), int64(224 << 20 * size)}
 }
 
 func (s *Solver) buildIndex(meter work.Meter) (*index, error) {

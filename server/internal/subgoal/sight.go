@@ -13,7 +13,7 @@ import (
 func (g *Graph) Links(links []hierarchy.Link, node int32) []hierarchy.Link {
 	s, from := sight{g, &g.plain, links}, g.Cell(node)
 	var rowRoom, colRoom [2]int
-	for i, step := range [2]int{-1, 1} {
+	for i, step := range steps {
 		rowRoom[i], colRoom[i] = s.alongRow(from, step, unlimited, 0), s.alongCol(from, step, unlimited, 0)
 	}
 	for _, d := range diagonals {
@@ -33,19 +33,25 @@ func (g *Graph) Links(links []hierarchy.Link, node int32) []hierarchy.Link {
 // joins the graph.
 func (g *Graph) Ends(links []hierarchy.Link, from grid.Cell) []hierarchy.Link {
 	s := sight{g, &g.unforced, links}
-	var rowRoom, colRoom [2]int
-	for i, step := range [2]int{-1, 1} {
-		rowRoom[i], colRoom[i] = s.alongRow(from, step, unlimited, 0), s.alongCol(from, step, unlimited, 0)
+	for _, step := range steps {
+		s.alongRow(from, step, unlimited, 0)
+		s.alongCol(from, step, unlimited, 0)
 	}
-	for _, d := range diagonals {
-		cols, rows := rowRoom[way(d.DCol)], colRoom[way(d.DRow)]
-		for at, count := from, 1; cols > 0 && rows > 0 && g.world.Open(at.Plus(d)) || g.mayStep(at, d); count++ {
-			at = at.Plus(d)
-			cols, rows = s.alongRow(at, d.DCol, unlimited, count), s.alongCol(at, d.DRow, unlimited, count)
+	for i, d := range diagonals {
+		coast := g.coast[i]
+		for at, count := from, 1; g.mayStep(at, d); count++ {
+			for at = at.Plus(d); coast[at.Row][at.Col>>6]>>(at.Col&63)&1 != 0; count++ {
+				at = at.Plus(d)
+			}
+			s.alongRow(at, d.DCol, unlimited, count)
+			s.alongCol(at, d.DRow, unlimited, count)
 		}
 	}
 	return s.links
 }
+
+// steps are the two ways along a row or a column.
+var steps = [2]int{-1, 1}
 
 const unlimited = 1 << 30
 

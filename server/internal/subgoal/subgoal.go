@@ -21,14 +21,12 @@ package subgoal
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"example.com/gridpath/server/internal/cellgraph"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/hierarchy"
 	"example.com/gridpath/server/internal/search"
-	"example.com/gridpath/server/internal/work"
 )
 
 // A Graph is a hierarchy.Graph of subgoals.
@@ -38,7 +36,10 @@ type Graph struct {
 	// A look along open stops at walls, along plain at subgoals too, and along
 	// unforced at walls and jump points.
 	open, plain, unforced lanes
-	straight, diagonal    float64
+	// coast marks, for each diagonal, the cells that have no jump point along either
+	// of its two lines, and that it can be followed from.
+	coast              [4]grid.Bitmap
+	straight, diagonal float64
 }
 
 var diagonals = [4]grid.Offset{{DRow: -1, DCol: -1}, {DRow: -1, DCol: 1}, {DRow: 1, DCol: -1}, {DRow: 1, DCol: 1}}
@@ -48,89 +49,10 @@ func Suits(w *grid.World) bool {
 	return w.Uniform() && !w.Turns.Matter() && slices.EqualFunc(w.Moves, grid.Octile(grid.BothOpen), grid.Move.Equal)
 }
 
-// New finds the subgoals of a world that Suits.
-func New(meter work.Meter, w *grid.World) (*Graph, error) {
-	d := deriver{meter: meter}
-	byRow, byCol := w.OpenCells, d.transpose(w.OpenCells, w.Width)
-	subgoals := d.derive(byRow, w.Width, subgoalsAt)
-	plainByRow, plainByCol := d.derive(byRow, w.Width, plainAt), d.derive(byCol, w.Height, plainAt)
-	g := &Graph{
-		world: w, straight: w.StepCost * w.Lightest, diagonal: w.StepCost * math.Sqrt2 * w.Lightest,
-		open:  lanes{[2]grid.Bitmap{byRow, byRow}, [2]grid.Bitmap{byCol, byCol}},
-		plain: lanes{[2]grid.Bitmap{plainByRow, plainByRow}, [2]grid.Bitmap{plainByCol, plainByCol}},
-	}
-	for i, step := range [2]int{-1, 1} {
-		unforced := func(open grid.Bitmap, c grid.Cell) uint64 { return unforcedAt(open, c, step) }
-		g.unforced.byRow[i], g.unforced.byCol[i] = d.derive(byRow, w.Width, unforced), d.derive(byCol, w.Height, unforced)
-	}
-	if d.err != nil {
-		return nil, d.err
-	}
-	g.subgoals, d.err = cellgraph.Number(meter, subgoals)
-	return g, d.err
-}
-
-// The next three return a bit for each of 64 cells from c rightwards.
-
-func subgoalsAt(open grid.Bitmap, c grid.Cell) (word uint64) {
-	for _, d := range diagonals {
-		word |= open.Word(c.Plus(grid.Offset{DRow: d.DRow})) & open.Word(c.Plus(grid.Offset{DCol: d.DCol})) &^ open.Word(c.Plus(d))
-	}
-	return word & open.Word(c)
-}
-
-func plainAt(open grid.Bitmap, c grid.Cell) uint64 { return open.Word(c) &^ subgoalsAt(open, c) }
-
-// unforcedAt leaves out the cells where a walk along the row has just passed a corner.
-func unforcedAt(open grid.Bitmap, c grid.Cell, step int) uint64 {
-	word := open.Word(c)
-	for _, side := range [2]int{-1, 1} {
-		word &^= open.Word(c.Plus(grid.Offset{DRow: side})) &^ open.Word(c.Plus(grid.Offset{DRow: side, DCol: -step}))
-	}
-	return word
-}
-
-// A deriver makes bitmaps, and keeps its first failure.
-type deriver struct {
-	meter work.Meter
-	err   error
-}
-
-func (d *deriver) blank(width, height int) (b grid.Bitmap) {
-	if d.err == nil {
-		b, d.err = grid.NewBitmap(d.meter, width, height)
-	}
-	return b
-}
-
-func (d *deriver) derive(from grid.Bitmap, width int, wordAt func(grid.Bitmap, grid.Cell) uint64) grid.Bitmap {
-	made, pace := d.blank(width, len(from)), work.Pace(d.meter)
-	for row := 0; row < len(from) && d.err == nil; row++ {
-		for i := range made[row] {
-			made[row][i] = wordAt(from, grid.Cell{Row: row, Col: 64 * i})
-		}
-		d.err = pace.Spend(width)
-	}
-	return made
-}
-
-func (d *deriver) transpose(from grid.Bitmap, width int) grid.Bitmap {
-	made, pace := d.blank(len(from), width), work.Pace(d.meter)
-	for row := 0; row < len(from) && d.err == nil; row++ {
-		for i, word := range from[row] {
-			for ; word != 0; word &= word - 1 {
-				made[64*i+bits.TrailingZeros64(word)][row>>6] |= 1 << (row & 63)
-			}
-		}
-		d.err = pace.Spend(4 * width)
-	}
-	return made
-}
-
 // Bytes returns the memory that the graph holds.
 func (g *Graph) Bytes() int64 {
 	w := g.world
-	return g.subgoals.Bytes() + 4*grid.BitmapBytes(w.Width, w.Height) + 4*grid.BitmapBytes(w.Height, w.Width)
+	return g.subgoals.Bytes() + 8*grid.BitmapBytes(w.Width, w.Height) + 4*grid.BitmapBytes(w.Height, w.Width)
 }
 
 // Nodes implements hierarchy.Graph.
