@@ -1,0 +1,133 @@
+// Bench compares gridpath's engines with textbook searches and with other
+// libraries, checks that all find the same costs, and prints Markdown tables.
+// The script beside it, run, installs the Python libraries and starts it.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"os/signal"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+func main() {
+	side := flag.Int("side", 512, "the side of most generated maps, in cells")
+	folder := flag.String("maps", "", "a folder of Moving AI .map files to use instead, each with its .map.scen if there is one")
+	python := flag.String("python", "", "a Python that has requirements.txt installed; without one its libraries are left out")
+	flag.Parse()
+	log.SetFlags(0)
+	if flag.NArg() > 0 || *side < 32 || *side > 2048 {
+		log.Fatal("bench takes only flags, and -side must be from 32 to 2048")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, *side, *folder, *python)
+	stop()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context, side int, folder, python string) error {
+	peers := []contender{{"Textbook", runTextbook}, {"gonum", runGonum}}
+	if python != "" {
+		peers = append(peers, pythonPeer(python, "python-tcod"), pythonPeer(python, "scikit-image"))
+	}
+	loads, err := generate(side), error(nil)
+	if folder != "" {
+		if loads, err = readFolder(folder); err != nil {
+			return err
+		}
+	}
+	reports := make([]*report, len(loads))
+	for i, load := range loads {
+		if reports[i], err = measure(ctx, load, peers); err != nil {
+			return err
+		}
+	}
+	printSpeeds(reports, peers)
+	printIndexes(reports)
+	if folder != "" {
+		return nil
+	}
+	return printGrowth(ctx, reports, generate(int(math.Round(float64(side)*math.Sqrt(10)))))
+}
+
+func printSpeeds(reports []*report, peers []contender) {
+	header := []string{"Workload"}
+	for _, peer := range peers {
+		header = append(header, peer.name)
+	}
+	printHeader("µs of CPU a query, and times less than the textbook search", append(header, "Named A\\*", "Cold", "Prepared")...)
+	for _, r := range reports {
+		row := []string{r.title()}
+		for _, micros := range r.peers {
+			row = append(row, number(micros))
+		}
+		for _, micros := range []float64{r.named, r.cold, r.prepared} {
+			row = append(row, fmt.Sprintf("%s (%s×)", number(micros), number(r.peers[0]/micros)))
+		}
+		printRow(row...)
+	}
+}
+
+func printIndexes(reports []*report) {
+	printHeader("Preparation", "Workload", "Cold engine", "Index", "CPU, s", "Most reserved, MiB", "Kept, MiB")
+	for _, r := range reports {
+		printRow(r.title(), r.coldEngine, r.index, number(r.buildSeconds), mebibytes(r.peakBytes), mebibytes(r.indexBytes))
+	}
+}
+
+// printGrowth measures the larger version of each workload that is marked for it.
+func printGrowth(ctx context.Context, reports []*report, larger []*workload) error {
+	var rows [][]string
+	for i, before := range reports {
+		if !before.grows {
+			continue
+		}
+		after, err := measure(ctx, larger[i], nil)
+		if err != nil {
+			return err
+		}
+		growth := func(from, to float64) string { return fmt.Sprintf("%s (%s×)", number(to), number(to/from)) }
+		rows = append(rows, []string{
+			after.title(), growth(before.named, after.named), growth(before.cold, after.cold), growth(before.prepared, after.prepared),
+			after.index, growth(before.buildSeconds, after.buildSeconds), growth(float64(before.indexBytes)/(1<<20), float64(after.indexBytes)/(1<<20)),
+		})
+	}
+	printHeader("At ten times the cells, and times the figure above", "Workload", "Named A\\*, µs", "Cold, µs", "Prepared, µs", "Index", "CPU, s", "Kept, MiB")
+	for _, row := range rows {
+		printRow(row...)
+	}
+	return nil
+}
+
+func printHeader(title string, columns ...string) {
+	fmt.Printf("\n### %s\n\n", title)
+	printRow(columns...)
+	fmt.Println("|" + strings.Repeat("---|", len(columns)))
+}
+
+func printRow(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+
+func mebibytes(bytes int64) string { return number(float64(bytes) / (1 << 20)) }
+
+// number rounds to about the precision of a timing.
+func number(x float64) string {
+	switch {
+	case math.IsNaN(x):
+		return "n/a"
+	case x < 10:
+		return fmt.Sprintf("%.1f", x)
+	}
+	unit := math.Pow(10, max(0, math.Floor(math.Log10(x))-2))
+	return english.Sprintf("%.0f", math.Round(x/unit)*unit)
+}
+
+var english = message.NewPrinter(language.English)

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/gridpath/client/mapfile"
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/search"
+	"example.com/gridpath/server/internal/solver"
+	"example.com/gridpath/server/internal/work"
+)
+
+// A workload is a map, rules and queries.
+type workload struct {
+	name          string
+	kind          kind
+	width, height int
+	draw          func(rng *rand.Rand, side int) []byte
+	// given are a scenario's queries. Without any, count are drawn at random.
+	given []query
+	// The slow searches answer only a sample of the queries.
+	count, sample int
+	// grows says that the workload is also run at ten times the cells.
+	grows bool
+}
+
+type query struct {
+	Start, Goal grid.Cell
+	cost        float64
+}
+
+func (q query) asSearch() search.Query {
+	return search.Query{Start: q.Start, Goals: []grid.Cell{q.Goal}, MaxCost: math.Inf(1)}
+}
+
+func generate(side int) []*workload {
+	loads := []*workload{
+		{name: "Rooms", kind: octile, draw: rooms, width: side, count: 1000, sample: 20, grows: true},
+		{name: "Maze", kind: octile, draw: maze, width: side, count: 1000, sample: 20},
+		{name: "Islands", kind: octile, draw: islands, width: side, count: 1000, sample: 20},
+		{name: "Scattered walls", kind: octile, draw: scattered, width: side, count: 200, sample: 20, grows: true},
+		{name: "Terrain", kind: octile, draw: terrain, width: side, count: 200, sample: 20, grows: true},
+		{name: "Terrain, four moves", kind: orthogonal, draw: terrain, width: side, count: 200, sample: 20},
+		{name: "Death knight", kind: deathKnight, draw: scattered, width: 4 * side, count: 200, sample: 6},
+		{name: "Race track", kind: raceTrack, draw: scattered, width: 2 * side, count: 100, sample: 6},
+	}
+	for _, load := range loads {
+		load.height = load.width
+	}
+	return loads
+}
+
+func readFolder(folder string) (loads []*workload, err error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		name, isMap := strings.CutSuffix(entry.Name(), ".map")
+		if !isMap {
+			continue
+		}
+		path := filepath.Join(folder, entry.Name())
+		m, err := mapfile.Load(path, mapfile.Options{})
+		if err != nil {
+			return nil, err
+		}
+		problems, err := mapfile.LoadScenario(path + ".scen")
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		load := &workload{name: name, kind: octile, width: int(m.Grid.Width), height: int(m.Grid.Height), count: 1000, sample: 20}
+		load.draw = func(*rand.Rand, int) []byte { return m.Grid.Cells }
+		for _, p := range problems {
+			load.given = append(load.given, query{Start: grid.Cell{Row: int(p.Start.Row), Col: int(p.Start.Col)}, Goal: grid.Cell{Row: int(p.Goal.Row), Col: int(p.Goal.Col)}})
+		}
+		loads = append(loads, load)
+	}
+	if len(loads) == 0 {
+		return nil, fmt.Errorf("%s has no .map files", folder)
+	}
+	return loads, nil
+}
+
+func (w *workload) title() string { return fmt.Sprintf("%s, %d × %d", w.name, w.width, w.height) }
+
+func (w *workload) model() *model {
+	return newModel(w.kind, &grid.Grid{Width: w.width, Height: w.height, Values: w.draw(rand.New(rand.NewPCG(1, 1)), w.width)})
+}
+
+// solvableQueries returns queries with their costs. Those with no path are left
+// out: gridpath answers them at once, where the other searches flood the map.
+func (w *workload) solvableQueries(ctx context.Context, m *model) (queries []query, err error) {
+	s, err := solver.Compile(work.Unlimited(ctx), m.Grid, m.rules)
+	if err != nil {
+		return nil, err
+	}
+	session := s.NewSession(work.Unlimited(ctx))
+	defer session.Close()
+	keep := func(q query) error {
+		result, err := session.Solve(q.asSearch(), search.Fastest)
+		if q.cost = result.Cost; result.Steps > 0 {
+			queries = append(queries, q)
+		}
+		return err
+	}
+	for i := 0; i < len(w.given) && err == nil; i++ {
+		err = keep(w.given[i])
+	}
+	rng := rand.New(rand.NewPCG(2, 2))
+	anyCell := func() grid.Cell { return grid.Cell{Row: rng.IntN(w.height), Col: rng.IntN(w.width)} }
+	for tries := 0; w.given == nil && len(queries) < w.count && tries < 1000*w.count && err == nil; tries++ {
+		err = keep(query{Start: anyCell(), Goal: anyCell()})
+	}
+	if len(queries) == 0 && err == nil {
+		err = fmt.Errorf("no query on %s has a path", w.name)
+	}
+	return queries, err
+}
