@@ -9,18 +9,6 @@ import (
 	"example.com/gridpath/server/internal/work"
 )
 
-// A node's importance is its growth, plus these for each level under it and each
-// of its edges. They affect only speed.
-const (
-	depthWeight = 0.6
-	edgeWeight  = 0.05
-	// barStep is how much more important the nodes removed by each sweep may be.
-	barStep = 0.1
-	// Finding a node's shortcuts is the dear part, so it goes if it then turns out
-	// to be no more than this over the bar.
-	barMargin = 0.7
-)
-
 // An edge joins two nodes that are both still in the graph.
 type edge struct {
 	cost  float64
@@ -43,7 +31,10 @@ type builder struct {
 	witness       witnessSearch
 	legs          []search.Leg
 
-	edgeBytes, reserved int64
+	shortcuts []shortcut
+
+	maxWork, nextStock           int64
+	edgeBytes, garbage, reserved int64
 }
 
 // Limits bound a build in a way that does not depend on the machine's load.
@@ -62,10 +53,11 @@ func Build(meter work.Meter, g Graph, limits Limits) (*Hierarchy, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.maxWork = limits.Work
 	if err := b.load(); err != nil {
 		return nil, err
 	}
-	if err := b.contractAll(limits.Work); err != nil {
+	if err := b.contractAll(); err != nil {
 		return nil, err
 	}
 	h := b.finish()
@@ -76,7 +68,7 @@ func Build(meter work.Meter, g Graph, limits Limits) (*Hierarchy, error) {
 }
 
 func newBuilder(meter work.Meter, g Graph) (*builder, error) {
-	const bytesPerNode, bytesPerSide = 40, 28
+	const bytesPerNode, bytesPerSide = 44, 28
 	nodes, sides := g.Nodes(), 2
 	if g.Symmetric() {
 		sides = 1
@@ -109,30 +101,52 @@ func (b *builder) load() error {
 				b.put(&b.in[l.Node], edge{l.Cost, node, none}, len(links))
 			}
 		}
-		if node%256 == 0 || len(links) > 128 {
-			if err := b.account(); err != nil {
-				return err
-			}
+		if err := b.spend(4 * len(links)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// account checks the meter, and keeps enough reserved for what can be allocated
-// before the next call.
-func (b *builder) account() error {
-	need := b.edgeBytes
+// spend counts work, and takes stock about once a millisecond.
+func (b *builder) spend(work int) error {
+	if b.witness.work += int64(work); b.witness.work < b.nextStock {
+		return nil
+	}
+	return b.takeStock()
+}
+
+func (b *builder) takeStock() error {
+	const workPerStock = 1 << 16
+	if b.nextStock = b.witness.work + workPerStock; b.behindSchedule() {
+		return ErrTooDense
+	}
+	// Keep enough reserved for what can be allocated before the next time.
+	const ahead = 1 << 20
+	need := b.edgeBytes + ahead
 	for _, s := range b.sides() {
 		need += s.bytes
 	}
-	const ahead = 1 << 20
-	if need += ahead; need > b.reserved {
+	if need > b.reserved {
 		if err := b.meter.Reserve(need + ahead - b.reserved); err != nil {
 			return err
 		}
 		b.reserved = need + ahead
 	}
+	// Left to itself, the collector lets discarded lists double a build's memory.
+	if b.garbage > max(32<<20, b.reserved/3) {
+		b.garbage = 0
+		runtime.GC()
+	}
 	return b.meter.Check()
+}
+
+// behindSchedule spots a hopeless build early. On a grid, each halving of the
+// nodes takes about the same work, so the first few tell what the rest will take.
+func (b *builder) behindSchedule() bool {
+	const halvings = 6
+	done := max(0, math.Log2(float64(len(b.out))/float64(b.remaining+1)))
+	return float64(b.witness.work) > float64(b.maxWork)*min(1, (1+done)/(1+halvings))
 }
 
 // put adds an edge to a list, in place of any dearer one to the same node. A full
@@ -143,7 +157,7 @@ func (b *builder) put(list *[]edge, e edge, room int) {
 	if i < 0 {
 		if i = len(edges); i == cap(edges) {
 			edges = append(make([]edge, 0, i+room), edges...)
-			b.edgeBytes += int64(arcBytes * room)
+			b.edgeBytes, b.garbage = b.edgeBytes+int64(arcBytes*room), b.garbage+int64(arcBytes*i)
 		}
 		edges = edges[:i+1]
 	}
@@ -151,115 +165,7 @@ func (b *builder) put(list *[]edge, e edge, room int) {
 		edges[i] = edges[i-1]
 	}
 	edges[i], *list = e, edges
-}
-
-// contractAll sweeps the nodes again and again, and removes those whose
-// importance is under a bar that rises with each sweep. Unlike a priority queue,
-// this goes through memory in order.
-func (b *builder) contractAll(maxWork int64) error {
-	const workPerCheck = 1 << 17
-	nodes, nextCheck := make([]int32, b.remaining), int64(0)
-	for i := range nodes {
-		nodes[i] = int32(i)
-	}
-	for bar := float32(0); len(nodes) > 0; {
-		kept, least := nodes[:0], float32(math.MaxFloat32)
-		for _, node := range nodes {
-			if !b.tryContract(node, bar) {
-				kept, least = append(kept, node), min(least, b.importance(node))
-			}
-			if b.witness.work++; b.witness.work > nextCheck {
-				if nextCheck += workPerCheck; b.behindSchedule(maxWork) {
-					return ErrTooDense
-				}
-				if err := b.account(); err != nil {
-					return err
-				}
-			}
-		}
-		nodes, bar = kept, max(bar+barStep, least)
-	}
-	return nil
-}
-
-// behindSchedule spots a hopeless build early. On a grid, each halving of the
-// nodes takes about the same work, so the first few tell what the rest will take.
-func (b *builder) behindSchedule(maxWork int64) bool {
-	const halvings = 6
-	done := math.Log2(float64(len(b.out)) / float64(b.remaining+1))
-	return float64(b.witness.work) > float64(maxWork)*min(1, (1+done)/(1+halvings))
-}
-
-// importance is low for a node that has few edges, needs few shortcuts, and has
-// had few removals around it.
-func (b *builder) importance(node int32) float32 {
-	return b.growth[node] + depthWeight*b.depth[node] + edgeWeight*float32(len(b.out[node])+len(b.in[node]))
-}
-
-func (b *builder) tryContract(node int32, bar float32) bool {
-	if b.importance(node) > bar {
-		return false
-	}
-	shortcuts, edges := b.witness.shortcutsAround(node), len(b.out[node])
-	if !b.symmetric() {
-		edges += len(b.in[node])
-	}
-	b.growth[node] = float32(len(shortcuts)) / float32(max(edges, 1))
-	if b.importance(node) > bar+barMargin {
-		return false
-	}
-	b.contract(node, shortcuts)
-	return true
-}
-
-func (b *builder) contract(node int32, shortcuts []shortcut) {
-	b.remaining--
-	rank := b.remaining
-	b.rankOf[node], b.nodeOf[rank] = rank, node
-	for _, e := range b.out[node] {
-		b.up.add(e.cost, e.other, b.spell(node, e.via, e.other))
-	}
-	b.up.endNode(rank)
-	b.detach(node, b.out, b.in)
-	if !b.symmetric() {
-		for _, e := range b.in[node] {
-			b.down.add(e.cost, e.other, b.spell(e.other, e.via, node))
-		}
-		b.down.endNode(rank)
-		b.detach(node, b.in, b.out)
-	}
-	for _, s := range shortcuts {
-		b.put(&b.out[s.from], edge{s.cost, s.to, rank}, len(b.out[s.from])+1)
-		b.put(&b.in[s.to], edge{s.cost, s.from, rank}, len(b.in[s.to])+1)
-	}
-}
-
-// spell returns the moves along an edge. Until finish, arcs name nodes, not ranks.
-func (b *builder) spell(from, via, to int32) []search.Leg {
-	if via == none {
-		b.legs = b.graph.Legs(b.legs[:0], from, to)
-	} else {
-		b.legs = b.appendDown(b.legs[:0], via, b.down.find(via, from))
-		b.legs = b.appendUp(b.legs, via, b.up.find(via, to))
-	}
-	const workPerArc = 16
-	b.witness.work += int64(workPerArc + len(b.legs))
-	return b.legs
-}
-
-// detach drops a node's edges in one direction, at both of their ends.
-func (b *builder) detach(node int32, near, far [][]edge) {
-	for _, e := range near[node] {
-		far[e.other] = without(far[e.other], node)
-		b.depth[e.other] = max(b.depth[e.other], b.depth[node]+1)
-	}
-	b.edgeBytes -= int64(arcBytes * cap(near[node]))
-	near[node] = nil
-}
-
-func without(edges []edge, other int32) []edge {
-	i := slices.IndexFunc(edges, func(e edge) bool { return e.other == other })
-	return append(edges[:i], edges[i+1:]...)
+	b.witness.work += int64(len(edges) / 4)
 }
 
 func (b *builder) finish() *Hierarchy {

@@ -1,5 +1,10 @@
 package hierarchy
 
+import (
+	"cmp"
+	"slices"
+)
+
 // A visit is the cheapest way that a climb has found to a node.
 type visit struct {
 	cost   float64
@@ -45,7 +50,7 @@ func (s *Searcher) climb(c *climb, ends []Link) {
 		}
 	}
 	s.findGates(c)
-	s.Visited += len(c.below) + len(c.gates)
+	s.Visited += len(c.visits) - 1
 }
 
 func (s *Searcher) forget(c *climb) {
@@ -100,31 +105,60 @@ func (s *Searcher) cheaperFromAbove(c *climb, v visit) bool {
 	return false
 }
 
-// findGates lists the hubs that a climb has reached, and that are not cheaper to
-// reach by coming down to them.
+// findGates lists the hubs that a climb has reached.
 func (s *Searcher) findGates(c *climb) {
 	c.gates = c.gates[:0]
 	for _, v := range c.visits[1:] {
-		if v.rank < s.hubs && (v.parent == 0 || !s.cheaperFromAbove(c, v)) {
+		if v.rank < s.hubs {
 			c.gates = append(c.gates, v)
 		}
 	}
-	// As in fetchArcs. The processor reads ahead within a long label by itself.
-	const entriesPerCacheLine, entriesFetched = 5, 40
-	for _, v := range c.gates {
-		l := c.labels[v.rank]
-		for i := 0; i < min(len(l), entriesFetched); i += entriesPerCacheLine {
-			s.fetched += int32(l[i].hub)
-		}
+	if !c.crowded() {
+		s.fetchLabels(c)
 	}
 }
 
-// mergeLabels finishes a climb, leaving its cost to each hub in s.reached.
-func (s *Searcher) mergeLabels(c *climb) {
-	s.reached.clear()
+// crowded reports whether a climb is likely to have many needless gates, which is
+// so unless it began at hubs.
+func (c *climb) crowded() bool { return len(c.below) > 0 }
+
+// fetchLabels is like fetchArcs. Further into a label, the processor reads ahead
+// by itself.
+func (s *Searcher) fetchLabels(c *climb) {
+	const entriesPerCacheLine, entriesFetched = 5, 40
+	var sum int32
 	for _, v := range c.gates {
-		s.reached.merge(c.labels[v.rank], v.cost)
+		l := c.labels[v.rank]
+		for i := 0; i < min(len(l), entriesFetched); i += entriesPerCacheLine {
+			sum += int32(l[i].hub)
+		}
 	}
+	s.fetched = sum
+}
+
+// mergeLabels finishes a climb, leaving its cost to each hub in s.reached. If it is
+// crowded, it loses the gates that nearer ones lead to as cheaply.
+func (s *Searcher) mergeLabels(c *climb) {
+	if c.crowded() {
+		slices.SortFunc(c.gates, func(a, b visit) int { return cmp.Compare(order(a.cost), order(b.cost)) })
+	}
+	s.reached.clear()
+	kept := c.gates[:0]
+	for _, v := range c.gates {
+		if !c.crowded() || !s.covered(c, v) {
+			kept = append(kept, v)
+			s.reached.merge(c.labels[v.rank], v.cost)
+		}
+	}
+	c.gates = kept
+}
+
+// covered reports whether s.reached leads to a gate as cheaply, directly or by one
+// arc down.
+func (s *Searcher) covered(c *climb, gate visit) bool {
+	cost, limit := s.reached.cost, gate.cost*s.slack
+	return cost[gate.rank].float() <= limit ||
+		slices.ContainsFunc(s.opposite(c.side).arcs(gate.rank), func(a arc) bool { return cost[a.other].float()+a.cost <= limit })
 }
 
 // gateTo returns the gate through which a climb reaches a hub most cheaply.

@@ -149,7 +149,7 @@ func (m *labelMaker) next(s *side) (l label, effort int) {
 
 // beats reports whether a hub of the set and of a label joins them within limit.
 func (s *hubSet) beats(l label, limit float64) bool {
-	for i := len(l) - 1; i >= 0; i-- { // the nearest hubs come last
+	for i := len(l) - 1; i >= 0; i-- { // the nearest hubs come last, and are the likeliest
 		if e := &l[i]; s.cost[e.hub].float()+e.cost() <= limit {
 			return true
 		}

@@ -10,7 +10,7 @@ import (
 // A Searcher is one goroutine's scratch memory for queries.
 type Searcher struct {
 	*Hierarchy
-	// Visited counts the nodes that its climbs have taken up. The user may reset it.
+	// Visited counts the nodes that its climbs have reached. The user may reset it.
 	Visited int
 
 	position          []int32 // by rank: where the current climb's visit is, or 0
@@ -58,6 +58,9 @@ func (s *Searcher) Close() {
 func (s *Searcher) Search(sources, targets []Link) (cost float64) {
 	s.climb(&s.backward, targets)
 	s.forget(&s.backward)
+	if s.backward.crowded() {
+		s.mergeLabels(&s.backward)
+	}
 	s.climb(&s.forward, sources)
 	defer s.forget(&s.forward)
 	s.mergeLabels(&s.forward)

@@ -12,45 +12,74 @@ type shortcut struct {
 
 // A witnessSearch looks for witnesses: paths that avoid a node, and make a
 // shortcut through it needless. It spreads from the shortcut's start one hop at
-// a time, with no queue, and looks one hop back from the shortcut's end.
+// a time, with no queue, through the node's vicinity only, and looks one hop back
+// from the shortcut's end.
 type witnessSearch struct {
 	out, in   [][]edge
 	symmetric bool
 	slack     float64
-	cost      []ordered // by node; infinite between searches
-	reached   []int32   // has room for every node and one more
-	live      []int32
-	doubtful  []shortcut
-	needed    []shortcut
 	work      int64 // edges examined
+
+	cost []ordered // by node; infinite between searches
+	// A node is in the vicinity if its mark is the latest.
+	marks      []uint32
+	latestMark uint32
+	// Both have room for every node and one more.
+	reached, frontier []int32
+	doubtful          []shortcut
 }
 
 func newWitnessSearch(out, in [][]edge, symmetric bool, slack float64) witnessSearch {
 	return witnessSearch{
 		out: out, in: in, symmetric: symmetric, slack: slack,
-		cost: slices.Repeat([]ordered{infinite}, len(out)), reached: make([]int32, len(out)+1),
+		cost: slices.Repeat([]ordered{infinite}, len(out)), marks: make([]uint32, len(out)),
+		reached: make([]int32, len(out)+1), frontier: make([]int32, len(out)+1),
 	}
 }
 
-// shortcutsAround returns the shortcuts that removing a node calls for. The
-// slice is valid until the next call.
-func (w *witnessSearch) shortcutsAround(node int32) []shortcut {
-	w.needed = w.needed[:0]
-	for i, first := range w.in[node] {
-		onward := w.out[node]
-		if w.symmetric {
-			onward = onward[:i]
-		}
-		w.doubtful = w.doubtful[:0]
-		for _, second := range onward {
-			if second.other != first.other {
-				w.doubtful = append(w.doubtful, shortcut{first.other, second.other, first.cost + second.cost})
-			}
-		}
-		w.refute(first.other, node)
-		w.needed = append(w.needed, w.doubtful...)
+// appendShortcuts appends the shortcuts that a node's removal calls for after its
+// i-th edge in. Its vicinity must be marked.
+func (w *witnessSearch) appendShortcuts(shortcuts []shortcut, node int32, i int) []shortcut {
+	first, onward := w.in[node][i], w.out[node]
+	if w.symmetric {
+		onward = onward[:i]
 	}
-	return w.needed
+	w.doubtful = w.doubtful[:0]
+	for _, second := range onward {
+		if second.other != first.other {
+			w.doubtful = append(w.doubtful, shortcut{first.other, second.other, first.cost + second.cost})
+		}
+	}
+	w.refute(first.other, node)
+	return append(shortcuts, w.doubtful...)
+}
+
+// markVicinity marks a node's neighbours, and those of theirs that are no further.
+func (w *witnessSearch) markVicinity(node int32) {
+	w.latestMark++
+	for _, e := range w.in[node] {
+		w.marks[e.other] = w.latestMark
+	}
+	out := w.out[node]
+	for _, first := range out {
+		w.marks[first.other] = w.latestMark
+		for _, second := range w.out[first.other] {
+			if first.cost+second.cost > out[len(out)-1].cost {
+				break
+			}
+			w.marks[second.other] = w.latestMark
+		}
+	}
+}
+
+func (w *witnessSearch) inVicinity(nodes []int32) []int32 {
+	kept, count := w.frontier, 0
+	for _, node := range nodes {
+		if kept[count] = node; w.marks[node] == w.latestMark {
+			count++
+		}
+	}
+	return kept[:count]
 }
 
 // refute drops the doubtful shortcuts that have a witness. It gives up when a
@@ -61,7 +90,7 @@ func (w *witnessSearch) refute(from, avoided int32) {
 	w.reached = append(w.reached[:0], from)
 	radius := math.MaxFloat64
 	for hop, idle, spread := 0, 0, 0; hop < mostHops && idle < mostIdleHops && len(w.doubtful) > 0 && spread < len(w.reached); hop++ {
-		frontier, before := w.reached[spread:], len(w.doubtful)
+		frontier, before := w.inVicinity(w.reached[spread:]), len(w.doubtful)
 		spread = len(w.reached)
 		w.cost[avoided] = 0 // so that it never counts as newly reached
 		w.spread(frontier, radius)
@@ -76,22 +105,10 @@ func (w *witnessSearch) refute(from, avoided int32) {
 	}
 }
 
-// spread is where a build spends its time, so it is written to branch little. It
-// first picks out the nodes with an edge inside the radius, in a loop whose waits
-// for memory can overlap.
+// spread is where a build spends its time, so its inner loop has only one branch.
 func (w *witnessSearch) spread(frontier []int32, radius float64) {
-	w.live = slices.Grow(w.live[:0], len(frontier))[:len(frontier)]
-	cost, live, count := w.cost, w.live, 0
+	cost, reached, total := w.cost, w.reached[:cap(w.reached)], len(w.reached)
 	for _, node := range frontier {
-		if edges := w.out[node]; len(edges) > 0 {
-			live[count] = node
-			if order(cost[node].float()+edges[0].cost) <= order(radius) {
-				count++
-			}
-		}
-	}
-	reached, total := w.reached[:cap(w.reached)], len(w.reached)
-	for _, node := range live[:count] {
 		here, edges := cost[node].float(), w.out[node]
 		w.work += int64(len(edges))
 		for _, e := range edges {
@@ -104,7 +121,7 @@ func (w *witnessSearch) spread(frontier []int32, radius float64) {
 			total += old.oneIfInfinite()
 		}
 	}
-	w.reached, w.work = reached[:total], w.work+int64(len(frontier))
+	w.reached = reached[:total]
 }
 
 // dropWitnessed returns how far the search must spread to settle the rest.

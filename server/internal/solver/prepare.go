@@ -84,7 +84,7 @@ type buildLimits struct{ hierarchyWork, landmarkWork, bytes int64 }
 func limitsFor(w *grid.World) buildLimits {
 	size := min(max(float64(w.Width*w.Height)/(512*512), 1.0/16), 4)
 	effort := math.Pow(size, 0.75)
-	return buildLimits{int64(2.7e9 * effort), int64(1.5e8 * effort), int64(224 << 20 * size)}
+	return buildLimits{int64(1.7e9 * effort), int64(1.5e8 * effort), int64(224 << 20 * size)}
 }
 
 func (s *Solver) buildIndex(meter work.Meter) (*index, error) {
@@ -136,7 +136,7 @@ func (x *index) addHierarchy(meter work.Meter, w *grid.World, limits buildLimits
 	const leastBytesPerNode = 320
 	name, net, err := networkFor(meter, w)
 	if net != nil && err == nil && int64(net.Nodes())*leastBytesPerNode <= limits.bytes {
-		if x.hierarchy, err = hierarchy.Build(meter, net, hierarchy.Limits{Work: limits.hierarchyWork, LabelBytes: limits.bytes / 5}); err == nil {
+		if x.hierarchy, err = hierarchy.Build(meter, net, hierarchy.Limits{Work: limits.hierarchyWork, LabelBytes: min(limits.bytes/6, 64<<20)}); err == nil {
 			x.name, x.network = name, net
 		}
 	}
