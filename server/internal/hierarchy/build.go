@@ -30,10 +30,10 @@ type builder struct {
 	remaining     int32
 	witness       witnessSearch
 	legs          []search.Leg
+	shortcuts     []shortcut
 
-	shortcuts []shortcut
-
-	maxWork, nextStock           int64
+	maxWork, nextStock int64
+	// The bytes in the edge lists, in those discarded, and reserved for lists and arcs.
 	edgeBytes, garbage, reserved int64
 }
 
@@ -61,7 +61,7 @@ func Build(meter work.Meter, g Graph, limits Limits) (*Hierarchy, error) {
 		return nil, err
 	}
 	h := b.finish()
-	if err := h.label(meter, limits.LabelBytes); err != nil {
+	if err := h.makeLabels(meter, limits.LabelBytes); err != nil {
 		return nil, err
 	}
 	return h, nil

@@ -29,9 +29,6 @@ func (l label) bytes() int64 { return 24 + entryBytes*int64(len(l)) }
 
 // find returns the entry for a hub.
 func (l label) find(hub int32) (entry, bool) {
-	if len(l) == 0 {
-		return entry{}, false
-	}
 	for len(l) > 1 {
 		if half := len(l) / 2; int32(l[half].hub) <= hub {
 			l = l[half:]
@@ -86,9 +83,9 @@ func (s *hubSet) clear() {
 	s.members = s.members[:0]
 }
 
-// label labels nodes from the most important down, until the labels have had
+// makeLabels labels nodes from the most important down, until the labels have had
 // their share of memory.
-func (h *Hierarchy) label(meter work.Meter, share int64) error {
+func (h *Hierarchy) makeLabels(meter work.Meter, share int64) error {
 	most := int32(min(len(h.rankOf), math.MaxUint16))
 	if err := meter.Reserve(int64(most) * (hubSetBytes + 2)); err != nil {
 		return err
@@ -101,7 +98,8 @@ func (h *Hierarchy) label(meter work.Meter, share int64) error {
 			if err := meter.Reserve(l.bytes()); err != nil {
 				return err
 			}
-			s.labels, share, h.bytes = append(s.labels, slices.Clone(l)), share-l.bytes(), h.bytes+l.bytes()
+			s.labels = append(s.labels, slices.Clone(l))
+			share, h.bytes = share-l.bytes(), h.bytes+l.bytes()
 			if err := pace.Spend(2 * effort); err != nil {
 				return err
 			}

@@ -24,6 +24,7 @@ type witnessSearch struct {
 	// A node is in the vicinity if its mark is the latest.
 	marks      []uint32
 	latestMark uint32
+	fetched    int32 // keeps the compiler from dropping fetch's reads
 	// Both have room for every node and one more.
 	reached, frontier []int32
 	doubtful          []shortcut
@@ -57,19 +58,36 @@ func (w *witnessSearch) appendShortcuts(shortcuts []shortcut, node int32, i int)
 // markVicinity marks a node's neighbours, and those of theirs that are no further.
 func (w *witnessSearch) markVicinity(node int32) {
 	w.latestMark++
+	out, further := w.out[node], w.frontier[:0]
 	for _, e := range w.in[node] {
 		w.marks[e.other] = w.latestMark
 	}
-	out := w.out[node]
+	for _, e := range out {
+		w.marks[e.other] = w.latestMark
+		w.fetched += fetch(w.out[e.other]) + fetch(w.in[e.other])
+	}
 	for _, first := range out {
-		w.marks[first.other] = w.latestMark
 		for _, second := range w.out[first.other] {
 			if first.cost+second.cost > out[len(out)-1].cost {
 				break
 			}
-			w.marks[second.other] = w.latestMark
+			if w.marks[second.other] != w.latestMark {
+				w.marks[second.other], further = w.latestMark, append(further, second.other)
+			}
 		}
 	}
+	for _, near := range further {
+		w.fetched += fetch(w.out[near])
+	}
+}
+
+// fetch reads from a list's first cache lines, so that the waits for many overlap.
+func fetch(edges []edge) int32 {
+	if len(edges) == 0 {
+		return 0
+	}
+	last := len(edges) - 1
+	return edges[0].other + edges[min(4, last)].other + edges[min(8, last)].other + edges[min(12, last)].other
 }
 
 func (w *witnessSearch) inVicinity(nodes []int32) []int32 {
