@@ -37,6 +37,8 @@ type Table struct {
 // A field has a cost for each cell, row after row, or +Inf.
 type field []float32
 
+func (f field) bytes() int64 { return 4 * int64(len(f)) }
+
 // Bytes returns the memory that the table holds.
 func (t *Table) Bytes() int64 { return t.bytes }
 
@@ -45,9 +47,11 @@ func (t *Table) Bytes() int64 { return t.bytes }
 // reserved, though the result holds only Bytes.
 func Build(meter work.Meter, w *grid.World, limits Limits) (*Table, error) {
 	// The bounds need every turn to be possible, and may do without their costs.
+	// Those make a field many times dearer, which only dear turns repay.
+	const stepsInADearTurn = 4
 	rules := *w.Rules
 	rules.Turns.MaxAngle = 180
-	if limits.count(w, rules.Turns) == 0 {
+	if w.Turns.Cost+w.Turns.CostPer90 < stepsInADearTurn*w.StepCost*w.Lightest || limits.count(w, rules.Turns) == 0 {
 		rules.Turns = grid.Turns{MaxAngle: 180}
 	}
 	count := limits.count(w, rules.Turns)
@@ -105,9 +109,9 @@ func (t *Table) place(meter work.Meter, w *grid.World, count int) error {
 		}
 		if to = from; !w.Symmetric() {
 			to, err = t.measure(meter, w, inward, at)
-			t.bytes += 4 * int64(len(to))
+			t.bytes += to.bytes()
 		}
-		t.from, t.to, t.bytes = append(t.from, from), append(t.to, to), t.bytes+4*int64(len(from))
+		t.from, t.to, t.bytes = append(t.from, from), append(t.to, to), t.bytes+from.bytes()
 		for i, cost := range from {
 			gap[i] = min(gap[i], cost)
 		}
@@ -117,22 +121,26 @@ func (t *Table) place(meter work.Meter, w *grid.World, count int) error {
 
 // seed returns the field of a cell that reaches much of the grid. Landmarks help
 // only near where they are, so they should not start in a pocket.
-func (t *Table) seed(meter work.Meter, w *grid.World, outward *search.Searcher) (field, error) {
-	const tries, goldenRatio = 8, 0.6180339887498949
-	cells := w.Width * w.Height
-	best, mostReached, spent := grid.Cell{}, 0, 0
-	for probe, tried := 0, 0; probe < 1<<16 && tried < tries && spent < cells/2; probe++ {
+func (t *Table) seed(meter work.Meter, w *grid.World, outward *search.Searcher) (best field, err error) {
+	const mostProbes, mostTries, goldenRatio = 1 << 16, 6, 0.6180339887498949
+	cells, mostReached, spent := w.Width*w.Height, 0, 0
+	for probe, tries := 0, 0; probe < mostProbes && tries < mostTries && spent < cells/2; probe++ {
 		_, fraction := math.Modf(0.5 + goldenRatio*float64(probe))
-		if at := t.cell(int(fraction * float64(cells))); w.Open(at) {
-			if _, err := outward.Field([]grid.Cell{at}, math.Inf(1)); err != nil {
-				return nil, err
-			}
-			if tried, spent = tried+1, spent+outward.Expanded(); outward.Expanded() > mostReached {
-				best, mostReached = at, outward.Expanded()
-			}
+		at := t.cell(int(fraction * float64(cells)))
+		if !w.Open(at) {
+			continue
 		}
+		other, err := t.measure(meter, w, outward, at)
+		if err != nil {
+			return nil, err
+		}
+		if outward.Expanded() > mostReached {
+			best, other, mostReached = other, best, outward.Expanded()
+		}
+		meter.Release(other.bytes())
+		tries, spent = tries+1, spent+outward.Expanded()
 	}
-	return t.measure(meter, w, outward, best)
+	return best, nil
 }
 
 func (t *Table) cell(index int) grid.Cell {

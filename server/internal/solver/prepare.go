@@ -34,12 +34,18 @@ type index struct {
 	landmarks *landmark.Table
 }
 
-func (p *preparation) indexBytes() (bytes int64) {
-	x := p.index.Load()
-	if x != nil && x.hierarchy != nil {
+func (p *preparation) indexBytes() int64 {
+	if x := p.index.Load(); x != nil {
+		return x.bytes()
+	}
+	return 0
+}
+
+func (x *index) bytes() (bytes int64) {
+	if x.hierarchy != nil {
 		bytes += x.network.Bytes() + x.hierarchy.Bytes()
 	}
-	if x != nil && x.landmarks != nil {
+	if x.landmarks != nil {
 		bytes += x.landmarks.Bytes()
 	}
 	return bytes
@@ -84,7 +90,7 @@ type buildLimits struct{ hierarchyWork, landmarkWork, bytes int64 }
 func limitsFor(w *grid.World) buildLimits {
 	size := min(max(float64(w.Width*w.Height)/(512*512), 1.0/16), 4)
 	effort := math.Pow(size, 0.75)
-	return buildLimits{int64(1.7e9 * effort), int64(1.5e8 * effort), int64(224 << 20 * size)}
+	return buildLimits{int64(1.5e9 * effort), int64(2.4e8 * effort), int64(224 << 20 * size)}
 }
 
 func (s *Solver) buildIndex(meter work.Meter) (*index, error) {
@@ -94,19 +100,20 @@ func (s *Solver) buildIndex(meter work.Meter) (*index, error) {
 	}
 	account := &ledger{Meter: meter, limit: limits.bytes}
 	defer account.keepOnly(0)
-	if err := x.addHierarchy(account, w, limits); err != nil {
+	marks := landmark.Limits{Count: 16, Work: limits.landmarkWork}
+	tried, err := x.addHierarchy(account, w, limits)
+	if err != nil {
 		return nil, err
 	}
-	marks := landmark.Limits{Count: 16, Work: limits.landmarkWork}
-	if x.hierarchy == nil {
-		account.keepOnly(0)
-	} else {
-		account.keepOnly(x.network.Bytes() + x.hierarchy.Bytes())
-		marks.Count, marks.Work = 4, marks.Work/2
+	if tried {
+		marks.Work /= 3
 	}
+	if x.hierarchy != nil || s.specialist != nil {
+		marks.Count = 4 // few queries are left to them
+	}
+	account.keepOnly(x.bytes())
 	marks.Bytes = limits.bytes - account.held
-	var err error
-	if x.landmarks, err = landmark.Build(account, w, marks); err != nil && !errors.Is(err, errOverLimit) {
+	if x.landmarks, err = landmark.Build(account, w, marks); unlessOverLimit(err) != nil {
 		return nil, err
 	}
 	if x.hierarchy == nil && x.landmarks != nil {
@@ -125,22 +132,28 @@ func (s *Solver) findRegions(account *ledger) error {
 	regions, err := reach.Find(account, s.base)
 	if err == nil {
 		s.regions.Store(regions)
-	} else if errors.Is(err, errOverLimit) {
-		return nil
 	}
-	return err
+	return unlessOverLimit(err)
 }
 
-// addHierarchy contracts the smallest graph that suits a world, if the limits allow.
-func (x *index) addHierarchy(meter work.Meter, w *grid.World, limits buildLimits) error {
-	const leastBytesPerNode = 320
+// addHierarchy contracts the smallest graph that suits a world, if the limits
+// allow, and says whether it spent any of them.
+func (x *index) addHierarchy(meter work.Meter, w *grid.World, limits buildLimits) (tried bool, err error) {
+	const leastBytesPerNode, mostLabelBytes = 320, 64 << 20
 	name, net, err := networkFor(meter, w)
-	if net != nil && err == nil && int64(net.Nodes())*leastBytesPerNode <= limits.bytes {
-		if x.hierarchy, err = hierarchy.Build(meter, net, hierarchy.Limits{Work: limits.hierarchyWork, LabelBytes: min(limits.bytes/6, 64<<20)}); err == nil {
-			x.name, x.network = name, net
-		}
+	if net == nil || err != nil || int64(net.Nodes())*leastBytesPerNode > limits.bytes {
+		return false, unlessOverLimit(err)
 	}
-	if errors.Is(err, hierarchy.ErrTooDense) || errors.Is(err, errOverLimit) {
+	x.hierarchy, err = hierarchy.Build(meter, net, hierarchy.Limits{Work: limits.hierarchyWork, LabelBytes: min(limits.bytes/6, mostLabelBytes)})
+	if err == nil {
+		x.name, x.network = name, net
+	}
+	return true, unlessOverLimit(err)
+}
+
+// unlessOverLimit drops the errors that only mean doing without a part of an index.
+func unlessOverLimit(err error) error {
+	if errors.Is(err, errOverLimit) || errors.Is(err, hierarchy.ErrTooDense) {
 		return nil
 	}
 	return err
