@@ -40,6 +40,7 @@ func NewEngine(w *grid.World) *Engine {
 	e.evenPrices = minPrice == e.maxPrice
 	if len(w.Moves) <= 8 && !w.Turns.Matter() && !w.Backward {
 		e.near = newNearMoves(w)
+		e.near.weights = e.weights
 	}
 	return e
 }

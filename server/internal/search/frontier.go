@@ -27,17 +27,18 @@ const (
 // usually holds one key. When it holds several, or a key lies beyond the ring, a
 // heap keeps the order exact, whatever the range of the prices.
 type Frontier struct {
-	level    float64 // keys up to this are tied for first place
-	maxSlack float64
-	scale    float64 // buckets for each unit of key
-	bucket   int     // the one that level is in, before wrapping round the ring
+	level      float64 // keys up to this are tied for first place
+	maxSlack   float64
+	scale      float64 // buckets for each unit of key
+	nextBucket int     // the one after that of level, before wrapping round the ring
 
 	// Entries are linked into lists of nodes, newest first. Node 0 ends a list.
-	nodes      []entry
-	ties, free uint32
-	heap       []entry
-	occupied   [ringSize / 64]uint64
-	ring       [ringSize]uint32
+	nodes []entry
+	// strays have no bucket, and are bound for the heap. Nodes from unused on are in no list.
+	ties, strays, free, unused uint32
+	heap                       []entry
+	occupied                   [ringSize / 64]uint64
+	ring                       [ringSize]uint32
 }
 
 var spareFrontiers = sync.Pool{New: func() any { return new(Frontier) }}
@@ -63,8 +64,8 @@ func (f *Frontier) Reset(maxRise float64, whole bool) {
 		}
 		f.occupied[i] = 0
 	}
-	f.nodes, f.heap = append(f.nodes[:0], entry{}), f.heap[:0]
-	f.ties, f.free, f.level, f.bucket = 0, 0, -1, -1
+	f.ties, f.strays, f.free, f.unused = 0, 0, 0, 1
+	f.heap, f.level, f.nextBucket = f.heap[:0], -1, 0
 	if f.scale = (ringSize - 2) / maxRise; math.IsInf(f.scale, 1) {
 		f.scale = 0
 	}
@@ -79,31 +80,43 @@ func (f *Frontier) Bytes() int64 { return entryBytes * int64(cap(f.heap)+cap(f.n
 
 // Push adds a state.
 func (f *Frontier) Push(key float64, state uint32) {
-	list := &f.ties
-	if key > f.level {
-		bucket := int(key * f.scale)
-		if uint(bucket-f.bucket-1) >= ringSize-1 {
-			f.pushHeap(entry{key: key, state: state})
-			return
-		}
-		slot := uint(bucket) % ringSize
-		f.occupied[slot/64] |= 1 << (slot % 64)
-		list = &f.ring[slot]
+	f.makeRoom(1)
+	f.link(f.listFor(key), key, state)
+}
+
+// The three parts of Push are each small enough to inline into a hot loop.
+
+func (f *Frontier) makeRoom(pushes int) {
+	if int(f.unused)+pushes > len(f.nodes) {
+		f.grow()
 	}
-	node := f.free
-	if node == 0 {
-		node = f.addNode()
-	}
-	e := &f.nodes[node]
-	f.free = e.next
-	e.key, e.state, e.next = key, state, *list
-	*list = node
 }
 
 //go:noinline
-func (f *Frontier) addNode() uint32 {
-	f.nodes = append(f.nodes, entry{})
-	return uint32(len(f.nodes) - 1)
+func (f *Frontier) grow() { f.nodes = append(f.nodes, make([]entry, len(f.nodes)+64)...) }
+
+func (f *Frontier) listFor(key float64) *uint32 {
+	if key <= f.level {
+		return &f.ties
+	}
+	bucket := uint(int(key * f.scale))
+	if bucket-uint(f.nextBucket) >= ringSize-1 {
+		return &f.strays
+	}
+	f.occupied[bucket%ringSize/64] |= 1 << (bucket % 64)
+	return &f.ring[bucket%ringSize]
+}
+
+func (f *Frontier) link(list *uint32, key float64, state uint32) {
+	node := f.free
+	if node == 0 {
+		node = f.unused
+		f.unused++
+	} else {
+		f.free = f.nodes[node].next
+	}
+	f.nodes[node] = entry{key, state, *list}
+	*list = node
 }
 
 // Ready reports whether there is a state to pop.
@@ -121,14 +134,17 @@ func (f *Frontier) peek() (state uint32) { return f.nodes[f.ties].state }
 
 // nextLevel makes ties of the entries with the least key.
 func (f *Frontier) nextLevel() bool {
+	for f.strays != 0 {
+		f.moveToHeap(&f.strays)
+	}
 	least := math.Inf(1)
 	if len(f.heap) > 0 {
 		least = f.heap[0].key
 	}
-	if bucket, ok := f.nextBucket(); ok && (len(f.heap) == 0 || bucket <= int(least*f.scale)) {
+	if bucket, ok := f.firstOccupied(); ok && (len(f.heap) == 0 || bucket <= int(least*f.scale)) {
 		f.openBucket(bucket, least)
 	} else if len(f.heap) > 0 {
-		f.bucket = int(least * f.scale)
+		f.nextBucket = int(least*f.scale) + 1
 		f.setLevel(least)
 	}
 	for len(f.heap) > 0 && f.heap[0].key <= f.level {
@@ -148,8 +164,8 @@ func (f *Frontier) setLevel(least float64) {
 	f.level = least + slack
 }
 
-func (f *Frontier) nextBucket() (bucket int, ok bool) {
-	for bucket = f.bucket + 1; bucket < f.bucket+ringSize; bucket = (bucket | 63) + 1 {
+func (f *Frontier) firstOccupied() (bucket int, ok bool) {
+	for bucket = f.nextBucket; bucket < f.nextBucket+ringSize-1; bucket = (bucket | 63) + 1 {
 		slot := uint(bucket) % ringSize
 		if word := f.occupied[slot/64] >> (slot % 64); word != 0 {
 			return bucket + bits.TrailingZeros64(word), true
@@ -162,7 +178,7 @@ func (f *Frontier) nextBucket() (bucket int, ok bool) {
 // which go to the heap.
 func (f *Frontier) openBucket(bucket int, leastInHeap float64) {
 	slot := uint(bucket) % ringSize
-	f.bucket, f.ties, f.ring[slot] = bucket, f.ring[slot], 0
+	f.nextBucket, f.ties, f.ring[slot] = bucket+1, f.ring[slot], 0
 	f.occupied[slot/64] &^= 1 << (slot % 64)
 
 	// Keys are never negative, so their bits compare as they do, and without branches.
@@ -178,15 +194,17 @@ func (f *Frontier) openBucket(bucket int, leastInHeap float64) {
 		if e := &nodes[*link]; e.key <= f.level {
 			link = &e.next
 		} else {
-			f.pushHeap(*e)
-			*link, e.next, f.free = e.next, f.free, *link
+			f.moveToHeap(link)
 		}
 	}
 }
 
-func (f *Frontier) pushHeap(e entry) {
-	f.heap = append(f.heap, e)
-	siftUp(f.heap, len(f.heap)-1, e)
+// moveToHeap moves the entry that a link points at.
+func (f *Frontier) moveToHeap(link *uint32) {
+	e := &f.nodes[*link]
+	f.heap = append(f.heap, *e)
+	siftUp(f.heap, len(f.heap)-1, *e)
+	*link, e.next, f.free = e.next, f.free, *link
 }
 
 func siftUp(heap []entry, hole int, e entry) {

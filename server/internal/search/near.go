@@ -5,6 +5,7 @@ import "example.com/gridpath/server/internal/grid"
 // nearMoves are tables for the usual rules, of at most eight moves and free turns.
 // Each uint8 is a set of moves.
 type nearMoves struct {
+	weights [256]float64
 	// lowest gives the first move of a set.
 	lowest [256]nearStep
 	// inTile holds the moves that stay in the tile, for each cell of one.
@@ -20,7 +21,7 @@ const arrivals = 16
 type nearStep struct {
 	price  float64
 	dIndex int32
-	move   mark
+	marks  mark
 }
 
 func newNearMoves(w *grid.World) *nearMoves {
@@ -31,7 +32,7 @@ func newNearMoves(w *grid.World) *nearMoves {
 	var byRow, byCol [tileSide]uint8
 	for i, m := range w.Moves {
 		for set := 1 << i; set < len(near.lowest); set += 2 << i {
-			near.lowest[set] = nearStep{w.MovePrice(i), int32(m.DRow*tileSide + m.DCol), mark(i)}
+			near.lowest[set] = nearStep{w.MovePrice(i), int32(m.DRow*tileSide + m.DCol), waiting | mark(i)}
 		}
 		for n := range tileSide {
 			if uint(n+m.DRow) < tileSide {

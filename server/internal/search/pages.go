@@ -42,7 +42,7 @@ type page struct {
 	first  uint32
 	parent *[tileCells]uint32 // the step that reached each state, in a trace
 	// For sprint, set on the page's first expansion.
-	legal            *[tileCells]uint8
+	legal, values    *[tileCells]uint8
 	rowGaps, colGaps [tileSide]int32
 
 	cost  [tileCells]float64
@@ -117,7 +117,7 @@ func (t *stateTable) reset(goals []grid.Cell, tracing bool) {
 
 func (t *stateTable) close() {
 	for _, p := range t.pages {
-		p.tile, p.parent, p.legal = nil, nil, nil
+		p.tile, p.parent, p.legal, p.values = nil, nil, nil, nil
 		sparePages.Put(p)
 	}
 	t.meter.Close()

@@ -4,7 +4,7 @@ package search
 // time: near moves, a compass estimate and nobody watching. It stops at the first
 // state that needs more, or after n entries, and returns how many it took.
 func (s *Searcher) sprint(n int) (taken int) {
-	f, near := s.frontier, s.near
+	f, near, margin := s.frontier, s.near, s.margin
 	for ; taken < n && f.Ready(); taken++ {
 		p, index := s.states.locate(f.peek())
 		marks := p.marks[index]
@@ -20,22 +20,23 @@ func (s *Searcher) sprint(n int) (taken int) {
 		s.expanded++
 
 		moves := near.useful[marks%arrivals][p.legal[index]]
-		if leaving := moves &^ near.inTile[index]; leaving != 0 {
-			s.offer(p, index, 0, leaving)
-			if moves &^= leaving; s.states.err != nil {
-				break
-			}
-		}
-		for ; moves != 0; moves &= moves - 1 {
-			step := &near.lowest[moves]
+		f.makeRoom(8)
+		cost, values := p.cost[index], p.values
+		for inTile := moves & near.inTile[index]; inTile != 0; inTile &= inTile - 1 {
+			step := &near.lowest[inTile]
 			next := uint(index+int(step.dIndex)) % tileCells
-			cost := p.cost[index] + float64(step.price*s.weights[p.tile.values[next]])
-			if cost*s.margin >= p.cost[next] {
+			cost := cost + float64(step.price*near.weights[values[next]])
+			if cost*margin >= p.cost[next] {
 				continue
 			}
 			if key := cost + s.estimate.across(int(p.rowGaps[next/tileSide]), int(p.colGaps[next%tileSide])); key <= s.keyLimit {
-				p.cost[next], p.marks[next] = cost, p.marks[next]&^wayBack|waiting|step.move
-				f.Push(key, p.first+uint32(next))
+				p.cost[next], p.marks[next] = cost, p.marks[next]&^wayBack|step.marks
+				f.link(f.listFor(key), key, p.first+uint32(next))
+			}
+		}
+		if leaving := moves &^ near.inTile[index]; leaving != 0 {
+			if s.offer(p, index, 0, leaving); s.states.err != nil {
+				break
 			}
 		}
 	}
@@ -44,7 +45,7 @@ func (s *Searcher) sprint(n int) (taken int) {
 
 // readyForSprint gives a page what sprint reads.
 func (s *Searcher) readyForSprint(p *page) {
-	p.legal = &p.tile.legal[0]
+	p.legal, p.values = &p.tile.legal[0], &p.tile.values
 	for i := range tileSide {
 		rows, cols := s.estimate.gaps(p.tile.origin.Row+i, p.tile.origin.Col+i)
 		p.rowGaps[i], p.colGaps[i] = int32(rows), int32(cols)
