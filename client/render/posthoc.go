@@ -114,7 +114,7 @@ func (p *Posthoc) writeStart() {
 	walls := mix(wallColor, marginColor, 0.5)
 	fmt.Fprintf(p.out, posthocHeader, hex(walls), hex(frontierColor), hex(ramp(0.5)), hex(pathColor), hex(goalTileColor))
 	p.begin("source", p.query.GetStart().GetRow(), p.query.GetStart().GetCol(), noMove, 0)
-	p.out.WriteString(", walls: [")
+	fmt.Fprint(p.out, ", walls: [")
 	span, comma := p.m.span, ""
 	for r, closed := range runs(&p.m.board, p.m.mostlyClosed) {
 		if closed {
@@ -122,10 +122,10 @@ func (p *Posthoc) writeStart() {
 			comma = ", "
 		}
 	}
-	p.out.WriteString("]}\n")
+	fmt.Fprint(p.out, "]}\n")
 	for _, goal := range goalsOf(p.query) {
 		p.begin("destination", goal.GetRow(), goal.GetCol(), noMove, 0)
-		p.out.WriteString("}\n")
+		fmt.Fprint(p.out, "}\n")
 	}
 }
 

@@ -77,7 +77,7 @@ func (s *Search) colorAt(step uint32, i int) color.RGBA {
 	case v.expanded <= step:
 		return s.board.tinted(i, ramp(float64(v.expanded-1)/float64(max(s.steps-1, 1))))
 	case v.discovered <= step:
-		return s.board.withWalls(i, frontierColor)
+		return s.board.tinted(i, frontierColor)
 	default:
 		return s.board.ground(i)
 	}
