@@ -34,11 +34,10 @@ const mostIndexedGoals = 16
 // preparedSession is a session's scratch memory for using the index.
 type preparedSession struct {
 	*index
-	account          ledger
+	account          work.Account
 	searcher         *hierarchy.Searcher
 	sources, targets []hierarchy.Link
 	legs             []search.Leg
-	reservedLegs     int
 	goals            []grid.Cell
 	guide            landmark.Guide
 }
@@ -47,7 +46,9 @@ func (p *preparedSession) close() {
 	if p.searcher != nil {
 		p.searcher.Close()
 	}
-	p.account.keepOnly(0)
+	if p.account.Meter != nil {
+		p.account.Close()
+	}
 }
 
 // openHierarchy readies s.prepared, and returns nil if there is no hierarchy.
@@ -56,7 +57,7 @@ func (s *Session) openHierarchy() (p *preparedSession, err error) {
 		if p.index = s.index.Load(); p.index == nil || p.hierarchy == nil {
 			return nil, nil
 		}
-		p.account = ledger{Meter: s.meter, limit: math.MaxInt64}
+		p.account.Meter = s.meter
 		if p.searcher, err = p.hierarchy.Searcher(&p.account); err != nil {
 			return nil, err
 		}
@@ -77,14 +78,13 @@ func (s *Session) solvePrepared(q *search.Query) (result search.Result, ok bool,
 	if p == nil {
 		return result, false, err
 	}
-	found, err := p.route(w, q)
-	if err != nil {
-		return result, false, err
-	}
-	if found {
+	if p.route(w, q) {
 		result = q.Reached(w, p.legs)
 	} else {
 		result = q.Missed(w)
+	}
+	if err := p.account.Cover(search.LegBytes * int64(cap(p.legs))); err != nil {
+		return search.Result{}, false, err
 	}
 	if result.HasPath && s.blocked() && !walkable(w, result.Path) || !result.HasPath && q.Closest {
 		return search.Result{}, false, nil
@@ -94,16 +94,16 @@ func (s *Session) solvePrepared(q *search.Query) (result search.Result, ok bool,
 }
 
 // route sets p.legs to the cheapest path to any goal.
-func (p *preparedSession) route(w *grid.World, q *search.Query) (found bool, err error) {
+func (p *preparedSession) route(w *grid.World, q *search.Query) (found bool) {
 	if !w.Open(q.Start) {
-		return false, nil
+		return false
 	}
 	net, best := p.network, math.Inf(1)
 	p.sources = net.Ends(p.sources[:0], q.Start)
 	for _, goal := range q.Goals {
 		if goal == q.Start {
 			p.legs = p.legs[:0]
-			return true, nil
+			return true
 		}
 		if !w.Open(goal) {
 			continue
@@ -120,14 +120,7 @@ func (p *preparedSession) route(w *grid.World, q *search.Query) (found bool, err
 			best, p.legs = linked, net.Arrive(p.legs, net.Cell(last), goal)
 		}
 	}
-	// A path is far smaller than the index that it came from, so it is charged late.
-	if more := cap(p.legs) - p.reservedLegs; more > 0 {
-		if err := p.account.Reserve(search.LegBytes * int64(more)); err != nil {
-			return false, err
-		}
-		p.reservedLegs += more
-	}
-	return !math.IsInf(best, 1), nil
+	return !math.IsInf(best, 1)
 }
 
 func walkable(w *grid.World, path search.Path) bool {
@@ -175,7 +168,6 @@ func (s *Session) matrixPrepared(sources, targets []grid.Cell, maxCost float64, 
 	if more*(perClimb+fewer*perPair) > fewer*max(w.Width*w.Height, 1<<16) {
 		return false, nil
 	}
-	defer p.account.keepOnly(p.account.held)
 	err = p.fillMatrix(w, sources, targets, (&search.Query{MaxCost: maxCost}).Limit(w), costs)
 	s.expanded += int64(p.searcher.Visited)
 	return true, err
@@ -183,10 +175,12 @@ func (s *Session) matrixPrepared(sources, targets []grid.Cell, maxCost float64, 
 
 func (p *preparedSession) fillMatrix(w *grid.World, sources, targets []grid.Cell, limit float64, costs []float64) error {
 	const climbEffort, pairEffort = 1 << 16, 1 << 10
-	pace, climbs := work.Pace(&p.account), make([]hierarchy.Target, len(targets))
+	account := work.Account{Meter: p.account.Meter}
+	defer account.Close()
+	pace, climbs := work.Pace(&account), make([]hierarchy.Target, len(targets))
 	for j, target := range targets {
 		climbs[j] = p.searcher.Target(p.ends(w, target))
-		if err := cmp.Or(p.account.Reserve(climbs[j].Bytes()), pace.Spend(climbEffort)); err != nil {
+		if err := cmp.Or(account.Reserve(climbs[j].Bytes()), pace.Spend(climbEffort)); err != nil {
 			return err
 		}
 	}

@@ -5,103 +5,66 @@ import (
 
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/hierarchy"
+	"example.com/gridpath/server/internal/work"
 )
 
 // Links implements hierarchy.Graph. It looks along the row and the column, and
 // does so again from each cell of each diagonal, never further than from the cell
 // before: what stopped one look lies on a walk to everything beyond it.
 func (g *Graph) Links(links []hierarchy.Link, node int32) []hierarchy.Link {
-	s, from := sight{g, &g.plain, links}, g.Cell(node)
-	var rowRoom, colRoom [2]int
-	for i, step := range steps {
-		rowRoom[i], colRoom[i] = s.alongRow(from, step, unlimited, 0), s.alongCol(from, step, unlimited, 0)
+	from := g.Cell(node)
+	note := func(stop grid.Cell) {
+		if g.world.Open(stop) {
+			links = append(links, hierarchy.Link{Node: g.subgoals.Of(stop), Cost: g.price(from, stop)})
+		}
+	}
+	look := func(at grid.Cell, straight, limit int) int {
+		passed := g.plain.look(at, straights[straight], limit)
+		if passed < limit {
+			note(at.Plus(straights[straight].Times(passed + 1)))
+		}
+		return passed
+	}
+	var room [len(straights)]int
+	for i := range straights {
+		room[i] = look(from, i, max(g.world.Width, g.world.Height))
 	}
 	for _, d := range diagonals {
-		cols, rows := rowRoom[way(d.DCol)], colRoom[way(d.DRow)]
-		for at, count := from, 1; g.mayStep(at, d); count++ {
-			if at = at.Plus(d); !g.plain.byRow[0].Has(at) {
-				s.note(at, count, 0)
+		inRow, inCol := sidesOf(d)
+		for at, cols, rows := from, room[inRow], room[inCol]; g.mayStep(at, d); {
+			if at = at.Plus(d); !g.plain.byRow.Has(at) {
+				note(at)
 				break
 			}
-			cols, rows = s.alongRow(at, d.DCol, cols, count), s.alongCol(at, d.DRow, rows, count)
+			cols, rows = look(at, inRow, cols), look(at, inCol, rows)
 		}
 	}
-	return s.links
+	return links
 }
 
-// Ends appends the jump points of an open cell, where a path from it or to it
-// joins the graph.
-func (g *Graph) Ends(links []hierarchy.Link, from grid.Cell) []hierarchy.Link {
-	s := sight{g, &g.unforced, links}
-	for _, step := range steps {
-		s.alongRow(from, step, unlimited, 0)
-		s.alongCol(from, step, unlimited, 0)
-	}
-	for i, d := range diagonals {
-		coast := g.coast[i]
-		for at, count := from, 1; g.mayStep(at, d); count++ {
-			for at = at.Plus(d); coast[at.Row][at.Col>>6]>>(at.Col&63)&1 != 0; count++ {
-				at = at.Plus(d)
+// lanes mark the cells that a look passes. In byCol, rows and columns are exchanged.
+type lanes struct{ byRow, byCol grid.Bitmap }
+
+func newLanes(meter work.Meter, byRow grid.Bitmap, width int) (lanes, error) {
+	byCol, err := grid.NewBitmap(meter, len(byRow), width)
+	pace := work.Pace(meter)
+	for row := 0; row < len(byRow) && err == nil; row++ {
+		for i, word := range byRow[row] {
+			for ; word != 0; word &= word - 1 {
+				byCol[64*i+bits.TrailingZeros64(word)][row>>6] |= 1 << (row & 63)
 			}
-			s.alongRow(at, d.DCol, unlimited, count)
-			s.alongCol(at, d.DRow, unlimited, count)
 		}
+		err = pace.Spend(4 * width)
 	}
-	return s.links
+	return lanes{byRow, byCol}, err
 }
-
-// steps are the two ways along a row or a column.
-var steps = [2]int{-1, 1}
-
-const unlimited = 1 << 30
-
-func (g *Graph) mayStep(from grid.Cell, d grid.Offset) bool {
-	open, to := g.world.OpenCells, from.Plus(d)
-	return open.Has(to) && open.Has(grid.Cell{Row: from.Row, Col: to.Col}) && open.Has(grid.Cell{Row: to.Row, Col: from.Col})
-}
-
-// A sight collects the subgoals that end looks along some lanes.
-type sight struct {
-	*Graph
-	lanes *lanes
-	links []hierarchy.Link
-}
-
-// alongRow returns how many cells a look passes, at most limit, and notes the
-// subgoal that stops it sooner.
-func (s *sight) alongRow(from grid.Cell, step, limit, diagonals int) int {
-	passed := onesBeside(s.lanes.byRow[way(step)][from.Row], from.Col, step, limit)
-	if stop := (grid.Cell{Row: from.Row, Col: from.Col + step*(passed+1)}); passed < limit && s.world.Open(stop) {
-		s.note(stop, diagonals, passed+1)
-	}
-	return passed
-}
-
-func (s *sight) alongCol(from grid.Cell, step, limit, diagonals int) int {
-	passed := onesBeside(s.lanes.byCol[way(step)][from.Col], from.Row, step, limit)
-	if stop := (grid.Cell{Row: from.Row + step*(passed+1), Col: from.Col}); passed < limit && s.world.Open(stop) {
-		s.note(stop, diagonals, passed+1)
-	}
-	return passed
-}
-
-func (s *sight) note(subgoal grid.Cell, diagonals, straights int) {
-	s.links = append(s.links, hierarchy.Link{Node: s.subgoals.Of(subgoal), Cost: s.price(diagonals, straights)})
-}
-
-// lanes mark the cells that a look passes, for each way along rows and columns.
-// In byCol, rows and columns are exchanged.
-type lanes struct{ byRow, byCol [2]grid.Bitmap }
-
-// way turns a step of -1 or 1 into an index.
-func way(step int) int { return (step + 1) >> 1 & 1 }
 
 // look returns how many cells a look in a straight direction passes, at most limit.
 func (l *lanes) look(from grid.Cell, d grid.Offset, limit int) int {
 	if d.DRow == 0 {
-		return onesBeside(l.byRow[way(d.DCol)][from.Row], from.Col, d.DCol, limit)
+		return onesBeside(l.byRow[from.Row], from.Col, d.DCol, limit)
 	}
-	return onesBeside(l.byCol[way(d.DRow)][from.Col], from.Row, d.DRow, limit)
+	return onesBeside(l.byCol[from.Col], from.Row, d.DRow, limit)
 }
 
 // onesBeside counts the set bits that follow a position, upwards if step is 1 and

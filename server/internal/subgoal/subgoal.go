@@ -27,32 +27,82 @@ import (
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/hierarchy"
 	"example.com/gridpath/server/internal/search"
+	"example.com/gridpath/server/internal/work"
 )
 
 // A Graph is a hierarchy.Graph of subgoals.
 type Graph struct {
 	world    *grid.World
 	subgoals cellgraph.Numbering
-	// A look along open stops at walls, along plain at subgoals too, and along
-	// unforced at walls and jump points.
-	open, plain, unforced lanes
-	// coast marks, for each diagonal, the cells that have no jump point along either
-	// of its two lines, and that it can be followed from.
-	coast              [4]grid.Bitmap
+	jumps    jumpLists
+	// A look along open stops at walls, and along plain at subgoals too.
+	open, plain        lanes
 	straight, diagonal float64
 }
 
-var diagonals = [4]grid.Offset{{DRow: -1, DCol: -1}, {DRow: -1, DCol: 1}, {DRow: 1, DCol: -1}, {DRow: 1, DCol: 1}}
+var (
+	straights = [4]grid.Offset{{DCol: -1}, {DCol: 1}, {DRow: -1}, {DRow: 1}}
+	diagonals = [4]grid.Offset{{DRow: -1, DCol: -1}, {DRow: -1, DCol: 1}, {DRow: 1, DCol: -1}, {DRow: 1, DCol: 1}}
+)
+
+// sidesOf returns the positions in straights of a diagonal's two parts.
+func sidesOf(diagonal grid.Offset) (inRow, inCol int) {
+	return (diagonal.DCol + 1) / 2, 2 + (diagonal.DRow+1)/2
+}
 
 // Suits reports whether a world has the ground and moves that subgoals need.
 func Suits(w *grid.World) bool {
 	return w.Uniform() && !w.Turns.Matter() && slices.EqualFunc(w.Moves, grid.Octile(grid.BothOpen), grid.Move.Equal)
 }
 
+// New finds the subgoals and jump points of a world that Suits.
+func New(meter work.Meter, w *grid.World) (g *Graph, err error) {
+	g = &Graph{world: w, straight: w.StepCost * w.Lightest, diagonal: w.StepCost * math.Sqrt2 * w.Lightest}
+	subgoals, err := derive(meter, w, subgoalsAt)
+	if err != nil {
+		return nil, err
+	}
+	if g.subgoals, err = cellgraph.Number(meter, subgoals); err != nil {
+		return nil, err
+	}
+	if err := g.listJumps(meter); err != nil {
+		return nil, err
+	}
+	plain, err := derive(meter, w, func(open grid.Bitmap, c grid.Cell) uint64 { return open.Word(c) &^ subgoals.Word(c) })
+	if err != nil {
+		return nil, err
+	}
+	if g.plain, err = newLanes(meter, plain, w.Width); err != nil {
+		return nil, err
+	}
+	g.open, err = newLanes(meter, w.OpenCells, w.Width)
+	return g, err
+}
+
+// derive makes a bitmap from a world's open cells, 64 cells at a time.
+func derive(meter work.Meter, w *grid.World, wordAt func(grid.Bitmap, grid.Cell) uint64) (grid.Bitmap, error) {
+	made, err := grid.NewBitmap(meter, w.Width, w.Height)
+	pace := work.Pace(meter)
+	for row := 0; row < w.Height && err == nil; row++ {
+		for i := range made[row] {
+			made[row][i] = wordAt(w.OpenCells, grid.Cell{Row: row, Col: 64 * i})
+		}
+		err = pace.Spend(w.Width)
+	}
+	return made, err
+}
+
+func subgoalsAt(open grid.Bitmap, c grid.Cell) (word uint64) {
+	for _, d := range diagonals {
+		word |= open.Word(c.Plus(grid.Offset{DRow: d.DRow})) & open.Word(c.Plus(grid.Offset{DCol: d.DCol})) &^ open.Word(c.Plus(d))
+	}
+	return word & open.Word(c)
+}
+
 // Bytes returns the memory that the graph holds.
 func (g *Graph) Bytes() int64 {
 	w := g.world
-	return g.subgoals.Bytes() + 8*grid.BitmapBytes(w.Width, w.Height) + 4*grid.BitmapBytes(w.Height, w.Width)
+	return g.subgoals.Bytes() + g.jumps.bytes() + 2*grid.BitmapBytes(w.Width, w.Height) + 2*grid.BitmapBytes(w.Height, w.Width)
 }
 
 // Nodes implements hierarchy.Graph.
@@ -102,9 +152,12 @@ func (g *Graph) Bypass(start grid.Cell, ends []hierarchy.Link, goal grid.Cell, c
 // walkCost returns the cost of going between two open cells diagonals first, or
 // +Inf if that is over limit or not legal.
 func (g *Graph) walkCost(from, to grid.Cell, limit float64) float64 {
+	cost := g.price(from, to)
+	if cost > limit {
+		return math.Inf(1)
+	}
 	diagonal, straight := octileLegs(from, to)
-	cost := g.price(diagonal.Count, straight.Count)
-	if cost > limit || g.open.look(to, straight.Times(-1), straight.Count) < straight.Count {
+	if g.open.look(to, straight.Times(-1), straight.Count) < straight.Count {
 		return math.Inf(1)
 	}
 	for range diagonal.Count {
@@ -116,8 +169,15 @@ func (g *Graph) walkCost(from, to grid.Cell, limit float64) float64 {
 	return cost
 }
 
-func (g *Graph) price(diagonals, straights int) float64 {
-	return g.diagonal*float64(diagonals) + g.straight*float64(straights)
+func (g *Graph) mayStep(from grid.Cell, diagonal grid.Offset) bool {
+	open, to := g.world.OpenCells, from.Plus(diagonal)
+	return open.Has(to) && open.Has(grid.Cell{Row: from.Row, Col: to.Col}) && open.Has(grid.Cell{Row: to.Row, Col: from.Col})
+}
+
+// price returns the cost between two cells with no walls in the way.
+func (g *Graph) price(from, to grid.Cell) float64 {
+	rows, cols := max(from.Row-to.Row, to.Row-from.Row), max(from.Col-to.Col, to.Col-from.Col)
+	return g.diagonal*float64(min(rows, cols)) + g.straight*float64(max(rows-cols, cols-rows))
 }
 
 func octileLegs(from, to grid.Cell) (diagonal, straight search.Leg) {
