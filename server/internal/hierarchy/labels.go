@@ -141,8 +141,9 @@ func (m *labelMaker) next(s *side) (l label, effort int) {
 		}
 	}
 	set.clear()
-	m.scratch = append(l, entry{hub: uint16(rank)})
-	return m.scratch, effort
+	l = append(l, entry{hub: uint16(rank)})
+	m.scratch = l
+	return l, effort
 }
 
 // beats reports whether a hub of the set and of a label joins them within limit.
