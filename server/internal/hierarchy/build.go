@@ -42,8 +42,9 @@ type Limits struct {
 	// Work counts the edges examined. A build gives up with ErrTooDense once it is
 	// unlikely to finish within this.
 	Work int64
-	// LabelBytes decides how many nodes become hubs.
-	LabelBytes int64
+	// Nodes become hubs while there is work to spare, the labels take less than
+	// LabelBytes, and the whole hierarchy less than Bytes.
+	LabelBytes, Bytes int64
 }
 
 // Build contracts a graph. What it reserves stays reserved, though the result
@@ -60,8 +61,9 @@ func Build(meter work.Meter, g Graph, limits Limits) (*Hierarchy, error) {
 	if err := b.contractAll(); err != nil {
 		return nil, err
 	}
-	h := b.finish()
-	if err := h.makeLabels(meter, limits.LabelBytes); err != nil {
+	// Even a few labels are worth a small overrun.
+	h, spareWork := b.finish(), max(limits.Work-b.witness.work, limits.Work/8)
+	if err := h.makeLabels(meter, min(limits.LabelBytes, limits.Bytes-h.bytes), spareWork); err != nil {
 		return nil, err
 	}
 	return h, nil

@@ -20,6 +20,7 @@ type climb struct {
 	visits []visit // visits[0] stands for every node not reached
 	below  []visit // the nodes under the hubs where it may meet another climb
 	gates  []visit // the hubs whose labels finish it
+	last   visit   // on the path found: its peak, or the gate whose label leads there
 }
 
 // climb takes nodes from the least important up, so that each is final when taken.
@@ -172,8 +173,9 @@ func (c *climb) gateTo(hub int32) (gate visit) {
 	return gate
 }
 
-// origin returns the rank that the climb to a visit began at.
-func (c *climb) origin(v visit) int32 {
+// origin returns the rank that the path found begins its climb at.
+func (c *climb) origin() int32 {
+	v := c.last
 	for v.parent != 0 {
 		v = c.visits[v.parent]
 	}

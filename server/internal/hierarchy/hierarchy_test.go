@@ -90,7 +90,7 @@ func TestAnyGraphKeepsItsExactCosts(t *testing.T) {
 		prices := [][]float64{{1}, {0, 0, 1, 2}, {1, 2, 3, 50}, {1, 2e14, 2e14 + 1, 2e14 + 2}}[seed%4]
 		nodes := 1 + rng.IntN(45)
 		g := randomGraph(rng, nodes, nodes*(1+rng.IntN(4)), prices)
-		h, err := hierarchy.Build(meter, g, hierarchy.Limits{Work: 1e9, LabelBytes: []int64{0, 500, 1e6}[seed%3]})
+		h, err := hierarchy.Build(meter, g, hierarchy.Limits{Work: 1e9, Bytes: 1e9, LabelBytes: []int64{0, 500, 1e6}[seed%3]})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -83,23 +83,24 @@ func (s *hubSet) clear() {
 	s.members = s.members[:0]
 }
 
-// makeLabels labels nodes from the most important down, until the labels have had
-// their share of memory.
-func (h *Hierarchy) makeLabels(meter work.Meter, share int64) error {
+// makeLabels labels nodes from the most important down, until the bytes or the work
+// run out.
+func (h *Hierarchy) makeLabels(meter work.Meter, bytes, spareWork int64) error {
+	const entriesPerWork = 5 // an entry is quicker to read than an edge
 	most := int32(min(len(h.rankOf), math.MaxUint16))
 	if err := meter.Reserve(int64(most) * (hubSetBytes + 2)); err != nil {
 		return err
 	}
 	m := labelMaker{Hierarchy: h, set: newHubSet(most), arc: make([]uint16, most)}
 	pace := work.Pace(meter)
-	for ; share > 0 && h.hubs < most; h.hubs++ {
+	for ; bytes > 0 && spareWork > 0 && h.hubs < most; h.hubs++ {
 		for _, s := range h.sides() {
 			l, effort := m.next(s)
 			if err := meter.Reserve(l.bytes()); err != nil {
 				return err
 			}
 			s.labels = append(s.labels, slices.Clone(l))
-			share, h.bytes = share-l.bytes(), h.bytes+l.bytes()
+			h.bytes, bytes, spareWork = h.bytes+l.bytes(), bytes-l.bytes(), spareWork-int64(effort/entriesPerWork)
 			if err := pace.Spend(2 * effort); err != nil {
 				return err
 			}

@@ -18,10 +18,7 @@ type Searcher struct {
 	fetched           int32   // keeps the compiler from dropping fetchArcs' reads
 	forward, backward climb
 	reached           hubSet
-	// The last path found climbs to from, follows labels up to peak and down to to,
-	// and descends from there.
-	from, to visit
-	peak     int32
+	peak              int32 // the most important node on the last path found, or none
 }
 
 func (h *Hierarchy) searcherBytes() int64 {
@@ -58,44 +55,53 @@ func (s *Searcher) Close() {
 func (s *Searcher) Search(sources, targets []Link) (cost float64) {
 	s.climb(&s.backward, targets)
 	s.forget(&s.backward)
-	if s.backward.crowded() {
-		s.mergeLabels(&s.backward)
-	}
 	s.climb(&s.forward, sources)
-	defer s.forget(&s.forward)
-	s.mergeLabels(&s.forward)
-
 	cost, s.peak = unreached, none
-	for _, to := range s.backward.gates {
-		if sum, hub := s.reached.join(s.down.labels[to.rank], cost-to.cost); hub != none {
-			cost, s.peak, s.to = sum+to.cost, hub, to
-		}
-	}
 	for _, to := range s.backward.below {
 		if from := s.forward.visits[s.position[to.rank]]; from.cost+to.cost < cost {
-			cost, s.peak, s.from, s.to = from.cost+to.cost, to.rank, from, to
+			cost, s.peak, s.forward.last, s.backward.last = from.cost+to.cost, to.rank, from, to
+		}
+	}
+	s.forget(&s.forward)
+	return s.meetAtHub(cost)
+}
+
+// meetAtHub returns the lesser of cost and that of the climbs' best meeting at a hub.
+func (s *Searcher) meetAtHub(cost float64) float64 {
+	// Merging labels is dearer than scanning them, so it falls to the smaller climb.
+	merged, scanned := &s.forward, &s.backward
+	if len(scanned.gates) < len(merged.gates) {
+		merged, scanned = scanned, merged
+	}
+	if scanned.crowded() {
+		s.mergeLabels(scanned) // only to drop gates
+	}
+	s.mergeLabels(merged)
+	for _, gate := range scanned.gates {
+		if sum, hub := s.reached.join(scanned.labels[gate.rank], cost-gate.cost); hub != none {
+			cost, s.peak, scanned.last = sum+gate.cost, hub, gate
 		}
 	}
 	if s.peak != none && s.peak < s.hubs {
-		s.from = s.forward.gateTo(s.peak)
+		merged.last = merged.gateTo(s.peak)
 	}
 	return cost
 }
 
 // Ends returns the source and the target of the path that Search last found.
 func (s *Searcher) Ends() (first, last int32) {
-	return s.nodeOf[s.forward.origin(s.from)], s.nodeOf[s.backward.origin(s.to)]
+	return s.nodeOf[s.forward.origin()], s.nodeOf[s.backward.origin()]
 }
 
 // AppendLegs appends the moves of the path that Search last found.
 func (s *Searcher) AppendLegs(legs []search.Leg) []search.Leg {
-	legs = s.appendAscent(legs, s.from)
-	for rank := s.from.rank; rank != s.peak; {
+	legs = s.appendAscent(legs, s.forward.last)
+	for rank := s.forward.last.rank; rank != s.peak; {
 		e, _ := s.up.labels[rank].find(s.peak)
 		legs, rank = s.appendUp(legs, rank, int(e.arc)), s.up.arcs(rank)[e.arc].other
 	}
-	legs = s.appendFromPeak(legs, s.to.rank)
-	for v := s.to; v.parent != 0; v = s.backward.visits[v.parent] {
+	legs = s.appendFromPeak(legs, s.backward.last.rank)
+	for v := s.backward.last; v.parent != 0; v = s.backward.visits[v.parent] {
 		lower := s.backward.visits[v.parent].rank
 		legs = s.appendDown(legs, lower, s.down.find(lower, v.rank))
 	}

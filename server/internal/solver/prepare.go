@@ -139,12 +139,12 @@ func (s *Solver) findRegions(account *ledger) error {
 // addHierarchy contracts the smallest graph that suits a world, if the limits
 // allow, and says whether it spent any of them.
 func (x *index) addHierarchy(meter work.Meter, w *grid.World, limits buildLimits) (tried bool, err error) {
-	const leastBytesPerNode, mostLabelBytes = 320, 64 << 20
+	const leastBytesPerNode, mostLabelBytes = 320, 80 << 20
 	name, net, err := networkFor(meter, w)
 	if net == nil || err != nil || int64(net.Nodes())*leastBytesPerNode > limits.bytes {
 		return false, unlessOverLimit(err)
 	}
-	x.hierarchy, err = hierarchy.Build(meter, net, hierarchy.Limits{Work: limits.hierarchyWork, LabelBytes: min(limits.bytes/6, mostLabelBytes)})
+	x.hierarchy, err = hierarchy.Build(meter, net, hierarchy.Limits{Work: limits.hierarchyWork, LabelBytes: mostLabelBytes, Bytes: limits.bytes * 2 / 3})
 	if err == nil {
 		x.name, x.network = name, net
 	}

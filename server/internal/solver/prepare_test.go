@@ -34,7 +34,7 @@ func forceHierarchy[N network](p *enginetest.Problem, newNetwork func(work.Meter
 	session := indexedSession(p, func(s *Solver) {
 		net, err := newNetwork(p.Meter, s.base)
 		p.Must(err)
-		h, err := hierarchy.Build(p.Meter, net, hierarchy.Limits{Work: math.MaxInt64, LabelBytes: enginetest.Pick[int64](p.Rand, 0, 1e3, 2e4, 1e6)})
+		h, err := hierarchy.Build(p.Meter, net, hierarchy.Limits{Work: 1e12, Bytes: 1e9, LabelBytes: enginetest.Pick[int64](p.Rand, 0, 1e3, 2e4, 1e6)})
 		p.Must(err)
 		s.index.Store(&index{name: "forced", network: net, hierarchy: h})
 	})
