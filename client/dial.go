@@ -139,7 +139,7 @@ func splitReplicas(address string) ([]string, error) {
 		if strings.HasPrefix(replica, "http://") || strings.HasPrefix(replica, "https://") {
 			return nil, fmt.Errorf("address %q is a URL: give HOST:PORT alone", replica)
 		}
-		if _, _, err := net.SplitHostPort(replica); replica == "" || err != nil && len(replicas) > 1 {
+		if _, _, err := net.SplitHostPort(replica); !strings.Contains(replica, ":") || err != nil && len(replicas) > 1 {
 			return nil, fmt.Errorf("address %q is not HOST:PORT", replica)
 		}
 	}

@@ -148,14 +148,14 @@ func (b *builder) endRow(line int) error {
 	}
 	b.height++
 	b.rowStart, b.lastLine = len(b.values), line
-	if err := checkSize(int64(b.width), int64(b.height)); err != nil {
+	if err := CheckSize(int64(b.width), int64(b.height)); err != nil {
 		return atLine(line, err)
 	}
 	return nil
 }
 
 func (b *builder) finish() (*Map, error) {
-	if err := checkSize(int64(b.width), int64(b.height)); err != nil {
+	if err := CheckSize(int64(b.width), int64(b.height)); err != nil {
 		return nil, err
 	}
 	if b.sawBit && !b.sawWeight {

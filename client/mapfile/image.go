@@ -58,7 +58,7 @@ func decodeWithinLimit(data []byte) (image.Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the image: %w", err)
 	}
-	if err := checkSize(int64(config.Width), int64(config.Height)); err != nil {
+	if err := CheckSize(int64(config.Width), int64(config.Height)); err != nil {
 		return nil, err
 	}
 	picture, _, err := image.Decode(bytes.NewReader(data))
@@ -66,7 +66,7 @@ func decodeWithinLimit(data []byte) (image.Image, error) {
 		return nil, fmt.Errorf("reading the image: %w", err)
 	}
 	// A GIF's first frame can be smaller than its header says.
-	return picture, checkSize(int64(picture.Bounds().Dx()), int64(picture.Bounds().Dy()))
+	return picture, CheckSize(int64(picture.Bounds().Dx()), int64(picture.Bounds().Dy()))
 }
 
 // pixelReader avoids At, which allocates for each pixel, where it can.

@@ -10,6 +10,7 @@ import (
 
 // readJSON reads an array of rows, each an array of entries or a string of cells.
 func readJSON(text string, options Options) (*Map, error) {
+	text = strings.ReplaceAll(text, "\u00a0", " ") // as copied from a web page
 	var rows []json.RawMessage
 	if err := json.Unmarshal([]byte(text), &rows); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

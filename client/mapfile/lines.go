@@ -1,6 +1,8 @@
 package mapfile
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -20,13 +22,17 @@ func readAll(r io.Reader) ([]byte, error) {
 
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
-// decodeText obeys and drops a byte order mark, and ends every line in "\n".
 func decodeText(data []byte) (string, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if bytes.Contains(data, []byte{0}) {
+		return "", errors.New("the file is binary, or UTF-16 with no byte order mark: save it as UTF-8 text")
+	}
 	return lineEnds.Replace(string(data)), err
 }
 
-func readAllText(r io.Reader) (string, error) {
+// ReadText reads text as every reader here does: UTF-8, or UTF-16 with a byte
+// order mark. It drops the mark, and ends every line in "\n".
+func ReadText(r io.Reader) (string, error) {
 	data, err := readAll(r)
 	if err != nil {
 		return "", err

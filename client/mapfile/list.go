@@ -26,7 +26,7 @@ var (
 // columns are separated as in a [Table]. They are in the order given, unless a
 // header names them among any others. Blank lines and "# comments" are skipped.
 func ReadList(r io.Reader, columns ...string) ([]ListRow, error) {
-	text, err := readAllText(r)
+	text, err := ReadText(r)
 	if err != nil {
 		return nil, inFile("", err)
 	}

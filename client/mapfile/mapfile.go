@@ -68,9 +68,10 @@ type Map struct {
 	Format Format
 	// Starts are the cells marked S, and Goals those marked G or E.
 	Starts, Goals []*pb.Cell
-	// Frame and Occupancy are set for a ROS map only.
+	// Frame, Occupancy and the path of the image are set for a ROS map only.
 	Frame     *Frame
 	Occupancy *Occupancy
+	ImagePath string
 }
 
 // Error is a fault in a file.
@@ -180,7 +181,7 @@ func (o Options) check(format Format) error {
 var (
 	imageName    = regexp.MustCompile(`(?i)\.(png|pgm|bmp|gif|jpe?g)$`)
 	imageMagic   = regexp.MustCompile(`^(.PNG\r\n|P[25]\s+[#\d]|BM[^\x00]{0,4}\x00|GIF8[79]a)`)
-	movingAIHead = regexp.MustCompile(`(?i)^(type|height|width)[ \t]+\w+\s`)
+	movingAIHead = regexp.MustCompile(`(?i)^(type|height|width)[\t\pZ]+\w+[\s\pZ]`)
 	rosKey       = regexp.MustCompile(`(?m)^[\s{]*"?(image|resolution)"?\s*:`)
 	// Two entries, one of them a number, or else Excel's line that names the separator.
 	tableRow = regexp.MustCompile(`^sep=|[,;]"?\s*-?\d|\d"?\s*[,;]|\d"?[ \t]+"?-?\d`)
@@ -203,6 +204,8 @@ func textFormat(text, path string) Format {
 		return MovingAI
 	case ending == ".yaml" || ending == ".yml" || rosKey.MatchString(head):
 		return ROS
+	case strings.HasPrefix(head, "{") && strings.Contains(head, `":`):
+		return JSON // to be refused as an object
 	case tableRow.MatchString(firstLine):
 		return Table
 	case (ending == ".csv" || ending == ".tsv") && strings.Trim(firstLine, ".#@") != "":
@@ -211,8 +214,9 @@ func textFormat(text, path string) Format {
 	return Text
 }
 
-// checkSize takes int64s so that their product cannot overflow unnoticed.
-func checkSize(width, height int64) error {
+// CheckSize refuses a grid that is empty or past the limits. It takes int64s so
+// that their product cannot overflow unnoticed.
+func CheckSize(width, height int64) error {
 	switch {
 	case width < 1 || height < 1:
 		return errors.New("the map has no cells")

@@ -57,7 +57,7 @@ func (h *movingAIHeader) read(line string) error {
 			return errors.New("the header needs a width and a height above 0")
 		}
 		h.ended = true
-		return checkSize(int64(h.width), int64(h.height))
+		return CheckSize(int64(h.width), int64(h.height))
 	case len(words) == 2 && words[0] == "type":
 	case len(words) == 2 && words[0] == "width":
 		h.width, err = parseCount("width", words[1])
@@ -124,7 +124,7 @@ func LoadScenario(path string) ([]Problem, error) {
 
 // ReadScenario reads a Moving AI scenario from r.
 func ReadScenario(r io.Reader) ([]Problem, error) {
-	text, err := readAllText(r)
+	text, err := ReadText(r)
 	if err != nil {
 		return nil, inFile("", err)
 	}

@@ -70,7 +70,7 @@ func readROS(text, folder string, options Options) (*Map, error) {
 		Resolution: file.resolution, X: file.origin[0], Y: file.origin[1], Yaw: file.origin[2],
 		Width: int(grid.GetWidth()), Height: int(grid.GetHeight()),
 	}
-	return &Map{Grid: grid, Format: ROS, Frame: frame, Occupancy: counts}, nil
+	return &Map{Grid: grid, Format: ROS, Frame: frame, Occupancy: counts, ImagePath: path}, nil
 }
 
 // readRegularFile refuses a device or a pipe, which might never end.

@@ -1,6 +1,7 @@
 package mapfile
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"strings"
@@ -62,15 +63,20 @@ func untrimmedLines(text string) iter.Seq2[int, string] {
 }
 
 // lineWithSpacesAsCells spots a maze whose floor is spaces, which dropping them
-// would garble: its lines are equally long, with spaces in differing columns. It
-// returns the first line that has one inside, or 0 for any other text.
+// would garble. Those at the ends of its lines may be floor too, or strays.
 func lineWithSpacesAsCells(text string) int {
 	if !strings.Contains(text, " ") {
 		return 0
 	}
+	return cmp.Or(firstSpacedLine(filledLines(text)), firstSpacedLine(untrimmedLines(text)))
+}
+
+// firstSpacedLine returns the first line with a space inside, if the lines are
+// equally long and have spaces in differing columns. Otherwise it returns 0.
+func firstSpacedLine(lines iter.Seq2[int, string]) int {
 	var firstShape string
 	firstSpaced, shapesDiffer := 0, false
-	for number, line := range filledLines(text) {
+	for number, line := range lines {
 		shape := strings.Map(func(r rune) rune {
 			if r == ' ' {
 				return r
@@ -83,7 +89,7 @@ func lineWithSpacesAsCells(text string) int {
 		if len(shape) != len(firstShape) {
 			return 0
 		}
-		if firstSpaced == 0 && strings.Contains(shape, " ") {
+		if firstSpaced == 0 && strings.Contains(strings.TrimSpace(shape), " ") {
 			firstSpaced = number
 		}
 		shapesDiffer = shapesDiffer || shape != firstShape

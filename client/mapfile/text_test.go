@@ -84,6 +84,7 @@ var savings = map[string]func(string) string{
 	"blank lines":     func(s string) string { return "\n" + s + "\n \n\t\n" },
 	"trailing spaces": func(s string) string { return strings.ReplaceAll(s, "\n", " \t\n") },
 	"leading space":   func(s string) string { return strings.Replace(s, "\n", "\n ", 1) },
+	"no-break spaces": func(s string) string { return strings.ReplaceAll(s, "\n", "\u00a0\n") },
 	"UTF-16": func(s string) string {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
 		return wide
@@ -129,6 +130,9 @@ var faulty = []struct {
 	{"digit", "12\n", 1, `"2" is not in the legend`},
 	{"gap", "..\n\n..\n", 2, "blank line"},
 	{"floor of spaces", "S .#\n#. G\n", 1, "seems to be a cell"},
+	{"floor of spaces at an edge", "S #\n #G\n", 1, "seems to be a cell"},
+	{"unmarked UTF-16", "S\x00G\x00", 0, "save it as UTF-8"},
+	{"JSON object", `{"rows": [".."]}`, 0, "not an array of rows"},
 	{"too wide", strings.Repeat(".", mapfile.MaxSide+1), 1, "limit"},
 	{"too tall", strings.Repeat(".\n", mapfile.MaxSide+1), mapfile.MaxSide + 1, "limit"},
 	{"table with a hole", "1,2,3\n1,,3\n", 2, "column 2: the cell is empty"},

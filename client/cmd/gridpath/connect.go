@@ -64,7 +64,10 @@ func withServer(cmd *cobra.Command, store storeUse, work func(*client.Client) er
 	if err != nil {
 		return err
 	}
-	if timeout != 0 {
+	if timeout < 0 {
+		return errors.New("--timeout cannot be negative")
+	}
+	if timeout > 0 {
 		ctx, cancel := context.WithTimeout(cmd.Context(), timeout)
 		defer cancel()
 		defer cmd.SetContext(cmd.Context())
@@ -163,11 +166,11 @@ func (f serverFlags) token() (string, error) {
 	if path == "" || f.Changed("token") {
 		return strings.TrimSpace(f.text("token")), nil
 	}
-	content, err := os.ReadFile(path)
+	content, err := readTextFile(path)
 	if err != nil {
 		return "", fmt.Errorf("--token-file: %w", err)
 	}
-	words := strings.Fields(strings.TrimPrefix(string(content), byteOrderMark))
+	words := strings.Fields(content)
 	if len(words) != 1 {
 		return "", fmt.Errorf("--token-file: %s must hold one token and nothing else", path)
 	}

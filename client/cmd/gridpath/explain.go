@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,8 +33,10 @@ func explainCall(cmd *cobra.Command, failure *client.Error) string {
 	message := failure.Message
 	switch address := cmd.Flag("addr").Value.String(); {
 	case failure.Code == codes.InvalidArgument:
-		if flag := flagOfField(failure.Field); cmd.Flag(flag) != nil {
-			return "--" + flag + ": " + message
+		for _, flag := range flagsOfField(failure.Field) {
+			if cmd.Flags().Changed(flag) {
+				return "--" + flag + ": " + message
+			}
 		}
 	case failure.Code == codes.Unauthenticated:
 		return message + "\nGive a token with --token-file or $GRIDPATH_TOKEN."
@@ -48,28 +51,26 @@ func explainCall(cmd *cobra.Command, failure *client.Error) string {
 // fieldName picks "step_cost" out of "rules.step_cost", and "moves" out of "rules.moves[2].cost".
 var fieldName = regexp.MustCompile(`^(?:(?:rules|query|options)\.)?(?:turns\.)?(\w+)`)
 
-// flagOfField names the flag that sets a field of a request.
-func flagOfField(path string) string {
+// renamedFields are those whose flag is not the field's own name.
+var renamedFields = map[string][]string{
+	"start": {"from"}, "sources": {"from"}, "origins": {"from", "to"},
+	"goal": {"to"}, "goals": {"to"}, "targets": {"to"},
+	"move_set": {"moves"}, "moves": {"move"}, "agent_radius": {"radius"},
+	"cost": {"turn-cost"}, "cost_per90": {"turn-cost-per-90"},
+}
+
+// flagsOfField names the flags that can set a field of a request, the winner first.
+func flagsOfField(path string) []string {
 	match := fieldName.FindStringSubmatch(path)
 	if match == nil {
-		return ""
+		return nil
 	}
-	switch name := match[1]; name {
-	case "start", "sources":
-		return "from"
-	case "goal", "goals", "targets":
-		return "to"
-	case "move_set":
-		return "moves"
-	case "moves":
-		return "move"
-	case "agent_radius":
-		return "radius"
-	case "cost":
-		return "turn-cost"
-	case "cost_per90":
-		return "turn-cost-per-90"
-	default:
-		return strings.ReplaceAll(name, "_", "-")
+	flags, renamed := renamedFields[match[1]]
+	if !renamed {
+		flags = []string{strings.ReplaceAll(match[1], "_", "-")}
 	}
+	if strings.HasPrefix(path, "rules.") {
+		return slices.Concat(flags, []string{"rules"})
+	}
+	return flags
 }

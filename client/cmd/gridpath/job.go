@@ -31,6 +31,9 @@ func (f *jobFlags) open(cmd *cobra.Command, name string) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := protectInputs(cmd, source.ImagePath, f.rules.file); err != nil {
+		return nil, err
+	}
 	j := &job{source: source}
 	if f.metres {
 		if source.Frame == nil {

@@ -78,11 +78,11 @@ func printAnswer(w io.Writer, result *pb.Result, asJSON bool) error {
 }
 
 func readDeathKnight(r io.Reader) (*pb.SolveRequest, error) {
-	input, err := io.ReadAll(io.LimitReader(r, 1<<20))
+	input, err := mapfile.ReadText(io.LimitReader(r, 1<<20))
 	if err != nil {
 		return nil, err
 	}
-	words := strings.Fields(strings.TrimPrefix(string(input), byteOrderMark))
+	words := strings.Fields(input)
 	if len(words) != 5 {
 		return nil, fmt.Errorf("the input has %s, not the five numbers N r1 c1 r2 c2", count(len(words), "word"))
 	}

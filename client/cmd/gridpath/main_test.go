@@ -14,6 +14,8 @@ import (
 	"go.uber.org/goleak"
 )
 
+const byteOrderMark = "\ufeff"
+
 // programDir holds this test binary under the name gridpath, as which it runs main.
 var programDir string
 

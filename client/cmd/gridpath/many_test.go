@@ -56,9 +56,23 @@ func TestMatrixPastTheServersLimit(t *testing.T) {
 	for col := range side {
 		fmt.Fprintf(&cells, "0,%d\n", col)
 	}
-	lines := strings.Fields(succeeds(t, "", "matrix", "501x1", "--from", "@"+testserver.WriteFile(t, "cells.csv", cells.String())))
+	file := "@" + testserver.WriteFile(t, "cells.csv", cells.String())
+	lines := strings.Fields(succeeds(t, "", "matrix", "501x1", "--from", file))
 	if len(lines) != side+1 || !strings.HasPrefix(lines[side], `"0,500",500,499,`) {
 		t.Fatalf("got %d lines, the last %.40q", len(lines), lines[len(lines)-1])
+	}
+	// With more sources than targets, it is the targets that are split.
+	lines = strings.Fields(succeeds(t, "", "matrix", "501x2", "--from", "1,0", "--from", file, "--to", file))
+	if len(lines) != side+2 || !strings.HasPrefix(lines[1], `"1,0",1,2,`) || !strings.HasSuffix(lines[1], ",498,499,500,501") {
+		t.Fatalf("got %d lines, the first %q", len(lines), lines[1])
+	}
+}
+
+func TestMatrixTilesKeepTheLongerSideWhole(t *testing.T) {
+	for size, want := range map[[2]int][2]int{{5, 8}: {5, 8}, {50, 8}: {50, 2}, {8, 50}: {2, 50}, {3, 500}: {1, 100}, {500, 3}: {100, 1}} {
+		if rows, cols := tileSize(size[0], size[1], 100); [2]int{rows, cols} != want {
+			t.Errorf("%d: got %d × %d, want %d", size, rows, cols, want)
+		}
 	}
 }
 

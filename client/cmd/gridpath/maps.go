@@ -57,8 +57,8 @@ func (f *mapFlags) load(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 	if size := boardSize.FindStringSubmatch(name); size != nil {
 		width, _ := strconv.Atoi(size[1])
 		height, _ := strconv.Atoi(size[2])
-		if width == 0 || height == 0 {
-			return nil, fmt.Errorf("a board of %s has no cells", name)
+		if err := mapfile.CheckSize(int64(width), int64(height)); err != nil {
+			return nil, err
 		}
 		m.Grid = client.Board(width, height)
 	} else if !gridID.MatchString(name) {

@@ -83,23 +83,41 @@ func (m *matrix) solve(cmd *cobra.Command, j *job, maxCost *float64) error {
 	if err != nil {
 		return err
 	}
-	rowsPerCall, total := max(1, int(limits.GetMaxMatrixEntries())/len(m.targets)), len(m.sources)
-	if total <= rowsPerCall {
+	rows, cols := tileSize(len(m.sources), len(m.targets), int(limits.GetMaxMatrixEntries()))
+	total := len(m.sources) * len(m.targets)
+	if total == rows*cols {
 		total = unknownTotal
 	}
 	bar := startProgress(cmd, "solving", total)
 	defer bar.stop()
-	for sources := range slices.Chunk(m.sources, rowsPerCall) {
-		rows, err := j.client.SolveMatrix(cmd.Context(), &pb.SolveMatrixRequest{
-			Grid: j.grid, Rules: j.rules, Sources: sources, Targets: m.targets, MaxCost: maxCost,
-		})
-		if err != nil {
-			return err
+	for sources := range slices.Chunk(m.sources, rows) {
+		band := make([][]float64, len(sources))
+		for targets := range slices.Chunk(m.targets, cols) {
+			tile, err := j.client.SolveMatrix(cmd.Context(), &pb.SolveMatrixRequest{
+				Grid: j.grid, Rules: j.rules, Sources: sources, Targets: targets, MaxCost: maxCost,
+			})
+			if err != nil {
+				return err
+			}
+			for i, costs := range tile {
+				band[i] = append(band[i], costs...)
+			}
+			bar.add(len(sources) * len(targets))
 		}
-		m.costs = append(m.costs, rows...)
-		bar.add(len(rows))
+		m.costs = append(m.costs, band...)
 	}
 	return nil
+}
+
+// tileSize is how much of a matrix one call asks for. The server searches once for
+// each cell of a call's shorter side, so the longer side is kept whole if it can be.
+func tileSize(sources, targets, limit int) (rows, cols int) {
+	if sources > targets {
+		cols, rows = tileSize(targets, sources, limit)
+		return rows, cols
+	}
+	cols = max(1, min(targets, limit))
+	return max(1, min(sources, limit/cols)), cols
 }
 
 func (m *matrix) writeCSV(w io.Writer, u units) error {

@@ -21,8 +21,6 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-const byteOrderMark = "\ufeff"
-
 // marshalJSON returns proto3 JSON with zeros kept, so that row 0 has a "row".
 func marshalJSON(message proto.Message) ([]byte, error) {
 	loose, err := protojson.MarshalOptions{EmitDefaultValues: true}.Marshal(message)
@@ -47,7 +45,7 @@ func printJSON(w io.Writer, message proto.Message) error {
 // writeOutput sends what write writes to the file at path or, for "" or "-", to
 // standard output. The writer keeps its first error, so write need not check each.
 func writeOutput(cmd *cobra.Command, path string, write func(io.Writer) error) error {
-	if path == "" || path == "-" {
+	if path == "" || path == "-" || path == "/dev/stdout" {
 		return writeBuffered(cmd.OutOrStdout(), write)
 	}
 	return replaceFile(path, write)
@@ -64,6 +62,9 @@ func replaceFile(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
 		return writeDevice(path, write)
+	}
+	if err == nil && old.Mode().Perm()&0o222 == 0 {
+		return fmt.Errorf("cannot write %s: it is read-only", path) // which would not stop a rename
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target

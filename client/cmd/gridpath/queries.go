@@ -1,14 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/encoding/protojson"
@@ -35,21 +33,24 @@ func (l *queryList) faultAt(line int, err error) error {
 }
 
 func loadQueries(cmd *cobra.Command, name string, u units) (list *queryList, err error) {
-	var content []byte
+	var text string
 	if name == "-" {
 		name = "standard input"
-		content, err = io.ReadAll(cmd.InOrStdin())
+		text, err = mapfile.ReadText(cmd.InOrStdin())
 	} else {
-		content, err = os.ReadFile(name)
+		text, err = readTextFile(name)
 	}
 	if err != nil {
 		return nil, err
 	}
 	list = &queryList{file: name}
-	if text := bytes.TrimPrefix(content, []byte(byteOrderMark)); bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		err = list.readJSONLines(text)
-	} else {
-		err = list.readTable(content, u)
+	switch start := strings.TrimSpace(text); {
+	case strings.HasPrefix(start, "{"):
+		err = list.readJSONLines(text, u)
+	case strings.HasPrefix(start, "["):
+		err = fmt.Errorf("%s is an array: give one query a line, as jq -c '.[]' writes them", name)
+	default:
+		err = list.readTable(text, u)
 	}
 	if err == nil && len(list.queries) == 0 {
 		err = fmt.Errorf("%s has no queries", name)
@@ -57,24 +58,27 @@ func loadQueries(cmd *cobra.Command, name string, u units) (list *queryList, err
 	return list, err
 }
 
-func (l *queryList) readJSONLines(text []byte) error {
+func (l *queryList) readJSONLines(text string, u units) error {
 	number := 0
-	for line := range bytes.Lines(text) {
+	for line := range strings.Lines(text) {
 		number++
-		if len(bytes.TrimSpace(line)) == 0 {
+		if strings.TrimSpace(line) == "" {
 			continue
 		}
 		query := &pb.Query{}
-		if err := protojson.Unmarshal(line, query); err != nil {
+		if err := protojson.Unmarshal([]byte(line), query); err != nil {
 			return l.faultAt(number, err)
+		}
+		if query.MaxCost != nil {
+			query.MaxCost = new(u.cost(query.GetMaxCost()))
 		}
 		l.add(number, query)
 	}
 	return nil
 }
 
-func (l *queryList) readTable(content []byte, u units) error {
-	rows, err := mapfile.ReadList(bytes.NewReader(content), slices.Concat(u.axes("from_"), u.axes("to_"))...)
+func (l *queryList) readTable(text string, u units) error {
+	rows, err := mapfile.ReadList(strings.NewReader(text), slices.Concat(u.axes("from_"), u.axes("to_"))...)
 	if err != nil {
 		return fmt.Errorf("%s: %w", l.file, err)
 	}

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
@@ -60,13 +58,15 @@ func (f *ruleFlags) build(m *mapfile.Map, u units) (*pb.Rules, error) {
 			return nil, err
 		}
 	}
+	if turns := rules.Turns; turns != nil { // a file's are in cells, and the flags' in u
+		turns.Cost, turns.CostPer90 = u.cost(turns.Cost), u.cost(turns.CostPer90)
+	}
 	f.setNumbers(rules)
 	if u.frame != nil {
 		if f.radius != nil {
 			rules.AgentRadius = u.frame.Cells(*f.radius)
 		}
-		// A cell of plain ground costs its length, so that every cost is in metres.
-		rules.StepCost = new(*cmp.Or(rules.StepCost, new(1.0)) * u.frame.Resolution)
+		rules.StepCost = new(u.cost(*cmp.Or(rules.StepCost, new(1.0))))
 	}
 	return rules, nil
 }
@@ -76,11 +76,11 @@ func loadRules(path string) (*pb.Rules, error) {
 	if path == "" {
 		return rules, nil
 	}
-	content, err := os.ReadFile(path)
+	content, err := readTextFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return rules, protojson.Unmarshal(bytes.TrimPrefix(content, []byte(byteOrderMark)), rules)
+	return rules, protojson.Unmarshal([]byte(content), rules)
 }
 
 func (f *ruleFlags) setMoves(rules *pb.Rules, m *mapfile.Map) (err error) {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -141,5 +142,8 @@ func printTraceText(w io.Writer, u units, events iter.Seq2[*pb.TraceResponse, er
 
 // brief rounds a cost so that a trace's columns line up.
 func brief(cost float64) string {
+	if cost < 0.1 {
+		return strconv.FormatFloat(cost, 'g', 3, 64)
+	}
 	return formatNumber(math.Round(cost*1000) / 1000)
 }

@@ -25,6 +25,14 @@ func (u units) axes(prefix string) []string {
 	return []string{prefix + "row", prefix + "col"}
 }
 
+// cost converts from cells. In metres, a cell of plain ground costs its length.
+func (u units) cost(inCells float64) float64 {
+	if u.frame == nil {
+		return inCells
+	}
+	return inCells * u.frame.Resolution
+}
+
 func (u units) cellAt(first, second float64) (*pb.Cell, error) {
 	if u.frame != nil {
 		return u.frame.Cell(first, second)
