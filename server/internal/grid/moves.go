@@ -104,10 +104,7 @@ func (x *moveIndex) find(o Offset) int {
 // SameMoves reports whether two lists hold the same moves, in any order.
 func SameMoves(a, b []Move) bool {
 	for _, m := range a {
-		same := func(n Move) bool {
-			return m.Offset == n.Offset && m.Cost == n.Cost && m.Needed == n.Needed && (m.Needed == 0 || slices.Equal(m.Clear, n.Clear))
-		}
-		if !slices.ContainsFunc(b, same) {
+		if !slices.ContainsFunc(b, m.Equal) {
 			return false
 		}
 	}

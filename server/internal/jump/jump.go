@@ -122,13 +122,16 @@ func (s *Searcher) scan(from place, cost int64, r *ray, inLine bool) {
 }
 
 // sweep follows a ray, and scans to its sides wherever that could find something.
+// So that a short search does not cover a wide grid, it leaves the rest of a long
+// way on the frontier.
 func (s *Searcher) sweep(at place, cost int64, r *ray) {
 	// This many steps on, the goal is in line with one side.
 	toGoalLine := (s.goal.row - at.row) * r.dRow
 	if r.dCol != 0 {
 		toGoalLine = min(toGoalLine, (s.goal.col-at.col)*r.dCol)
 	}
-	for {
+	const maxStops = 16
+	for stops := 1; ; stops++ {
 		steps, useful := r.jump(at.index)
 		if toGoalLine > 0 && toGoalLine <= steps {
 			steps = toGoalLine
@@ -141,7 +144,7 @@ func (s *Searcher) sweep(at place, cost int64, r *ray) {
 		if cost >= s.nodes.list[id].cost {
 			return // whatever lies beyond is as cheap by way of that node
 		}
-		if s.next[r.direction][s.around[at.index]]&^r.natural != 0 || at.index == s.goal.index {
+		if s.next[r.direction][s.around[at.index]]&^r.natural != 0 || at.index == s.goal.index || stops == maxStops {
 			s.improve(id, at, cost, r.direction)
 			return
 		}

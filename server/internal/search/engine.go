@@ -13,11 +13,13 @@ type Engine struct {
 	moves     []move
 	// weights is by the values in tiles, which are all 0 on uniform ground.
 	weights [256]float64
-	// maxPrice is the most that a move and its turn can cost.
-	maxPrice float64
+	// maxRise is about the most that a move can add to cost plus estimate.
+	maxRise float64
 	// evenPrices says that every move costs the same, whatever it turns or enters.
 	evenPrices bool
 	near       *nearMoves
+	// name, if set, stands in for the algorithm's in results.
+	name string
 }
 
 type move struct {
@@ -31,18 +33,28 @@ func NewEngine(w *grid.World) *Engine {
 	if w.Uniform() {
 		e.weights[0] = w.Lightest
 	}
-	minPrice := math.Inf(1)
+	cheapest, dearest := math.Inf(1), 0.0
 	for i, m := range w.Moves {
 		e.moves = append(e.moves, move{m.DRow, m.DCol, w.MovePrice(i)})
-		minPrice, e.maxPrice = min(minPrice, w.MovePrice(i)*w.Lightest), max(e.maxPrice, w.MovePrice(i)*w.Heaviest)
+		cheapest, dearest = min(cheapest, w.MovePrice(i)), max(dearest, w.MovePrice(i))
 	}
-	e.maxPrice += w.Turns.Cost + 2*w.Turns.CostPer90
-	e.evenPrices = minPrice == e.maxPrice
-	if len(w.Moves) <= 8 && !w.Turns.Matter() && !w.Backward {
+	maxPrice := dearest*w.Heaviest + w.Turns.Cost + 2*w.Turns.CostPer90
+	e.maxRise, e.evenPrices = maxPrice+dearest*w.Lightest, cheapest*w.Lightest == maxPrice
+	if len(w.Moves) <= 8 && !w.Turns.Matter() {
 		e.near = newNearMoves(w)
 		e.near.weights = e.weights
 	}
 	return e
+}
+
+// Pruned returns an engine that tries only the moves in keep[arrival][legal], where
+// bit i of a set is move i. The caller vouches that a cheapest path to every cell
+// survives. The rules must have eight moves, and free turns.
+func (e *Engine) Pruned(name string, keep *[8][256]uint8) *Engine {
+	pruned, near := *e, *e.near
+	copy(near.useful[:], keep[:])
+	pruned.name, pruned.near = name, &near
+	return &pruned
 }
 
 // In returns the engine for a world that differs only in having more walls.

@@ -19,9 +19,10 @@ type nearMoves struct {
 const arrivals = 16
 
 type nearStep struct {
-	price  float64
-	dIndex int32
-	marks  mark
+	price float64
+	// dIndex leads to the next cell, and dCharged to the one whose weight is paid.
+	dIndex, dCharged int16
+	marks            mark
 }
 
 func newNearMoves(w *grid.World) *nearMoves {
@@ -31,8 +32,12 @@ func newNearMoves(w *grid.World) *nearMoves {
 	}
 	var byRow, byCol [tileSide]uint8
 	for i, m := range w.Moves {
+		step := nearStep{price: w.MovePrice(i), dIndex: int16(m.DRow*tileSide + m.DCol), marks: waiting | mark(i)}
+		if !w.Backward {
+			step.dCharged = step.dIndex
+		}
 		for set := 1 << i; set < len(near.lowest); set += 2 << i {
-			near.lowest[set] = nearStep{w.MovePrice(i), int32(m.DRow*tileSide + m.DCol), waiting | mark(i)}
+			near.lowest[set] = step
 		}
 		for n := range tileSide {
 			if uint(n+m.DRow) < tileSide {
@@ -68,7 +73,11 @@ func shortcut(w *grid.World, first, second int) (witnesses int, ok bool) {
 		return 0, true
 	}
 	direct := w.MoveAt(total)
-	if direct < 0 || (w.MovePrice(direct)-w.MovePrice(second))*w.Heaviest > w.MovePrice(first)*w.Lightest {
+	alike, extra := second, first // alike is charged for the same cell as direct
+	if w.Backward {
+		alike, extra = first, second
+	}
+	if direct < 0 || (w.MovePrice(direct)-w.MovePrice(alike))*w.Heaviest > w.MovePrice(extra)*w.Lightest {
 		return 0, false
 	}
 	missing := w.Moves[direct].Needed

@@ -103,7 +103,7 @@ func (s *Searcher) begin(p plan) {
 	s.plan, s.expanded, s.finished = p, 0, false
 	s.states.reset(p.goals, p.recorder != nil)
 	s.fifo.reset()
-	s.frontier.Reset(2*s.maxPrice, p.whole)
+	s.frontier.Reset(s.maxRise, p.whole)
 	s.margin = 1
 	if !p.whole {
 		s.margin += 0x1p-42

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -49,7 +50,7 @@ func (s *Searcher) SolveWithout(q Query, cutOff func(grid.Cell) bool) (Result, e
 func (s *Searcher) solve(q *Query, p plan) (Result, error) {
 	s.expanded = 0
 	result, err := s.answer(q, p)
-	result.Expanded, result.Engine = s.expanded, p.algorithm.String()
+	result.Expanded, result.Engine = s.expanded, cmp.Or(s.name, p.algorithm.String())
 	return result, err
 }
 

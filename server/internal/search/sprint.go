@@ -25,7 +25,7 @@ func (s *Searcher) sprint(n int) (taken int) {
 		for inTile := moves & near.inTile[index]; inTile != 0; inTile &= inTile - 1 {
 			step := &near.lowest[inTile]
 			next := uint(index+int(step.dIndex)) % tileCells
-			cost := cost + float64(step.price*near.weights[values[next]])
+			cost := cost + float64(step.price*near.weights[values[uint(index+int(step.dCharged))%tileCells]])
 			if cost*margin >= p.cost[next] {
 				continue
 			}

@@ -37,6 +37,9 @@ func specialistFor(w *grid.World) *specialist {
 	if w.Values == nil || w.StepCost*w.Lightest == 0 && !w.Turns.Matter() {
 		return nil // A* walks straight over an open board, and free moves need no order
 	}
+	if jump.Scattered(w) {
+		return nil
+	}
 	for i := range specialists {
 		if specialists[i].accepts(w) {
 			return &specialists[i]

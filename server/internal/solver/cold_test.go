@@ -70,12 +70,32 @@ func forcedSession(p *enginetest.Problem, forced specialist) *Session {
 	if !forced.accepts(p.World) {
 		p.Fatal("the rules are not accepted")
 	}
-	s := newSolver(&shared{base: p.World, specialist: &forced}, p.World, search.NewEngine(p.World)).NewSession(p.Meter)
+	s := newSolver(p.World).NewSession(p.Meter)
+	s.specialist = &forced
 	if !s.startRouter() {
 		p.Fatal("it did not start")
 	}
 	p.Cleanup(s.Close)
 	return s
+}
+
+func TestCanonicalAgreesWithNaive(t *testing.T) {
+	octile := func(p *enginetest.Problem) {
+		p.Grid, p.Rules = enginetest.Grid(p.Rand, p.Grid.Width, p.Grid.Height, 1), grid.DefaultRules()
+		p.Rules.Moves, p.Rules.StepCost = grid.Octile(enginetest.Corners(p.Rand)), enginetest.Pick(p.Rand, 1, 0.1, 2e9)
+	}
+	enginetest.Run(t, 200, octile, func(p *enginetest.Problem) {
+		searcher := jump.Canonical(p.World, search.NewEngine(p.World)).NewSearcher(p.Meter)
+		defer searcher.Close()
+		for range 4 {
+			q := p.Query()
+			result, err := searcher.Solve(q, search.AStar)
+			p.Must(err)
+			if p.Check(q, result); result.Engine != jump.CanonicalName && p.World.Open(q.Start) {
+				p.Fatalf("%s answered", result.Engine)
+			}
+		}
+	})
 }
 
 func TestCutOffCellsHaveNoPath(t *testing.T) {

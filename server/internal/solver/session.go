@@ -10,13 +10,13 @@ import (
 // one question to the next, so a path or field is valid only until the next.
 type Session struct {
 	*Solver
-	meter             work.Meter
-	forward, backward *search.Searcher
-	router            router
-	routerFailed      bool
-	lookout           lookout
-	prepared          preparedSession
-	expanded          int64
+	meter                    work.Meter
+	named, forward, backward *search.Searcher
+	router                   router
+	routerFailed             bool
+	lookout                  lookout
+	prepared                 preparedSession
+	expanded                 int64
 }
 
 // NewSession returns a session that charges its work to meter. Close it when done.
@@ -28,7 +28,7 @@ func (s *Solver) NewSession(meter work.Meter) *Session {
 
 // Close gives back the session's memory.
 func (s *Session) Close() {
-	for _, searcher := range []*search.Searcher{s.forward, s.backward} {
+	for _, searcher := range []*search.Searcher{s.named, s.forward, s.backward} {
 		if searcher != nil {
 			searcher.Close()
 		}
@@ -47,15 +47,24 @@ func (s *Session) count(expansions int) {
 	s.expansions.Add(int64(expansions))
 }
 
+// namedSearcher runs the algorithms as textbooks have them.
+func (s *Session) namedSearcher() *search.Searcher {
+	if s.named == nil {
+		s.named = s.general().In(s.world).NewSearcher(s.meter)
+	}
+	return s.named
+}
+
+// searcher runs the general engine as fast as it can go.
 func (s *Session) searcher(backward bool) *search.Searcher {
 	if backward {
 		if s.backward == nil {
-			s.backward = s.reversed().NewSearcher(s.meter)
+			s.backward = s.reversed().In(s.world.Reversed()).NewSearcher(s.meter)
 		}
 		return s.backward
 	}
 	if s.forward == nil {
-		s.forward = s.general.NewSearcher(s.meter)
+		s.forward = s.fastest().In(s.world).NewSearcher(s.meter)
 	}
 	return s.forward
 }
@@ -63,7 +72,7 @@ func (s *Session) searcher(backward bool) *search.Searcher {
 // Solve answers a query.
 func (s *Session) Solve(q search.Query, algorithm search.Algorithm) (search.Result, error) {
 	if algorithm != search.Fastest {
-		result, err := s.searcher(false).Solve(q, algorithm)
+		result, err := s.namedSearcher().Solve(q, algorithm)
 		s.expanded += int64(result.Expanded)
 		return result, err
 	}
@@ -78,7 +87,7 @@ func (s *Session) Solve(q search.Query, algorithm search.Algorithm) (search.Resu
 
 // Trace answers a query with the general engine, and shows emit each expansion.
 func (s *Session) Trace(q search.Query, algorithm search.Algorithm, emit func(*search.Expansion) error) (search.Result, error) {
-	result, err := s.searcher(false).Trace(q, algorithm, emit)
+	result, err := s.namedSearcher().Trace(q, algorithm, emit)
 	s.expanded += int64(result.Expanded)
 	return result, err
 }

@@ -17,15 +17,15 @@ import (
 // each through a Session of its own.
 type Solver struct {
 	*shared
-	world   *grid.World
-	general *search.Engine
-	// reversed searches from the goal's end, and is made on first use.
-	reversed func() *search.Engine
+	world *grid.World
 }
 
 // shared is what a Solver has in common with its WithBlocked views.
 type shared struct {
 	base *grid.World
+	// The general engine as textbooks have it, as fast as it can go, and from the
+	// goal's end. Each is made on first use.
+	general, fastest, reversed func() *search.Engine
 	// expansions counts the work of all searches so far.
 	expansions atomic.Int64
 	preparation
@@ -46,12 +46,15 @@ func Compile(meter work.Meter, g *grid.Grid, rules grid.Rules) (*Solver, error) 
 	if err != nil {
 		return nil, err
 	}
-	return newSolver(&shared{base: world, specialist: specialistFor(world), regionEffort: int64(reach.Effort(world))}, world, search.NewEngine(world)), nil
+	return newSolver(world), nil
 }
 
-func newSolver(shared *shared, world *grid.World, general *search.Engine) *Solver {
-	reversed := sync.OnceValue(func() *search.Engine { return search.NewEngine(world.Reversed()) })
-	return &Solver{shared, world, general, reversed}
+func newSolver(w *grid.World) *Solver {
+	s := &shared{base: w, specialist: specialistFor(w), regionEffort: int64(reach.Effort(w))}
+	s.general = sync.OnceValue(func() *search.Engine { return search.NewEngine(w) })
+	s.fastest = sync.OnceValue(func() *search.Engine { return jump.Canonical(w, s.general()) })
+	s.reversed = sync.OnceValue(func() *search.Engine { return search.NewEngine(w.Reversed()) })
+	return &Solver{s, w}
 }
 
 // WithBlocked returns a view with more walls, for one call.
@@ -63,7 +66,7 @@ func (s *Solver) WithBlocked(meter work.Meter, cells []grid.Cell) (*Solver, erro
 	if err != nil {
 		return nil, err
 	}
-	return newSolver(s.shared, world, s.general.In(world)), nil
+	return &Solver{s.shared, world}, nil
 }
 
 // blocked reports whether this is a view made by WithBlocked.
@@ -75,7 +78,7 @@ func (s *Solver) World() *grid.World { return s.world }
 // Bytes returns about how much memory the solver holds, not counting its Grid.
 // It grows as tables and indexes are built.
 func (s *Solver) Bytes() int64 {
-	const engineBytes = 16 << 10
+	const engineBytes = 48 << 10
 	bytes := engineBytes + s.base.Bytes() + s.indexBytes()
 	if table := s.jumps.Load(); table != nil {
 		bytes += table.Bytes()
