@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,8 +42,12 @@ func (e shellExample) matches(output string) bool {
 	return regexp.MustCompile("^" + pattern + "$").MatchString(squeeze(output))
 }
 
-func TestTheGrpcurlPageIsTrue(t *testing.T) {
+func TestGrpcurlExamplesAreTrue(t *testing.T) {
 	page, err := os.ReadFile("../docs/grpcurl.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	readme, err := os.ReadFile("../README.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +69,8 @@ func TestTheGrpcurlPageIsTrue(t *testing.T) {
 	go s.Serve(listener) //nolint:errcheck // If it fails, so does every example.
 
 	// One shell runs them all, so that functions and variables carry over.
-	examples := shellExamples(string(page))
+	examples := slices.DeleteFunc(shellExamples(string(readme)), func(e shellExample) bool { return !strings.HasPrefix(e.command, "grpcurl") })
+	examples = append(examples, shellExamples(string(page))...)
 	var script strings.Builder
 	for _, example := range examples {
 		script.WriteString(strings.ReplaceAll(example.command, "localhost:50051", listener.Addr().String()) + `printf '\0'` + "\n")

@@ -106,7 +106,8 @@ func overload(t *testing.T, side int32, budget string) {
 		load.Go(func() { repeat(calm, 0, func() { call(calm) }) })
 	}
 	load.Wait()
-	best := float64(answered.Swap(0)) / duration.Seconds()
+	calmAnswers, calmCPU := float64(answered.Swap(0)), d.metrics()["process_cpu_seconds_total"]
+	best := calmAnswers / duration.Seconds()
 
 	var peakUsed, peakResident float64
 	storm, began, offered := lasting(t), time.Now(), 0.0
@@ -122,10 +123,12 @@ func overload(t *testing.T, side int32, budget string) {
 			load.Go(func() { call(storm) })
 		}
 	})
+	stormCPU := d.metrics()["process_cpu_seconds_total"] - calmCPU
 	load.Wait()
 
 	kept := float64(answered.Load()) / duration.Seconds() / best
 	t.Logf("capacity %.0f calls a second; at ten times that it kept %.0f%% and shed %d of %.0f calls", best, 100*kept, shed.Load(), offered)
+	t.Logf("the server's CPU for each answer: %.1f ms, and %.1f ms under overload", 1e3*calmCPU/calmAnswers, 1e3*stormCPU/float64(answered.Load()))
 	t.Logf("peak memory: %.0f MiB of a budget of %s, %.0f MiB resident", peakUsed/mebibyte, budget, peakResident/mebibyte)
 	if kept < 0.8 || shed.Load() == 0 || peakUsed > d.metrics()["gridpath_memory_budget_bytes"] {
 		t.Error("the server must shed load, keep 80% of its throughput and stay within its budget")
