@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -117,40 +116,4 @@ func (u units) loadCells(path string) ([]*pb.Cell, error) {
 		}
 	}
 	return cells, nil
-}
-
-var namedHeadings = map[string]string{
-	"up": "-1,0", "down": "1,0", "left": "0,-1", "right": "0,1",
-	"up-left": "-1,-1", "up-right": "-1,1", "down-left": "1,-1", "down-right": "1,1",
-}
-
-// parseHeading reads DROW,DCOL, a name such as up-left, or an angle such as 90deg.
-func (u units) parseHeading(text string) (*pb.Offset, error) {
-	if degrees, ok := strings.CutSuffix(text, "deg"); ok {
-		angle, err := parseNumber(degrees)
-		return u.headingAt(angle), err
-	}
-	if offset, ok := namedHeadings[text]; ok {
-		return parseOffset(offset)
-	}
-	offset, err := parseOffset(text)
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("%w, a name such as up or down-left, or an angle such as 90deg", err)
-	case u.frame != nil:
-		return nil, errors.New("with --metres, a pair could be x,y or rows and columns: give an angle such as 90deg")
-	}
-	return offset, nil
-}
-
-// headingAt points anticlockwise from the right or, in metres, from the world's x
-// axis. The scale keeps multiples of 45° exact, and the rest within 1e-7°.
-func (u units) headingAt(degrees float64) *pb.Offset {
-	const scale = 1e9
-	angle := degrees * math.Pi / 180
-	if u.frame != nil {
-		angle -= u.frame.Yaw
-	}
-	sin, cos := math.Sincos(angle)
-	return client.Offset(int(math.Round(-sin*scale)), int(math.Round(cos*scale)))
 }
