@@ -89,7 +89,7 @@ func Rules(rng *rand.Rand) grid.Rules {
 	}
 	if rng.IntN(4) == 0 {
 		rules.Weights[Pick(rng, 0, 2)] = Pick(rng, 4, math.Inf(1))
-		rules.Weights[Pick(rng, 1, 9)] = Pick(rng, 0, 0.1, 1000, 1e12)
+		rules.Weights[Pick(rng, 1, 9)] = Pick(rng, 0, math.Copysign(0, -1), 0.1, 1000, 1e12)
 	}
 	if rng.IntN(10) == 0 {
 		rules.AgentRadius = Pick(rng, 0.5, 1, math.Sqrt2, 2.3)

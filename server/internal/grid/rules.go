@@ -3,6 +3,7 @@ package grid
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // Rules price the moves over a grid.
@@ -24,6 +25,21 @@ func DefaultRules() Rules {
 	}
 	rules.Weights[0] = math.Inf(1)
 	return rules
+}
+
+// clearSigns turns each price of -0 into 0, since engines compare costs by their bits.
+func (r *Rules) clearSigns() {
+	r.Moves = slices.Clone(r.Moves)
+	prices := []*float64{&r.StepCost, &r.Turns.Cost, &r.Turns.CostPer90}
+	for i := range r.Moves {
+		prices = append(prices, &r.Moves[i].Cost)
+	}
+	for _, price := range prices {
+		*price = math.Abs(*price)
+	}
+	for value, weight := range &r.Weights {
+		r.Weights[value] = math.Abs(weight)
+	}
 }
 
 // Key returns a string that two Rules share only if they are the same.

@@ -19,6 +19,8 @@ type World struct {
 	// Whole says that every move and turn has a whole-number price, so that sums
 	// are exact. A query's own headings may still bring in a fraction.
 	Whole bool
+	// LeastPrice is the lowest price above 0 of any move or turn, or +Inf.
+	LeastPrice float64
 	// Backward marks a world made by Reversed, where a move is charged for the
 	// cell that it leaves.
 	Backward bool
@@ -30,6 +32,7 @@ type World struct {
 
 // Compile applies rules to a grid, in time linear in the cells that it holds.
 func Compile(meter work.Meter, g *Grid, rules Rules) (*World, error) {
+	rules.clearSigns()
 	open, occurs, err := readCells(meter, g, &rules.Weights)
 	if err != nil {
 		return nil, err
@@ -40,7 +43,7 @@ func Compile(meter work.Meter, g *Grid, rules Rules) (*World, error) {
 		}
 		meter.Release(BitmapBytes(g.Width, g.Height))
 	}
-	w := &World{Grid: g, Rules: &rules, OpenCells: open, Whole: true}
+	w := &World{Grid: g, Rules: &rules, OpenCells: open, Whole: true, LeastPrice: math.Inf(1)}
 	w.indexMoves()
 	w.priceGround(&occurs)
 	if rules.Turns.Matter() {
@@ -57,7 +60,7 @@ func (w *World) priceGround(occurs *[256]bool) {
 		if occurs[value] && !math.IsInf(weight, 1) {
 			weights = append(weights, weight)
 			for move := range w.Moves {
-				w.Whole = w.Whole && IsWhole(w.MovePrice(move)*weight)
+				w.notePrice(w.MovePrice(move) * weight)
 			}
 		}
 	}
@@ -71,9 +74,15 @@ func (w *World) priceTurns() {
 		prices := make([]float64, len(w.Moves))
 		for i, to := range w.Moves {
 			prices[i] = w.Turns.Price(from.Offset, to.Offset)
-			w.Whole = w.Whole && IsWhole(prices[i])
+			w.notePrice(prices[i])
 		}
 		w.turnPrices = append(w.turnPrices, prices)
+	}
+}
+
+func (w *World) notePrice(price float64) {
+	if w.Whole = w.Whole && IsWhole(price); price > 0 {
+		w.LeastPrice = min(w.LeastPrice, price)
 	}
 }
 

@@ -59,7 +59,7 @@ func (s *Searcher) Route(start, goal grid.Cell, limit float64) (search.Route, er
 	}
 	s.nodes.reset(len(s.around))
 	const usualRise = 128 * straightCost
-	s.frontier.Reset(usualRise, true)
+	s.frontier.Reset(usualRise, 0)
 	s.improve(0, s.placeOf(start), 0, anywhere)
 
 	var route search.Route

@@ -12,12 +12,16 @@ import (
 // nextBest returns the nearest cells to a query's goals that a path could end on,
 // when it could end on no goal. Reaching one settles a Closest query without
 // flooding the grid. It returns nil if they take too long to find.
-func (s *Searcher) nextBest(q *Query) []grid.Cell {
+func (s *Searcher) nextBest(q *Query) ([]grid.Cell, error) {
+	pace := work.Pace(s.states.meter)
 	maxProbes := 1<<18 + 9*len(q.Goals)
 	for reach := 1; len(q.Goals)*(2*reach+1)*(2*reach+1) <= maxProbes; reach *= 2 {
 		var nearest []grid.Cell
 		least := (reach+1)*(reach+1) - 1 // every cell this near is inside the square
 		for _, goal := range q.Goals {
+			if err := pace.Spend(128 * reach * reach); err != nil {
+				return nil, err
+			}
 			for dRow := -reach; dRow <= reach; dRow++ {
 				for dCol := -reach; dCol <= reach; dCol++ {
 					gap, at := dRow*dRow+dCol*dCol, goal.Plus(grid.Offset{DRow: dRow, DCol: dCol})
@@ -32,10 +36,10 @@ func (s *Searcher) nextBest(q *Query) []grid.Cell {
 			}
 		}
 		if nearest != nil {
-			return nearest
+			return nearest, nil
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // nearestState returns the state, of all that an exhausted search reached, that is
@@ -46,6 +50,9 @@ func (s *Searcher) nearestState(goals []grid.Cell) (uint32, error) {
 	leastGap, leastCost := 1<<40, 0.0
 	// The last pages opened are usually the nearest, and rule the others out.
 	for _, p := range slices.Backward(s.states.pages[:s.states.used]) {
+		if tree.err = cmp.Or(tree.err, tree.pace.Spend(8*tileCells)); tree.err != nil {
+			break
+		}
 		beyond := int(math.Sqrt(float64(leastGap))) + tileSide
 		if tree.gap(p.cell(indexOf(tileSide/2, tileSide/2)), beyond*beyond) == beyond*beyond {
 			continue

@@ -48,8 +48,8 @@ func (s *Searcher) offer(p *page, index, first int, moves uint8) {
 		if s.world.Backward {
 			charged = from.values[index]
 		}
-		if cost += float64(move.price * s.weights[charged]); cost*s.margin < to.cost[next] {
-			s.discover(to, next, cost, m, mark(back))
+		if price := float64(move.price * s.weights[charged]); cost+float64(price*s.margin) < to.cost[next] {
+			s.discover(to, next, cost+price, m, mark(back))
 		}
 	}
 }

@@ -55,9 +55,9 @@ func (f *Frontier) Recycle() {
 }
 
 // Reset empties the frontier. maxRise is how far above the last key popped a
-// pushed key usually goes at most; it affects only speed. Unless whole is set,
-// keys that differ by no more than rounding count as equal.
-func (f *Frontier) Reset(maxRise float64, whole bool) {
+// pushed key usually goes at most; it affects only speed. Keys count as equal
+// if they differ by no more than rounding, and by no more than maxSlack.
+func (f *Frontier) Reset(maxRise, maxSlack float64) {
 	for i, word := range &f.occupied {
 		for ; word != 0; word &= word - 1 {
 			f.ring[64*i+bits.TrailingZeros64(word)] = 0
@@ -69,10 +69,7 @@ func (f *Frontier) Reset(maxRise float64, whole bool) {
 	if f.scale = (ringSize - 2) / maxRise; math.IsInf(f.scale, 1) {
 		f.scale = 0
 	}
-	f.maxSlack = math.Inf(1)
-	if whole {
-		f.maxSlack = 0.25
-	}
+	f.maxSlack = maxSlack
 }
 
 // Bytes returns the memory that the entries take.

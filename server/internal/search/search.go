@@ -31,8 +31,9 @@ type Searcher struct {
 
 	plan
 	estimate Heuristic
-	// A cost must stay lower when multiplied by margin to count as cheaper, so
-	// that rounding alone never reopens a state.
+	// A way counts as cheaper only if it would be with its last move's price times
+	// margin. So rounding does not reopen states, and a path is never dearer than
+	// the best by more than that factor.
 	margin      float64
 	turnsMatter bool
 	// plain says that the search can sprint.
@@ -103,11 +104,12 @@ func (s *Searcher) begin(p plan) {
 	s.plan, s.expanded, s.finished = p, 0, false
 	s.states.reset(p.goals, p.recorder != nil)
 	s.fifo.reset()
-	s.frontier.Reset(s.maxRise, p.whole)
-	s.margin = 1
-	if !p.whole {
-		s.margin += 0x1p-42
+	maxSlack := 0.25
+	if s.margin = 1; !p.whole {
+		// Slack as wide as a step would make the search depth-first.
+		maxSlack, s.margin = s.world.LeastPrice/1024, 1+0x1p-31
 	}
+	s.frontier.Reset(s.maxRise, maxSlack)
 	s.estimate = Heuristic{}
 	if p.algorithm <= AStar && len(p.goals) > 0 {
 		s.aimed.Aim(p.goals)

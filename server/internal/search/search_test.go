@@ -154,6 +154,51 @@ func TestWholePricesAreExactNearTheTop(t *testing.T) {
 	}
 }
 
+func TestAWeightOfMinusZeroIsFree(t *testing.T) {
+	rules := grid.DefaultRules()
+	rules.Weights[1] = math.Copysign(0, -1)
+	s := newSearcher(t, compile(t, &grid.Grid{Width: 3, Height: 3, Values: []byte{1, 1, 1, 9, 9, 9, 9, 9, 9}}, rules), work.Unlimited(t.Context()))
+	if result, err := s.Solve(between(0, 0, 0, 2), search.AStar); err != nil || result.Cost != 0 {
+		t.Errorf("cost %v, error %v", result.Cost, err)
+	}
+}
+
+func TestSmallSavingsCountAfterAHugeCost(t *testing.T) {
+	const length = 65536
+	g := &grid.Grid{Width: length, Height: 1, Values: slices.Repeat([]byte{1}, length)}
+	g.Values[1], g.Values[2] = 2, 2
+	rules := grid.DefaultRules()
+	rules.Weights[1], rules.Weights[2] = 0.001, 5e11
+	rules.Moves = []grid.Move{{Offset: grid.Offset{DCol: 1}, Cost: 1}, {Offset: grid.Offset{DCol: 2}, Cost: 200}}
+	s := newSearcher(t, compile(t, g, rules), work.Unlimited(t.Context()))
+	for _, algorithm := range []search.Algorithm{search.AStar, search.Dijkstra} {
+		result, err := s.Solve(between(0, 0, 0, length-1), algorithm)
+		if want := 5e11 + 0.2 + 0.001*(length-4); err != nil || math.Abs(result.Cost-want) > 1e-9*want {
+			t.Errorf("%v: cost %f, want %f, error %v", algorithm, result.Cost, want, err)
+		}
+	}
+}
+
+func TestRoundingDoesNotMultiplyExpansions(t *testing.T) {
+	const side = 512
+	rules := grid.DefaultRules()
+	rules.Moves = grid.Octile(grid.BothOpen)
+	for _, startCost := range []float64{1, 1e5, 1e12} {
+		// The start is ringed by dear ground, and the goal by walls.
+		g := &grid.Grid{Width: side, Height: side, Values: slices.Repeat([]byte{1}, side*side)}
+		for _, m := range rules.Moves {
+			g.Values[(9+m.DRow)*side+9+m.DCol], g.Values[(300+m.DRow)*side+500+m.DCol] = 2, 0
+		}
+		rules.Weights[2] = startCost
+		s := newSearcher(t, compile(t, g, rules), work.Unlimited(t.Context()))
+		for _, algorithm := range []search.Algorithm{search.AStar, search.Dijkstra} {
+			if result, err := s.Solve(between(9, 9, 300, 500), algorithm); err != nil || result.Expanded > side*side*5/4 {
+				t.Errorf("%v after %v: %d expansions, error %v", algorithm, startCost, result.Expanded, err)
+			}
+		}
+	}
+}
+
 func TestExpansionsDoNotAllocate(t *testing.T) {
 	s := newSearcher(t, compile(t, &grid.Grid{Width: 200, Height: 200}, grid.DefaultRules()), work.Unlimited(t.Context()))
 	q := between(0, 0, 199, 199)

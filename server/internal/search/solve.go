@@ -66,7 +66,11 @@ func (s *Searcher) answer(q *Query, p plan) (Result, error) {
 	if q.Closest {
 		p.keyLimit = math.MaxFloat64 // any state within the limit may be the nearest
 		if hopeless {
-			p.goals, finalHeading = s.nextBest(q), grid.Offset{}
+			var err error
+			if p.goals, err = s.nextBest(q); err != nil {
+				return Result{}, err
+			}
+			finalHeading = grid.Offset{}
 		}
 	} else if hopeless {
 		return missed, nil

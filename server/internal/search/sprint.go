@@ -25,10 +25,11 @@ func (s *Searcher) sprint(n int) (taken int) {
 		for inTile := moves & near.inTile[index]; inTile != 0; inTile &= inTile - 1 {
 			step := &near.lowest[inTile]
 			next := uint(index+int(step.dIndex)) % tileCells
-			cost := cost + float64(step.price*near.weights[values[uint(index+int(step.dCharged))%tileCells]])
-			if cost*margin >= p.cost[next] {
+			price := float64(step.price * near.weights[values[uint(index+int(step.dCharged))%tileCells]])
+			if cost+float64(price*margin) >= p.cost[next] {
 				continue
 			}
+			cost := cost + price
 			if key := cost + s.estimate.across(int(p.rowGaps[next/tileSide]), int(p.colGaps[next%tileSide])); key <= s.keyLimit {
 				p.cost[next], p.marks[next] = cost, p.marks[next]&^wayBack|step.marks
 				f.link(f.listFor(key), key, p.first+uint32(next))

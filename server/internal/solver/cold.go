@@ -34,7 +34,7 @@ var specialists = []specialist{
 }
 
 func specialistFor(w *grid.World) *specialist {
-	if w.Values == nil || w.StepCost*w.Lightest == 0 && !w.Turns.Matter() {
+	if w.Values == nil || w.MovePrice(0)*w.Lightest == 0 && !w.Turns.Matter() {
 		return nil // A* walks straight over an open board, and free moves need no order
 	}
 	if jump.Scattered(w) {
@@ -111,6 +111,7 @@ func (s *Session) startRouter() bool {
 		started, err := s.specialist.start(s, account)
 		if s.routerFailed = err != nil; s.routerFailed {
 			account.Close()
+			s.startFailures.Add(1)
 			return false
 		}
 		account.Meter, s.router = s.meter, started
@@ -141,9 +142,11 @@ func (s *Session) suitsSpecialist(q *search.Query) bool {
 	}
 	// Among walls, A* covers about half the square of the distance.
 	steps := float64(toGoal.Reach())
-	if price := w.StepCost * w.Lightest; price > 0 {
+	if price := w.MovePrice(0) * w.Lightest; price > 0 {
 		steps = min(steps, q.MaxCost/price)
 	}
 	const leastStart = 512
-	return spent+int64(steps*steps/2) >= int64(leastStart+w.Width*w.Height/s.specialist.cellsPerExpansion)
+	expected, start := int64(steps*steps/2), int64(leastStart+w.Width*w.Height/s.specialist.cellsPerExpansion)
+	// However much has been spent, a short query should not be the one to pay.
+	return expected >= start/64 && spent+expected >= s.startFailures.backOff(start)
 }

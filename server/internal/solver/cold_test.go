@@ -214,6 +214,47 @@ func TestASearchGoesOnWithoutATableThatDoesNotFit(t *testing.T) {
 	}
 }
 
+func TestQueriesGoOnWithoutRegionsThatDoNotFit(t *testing.T) {
+	rules := grid.DefaultRules()
+	rules.Moves = grid.Knight()
+	s, err := Compile(work.Unlimited(t.Context()), walledGrid(600), rules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.wastedEffort.Store(1 << 21)
+	s.regionEffort = 1 << 19
+	for range 8 {
+		session := s.NewSession(&smallMeter{})
+		if result, err := session.Solve(search.Query{Goals: []grid.Cell{{Row: 1, Col: 2}}, MaxCost: 9}, search.Fastest); err != nil || result.Cost != 1 {
+			t.Fatalf("%+v, %v", result, err)
+		}
+		session.Close()
+	}
+	if attempts := s.regionFailures.Load(); attempts != 3 {
+		t.Errorf("%d attempts at labelling, want 3", attempts)
+	}
+}
+
+func TestFreeLeapsFitAMaxCostOfZero(t *testing.T) {
+	rules := grid.DefaultRules()
+	rules.Moves = grid.Knight()
+	for i := range rules.Moves {
+		rules.Moves[i].Cost = 0
+	}
+	meter := work.Unlimited(t.Context())
+	s, err := Compile(meter, walledGrid(100), rules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	session := s.NewSession(meter)
+	defer session.Close()
+	for _, maxCost := range []float64{math.Inf(1), 0} {
+		if result, err := session.Solve(search.Query{Goals: []grid.Cell{{Row: 99, Col: 99}}, MaxCost: maxCost}, search.Fastest); err != nil || result.Outcome != search.Found {
+			t.Errorf("within %v: outcome %v, error %v", maxCost, result.Outcome, err)
+		}
+	}
+}
+
 // The jump table holds at most 127 steps in a byte.
 func TestJumpsLongerThanAByte(t *testing.T) {
 	sparse := func(p *enginetest.Problem) {

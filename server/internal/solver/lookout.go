@@ -70,21 +70,38 @@ func (l *lookout) look() error {
 	if !s.world.Open(q.Start) {
 		return nil
 	}
-	// Labelling is done at once if it is small beside compiling, and otherwise when
-	// searches that it might have saved have cost as much.
-	spent := int64(s.base.Width*s.base.Height/16) + s.wastedEffort.Load() + effortPerCheck*l.checks
-	if s.regions.Load() == nil && s.base.Values != nil && spent >= s.regionEffort {
-		regions, err := reach.Find(l.Meter, s.base)
-		if err != nil {
-			return err
-		}
-		s.regions.Store(regions)
+	if s.regions.Load() == nil && s.base.Values != nil && l.worthLabelling() {
+		l.label()
 	}
 	cutOff := l.cutOffFrom(q.Start)
 	if slices.ContainsFunc(q.Goals, func(goal grid.Cell) bool { return !cutOff(goal) }) {
 		return nil
 	}
 	return errCutOff
+}
+
+// worthLabelling says yes at once if that is small beside compiling, and otherwise
+// when searches that it might have saved have cost as much. Only a search that is
+// already long waits for a long labelling.
+func (l *lookout) worthLabelling() bool {
+	s := l.solver
+	spent := int64(s.base.Width*s.base.Height/16) + effortPerCheck*l.checks
+	if s.regionEffort <= 16*effortPerCheck*(1+l.checks) {
+		spent += s.wastedEffort.Load()
+	}
+	return spent >= s.regionFailures.backOff(s.regionEffort)
+}
+
+// label does without the regions if they do not fit. Any other failure will stop
+// the search too.
+func (l *lookout) label() {
+	account := work.Account{Meter: l.Meter}
+	if regions, err := reach.Find(&account, l.solver.base); err == nil {
+		l.solver.regions.Store(regions)
+	} else {
+		account.Close()
+		l.solver.regionFailures.Add(1)
+	}
 }
 
 func (l *lookout) cutOffFrom(start grid.Cell) func(grid.Cell) bool {

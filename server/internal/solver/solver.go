@@ -38,7 +38,15 @@ type shared struct {
 	// regionEffort is what regions would take, and wastedEffort what failed searches took.
 	regionEffort int64
 	wastedEffort atomic.Int64
+
+	startFailures, regionFailures failures
 }
+
+// failures counts attempts at an optional table that ran out of time or memory.
+type failures struct{ atomic.Int64 }
+
+// backOff doubles the effort that justifies an attempt for each that has failed.
+func (f *failures) backOff(effort int64) int64 { return effort << min(f.Load(), 24) }
 
 // Compile applies rules to a grid.
 func Compile(meter work.Meter, g *grid.Grid, rules grid.Rules) (*Solver, error) {
