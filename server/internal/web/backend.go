@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"google.golang.org/grpc"
@@ -20,8 +21,9 @@ const (
 	// envelopeBytes is the prefix that gRPC puts before each message.
 	envelopeBytes = 5
 	// transcodingCopies is how many more times a body is in memory while it is
-	// transcoded: in vanguard's buffer, decoded, encoded again, and collected.
-	transcodingCopies = 4
+	// transcoded: in vanguard's buffer, decoded, encoded again, and collected. The
+	// chunks that it arrived in are garbage by then, and make room for one of those.
+	transcodingCopies = 3
 )
 
 // backend stands between vanguard and the gRPC server, and has each request
@@ -57,13 +59,22 @@ func (b *backend) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (b *backend) transcode(call *call, r *http.Request) ([]byte, error) {
 	memory := reservation{admit: b.admit, ctx: withHeaders(r.Context(), r.Header), method: r.URL.Path}
 	defer memory.release()
-	size, err := call.receive(b.maxBodyBytes(), memory.add)
+	chunks, size, err := call.receive(b.maxBodyBytes(), memory.add)
 	if err != nil {
 		return nil, err
 	}
-	if err := memory.add(transcodingCopies*size + decodedObjectBytes(size)); err != nil {
+	if err := memory.add(size); err != nil {
 		return nil, err
 	}
+	body := slices.Concat(chunks...)
+	decodedBytes, err := checkShape(call.mediaType, body)
+	if err != nil {
+		return nil, err
+	}
+	if err := memory.add(transcodingCopies*size + decodedBytes); err != nil {
+		return nil, err
+	}
+	call.received = net.Buffers{body}
 
 	defer r.Body.Close()
 	messages, err := io.ReadAll(r.Body)

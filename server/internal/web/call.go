@@ -27,6 +27,7 @@ type call struct {
 	answered bool
 
 	body          io.Reader
+	mediaType     string
 	contentLength int64
 	// The compression of the whole body, and of each message in a stream.
 	bodyEncoding, messageEncoding string
@@ -37,10 +38,11 @@ type call struct {
 type callKey struct{}
 
 // beginCall returns the writer and the request to give to vanguard.
-func beginCall(w http.ResponseWriter, r *http.Request) (http.ResponseWriter, *http.Request) {
+func beginCall(w http.ResponseWriter, r *http.Request, mediaType string) (http.ResponseWriter, *http.Request) {
 	c := &call{
 		ResponseWriter:  w,
 		body:            r.Body,
+		mediaType:       mediaType,
 		contentLength:   r.ContentLength,
 		bodyEncoding:    takeEncoding(r.Header, "Content-Encoding"),
 		messageEncoding: cmp.Or(takeEncoding(r.Header, "Connect-Content-Encoding"), takeEncoding(r.Header, "Grpc-Encoding")),
@@ -72,29 +74,29 @@ func (c *call) WriteHeader(code int) {
 func (c *call) Flush() { _ = http.NewResponseController(c.ResponseWriter).Flush() }
 
 // receive reads the whole body, inflated, and calls reserve before each chunk.
-func (c *call) receive(limit int64, reserve func(bytes int64) error) (size int64, err error) {
+func (c *call) receive(limit int64, reserve func(bytes int64) error) (chunks [][]byte, size int64, err error) {
 	if err := reserve(firstChunkBytes); err != nil {
-		return 0, err
+		return nil, 0, err
 	}
 	body, err := c.open(limit)
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
 	for chunkBytes := int64(firstChunkBytes); ; {
 		chunk, err := io.ReadAll(io.LimitReader(body, chunkBytes))
 		if err != nil {
-			return 0, readError(err)
+			return nil, 0, readError(err)
 		}
 		if size += int64(len(chunk)); size > limit {
-			return 0, tooLarge(limit)
+			return nil, 0, tooLarge(limit)
 		}
-		c.received = append(c.received, chunk)
+		chunks = append(chunks, chunk)
 		if int64(len(chunk)) < chunkBytes {
-			return size, nil
+			return chunks, size, nil
 		}
 		chunkBytes = min(2*chunkBytes, largestChunkBytes)
 		if err := reserve(chunkBytes); err != nil {
-			return 0, err
+			return nil, 0, err
 		}
 	}
 }
@@ -123,6 +125,6 @@ func readError(err error) error {
 }
 
 func tooLarge(limit int64) error {
-	return status.Errorf(codes.ResourceExhausted,
+	return status.Errorf(codes.InvalidArgument,
 		"the request is over %d bytes; store a larger grid with PutGrid on the gRPC port, and send its id", limit)
 }

@@ -40,40 +40,56 @@ func gzipped(t *testing.T, text string) string {
 func TestTheSizeLimitCountsProtobufBytes(t *testing.T) {
 	r := start(t, web.Options{MaxRequestBytes: 100_000})
 	r.call("Solve", unaryJSON, gridBody(99_000)).want(t, 200, `"steps":99000`)
-	r.call("Solve", unaryJSON, gridBody(101_000)).want(t, 429, "resource_exhausted", "PutGrid")
-	r.call("Solve", "application/proto", strings.Repeat("x", 101_000)).want(t, 429, "resource_exhausted")
+	r.call("Solve", unaryJSON, gridBody(101_000)).want(t, 400, "invalid_argument", "PutGrid")
+	r.call("Solve", "application/proto", strings.Repeat("x", 101_000)).want(t, 400, "invalid_argument")
 
 	ofUnknownLength := io.MultiReader(strings.NewReader(gridBody(101_000)))
-	r.do(r.request(http.MethodPost, servicePath+"Solve", ofUnknownLength, "Content-Type", unaryJSON)).want(t, 429, "PutGrid")
+	r.do(r.request(http.MethodPost, servicePath+"Solve", ofUnknownLength, "Content-Type", unaryJSON)).want(t, 400, "PutGrid")
 }
 
 func TestCompressedBodies(t *testing.T) {
 	r := start(t, web.Options{MaxRequestBytes: 100_000})
 	r.call("Solve", unaryJSON, gzipped(t, gridBody(99_000)), "Content-Encoding", "gzip").want(t, 200, `"steps":99000`)
-	r.call("Solve", unaryJSON, gzipped(t, solveBody+strings.Repeat(" ", 1<<20)), "Content-Encoding", "gzip").want(t, 429, "resource_exhausted")
+	r.call("Solve", unaryJSON, gzipped(t, solveBody+strings.Repeat(" ", 1<<20)), "Content-Encoding", "gzip").want(t, 400, "invalid_argument")
 	r.call("Solve", unaryJSON, solveBody, "Content-Encoding", "gzip").want(t, 400, "Content-Encoding")
 	r.call("Solve", unaryJSON, solveBody, "Content-Encoding", "br").want(t, 501, "gzip")
 	r.call("Trace", streamJSON, envelop(solveBody), "Connect-Content-Encoding", "gzip").want(t, 200, "unimplemented")
 }
 
+func TestOtherWaysToSendABodyAreRefused(t *testing.T) {
+	r := start(t, web.Options{})
+	r.call("Solve", "application/grpc-web-text", "AAAAAAA=").want(t, 415, "binary")
+	inURL := servicePath + "GetLimits?connect=v1&encoding=json&message=%7B%7D"
+	r.do(r.request(http.MethodGet, inURL, nil, "Content-Type", unaryJSON)).want(t, 405)
+}
+
 func TestFloodsOfJSONAreRefusedBeforeDecoding(t *testing.T) {
 	r := start(t, web.Options{})
 	list := func(item string, n int) string { return "[" + strings.Repeat(item+",", n-1) + item + "]" }
+	goals := func(goal string, queries int) string {
+		return `{"queries": ` + list(`{"goals":`+list(goal, 1000)+"}", queries) + "}"
+	}
 	for name, body := range map[string]string{
-		"one long list":    `{"queries": ` + list("{}", 3_000_000) + "}",
-		"many short lists": `{"queries": ` + list(`{"goals":`+list("{}", 1000)+"}", 3000) + "}",
-		"empty rows":       `{"grid": {"rows": ` + list(`""`, 3_000_000) + "}}",
-		"deep":             strings.Repeat("[", 3_000_000),
+		"one long list":       envelop(`{"queries": ` + list("{}", 3_000_000) + "}"),
+		"many short lists":    envelop(goals(`{"row":1}`, 1001)),
+		"empty cells":         envelop(goals("{}", 501)),
+		"cells of zeros":      envelop(goals(`{"row": 0}`, 501)),
+		"many messages":       strings.Repeat(envelop(goals("{}", 100)), 6),
+		"empty rows":          envelop(`{"grid": {"rows": ` + list(`""`, 3_000_000) + "}}"),
+		"bands of empty rows": strings.Repeat(envelop(`{"grid": {"rows": `+list(`""`, 60_000)+"}}"), 9),
+		"deep":                envelop(strings.Repeat("[", 3_000_000)),
 	} {
-		body = envelop(body)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		r.call("SolveBatch", streamJSON, body).want(t, 200, "invalid_argument", "the JSON")
+		r.call("SolveBatch", streamJSON, body).want(t, 200, "invalid_argument", "the JSON", " over ")
 		runtime.ReadMemStats(&after)
 		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 100<<20 {
 			t.Errorf("%s: refusing it allocated %d MiB", name, allocated>>20)
 		}
 	}
+
+	// As many empty messages as the service allows get through to it.
+	r.call("SolveBatch", streamJSON, envelop(goals("{}", 500))).want(t, 200, "unimplemented")
 
 	// Brackets and commas in a row of text are only cells.
 	row := strings.Repeat(`{[,\"`, 300_000)
@@ -98,7 +114,11 @@ func TestAdmissionComesBeforeDecoding(t *testing.T) {
 	if peak.Load() < 10_000 {
 		t.Errorf("only %d bytes were reserved", peak.Load())
 	}
-	r.call("Solve", unaryJSON, gridBody(100_000), "Authorization", "Bearer right").want(t, 503, "google.rpc.RetryInfo")
+	// Cells take a few times their size, and objects far more.
+	r.call("Solve", unaryJSON, gridBody(100_000), "Authorization", "Bearer right").want(t, 200)
+	for _, body := range []string{gridBody(200_000), `{"query": {"goals": [` + strings.Repeat("{},", 10_000) + "{}]}}"} {
+		r.call("Solve", unaryJSON, body, "Authorization", "Bearer right").want(t, 503, "google.rpc.RetryInfo")
+	}
 	if held.Load() != 0 {
 		t.Errorf("%d bytes are still reserved", held.Load())
 	}

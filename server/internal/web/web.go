@@ -120,10 +120,13 @@ func newTranscoder(service string, methods []grpc.MethodInfo, backend *backend) 
 			// Connect makes this header optional, but vanguard takes a call without it for REST.
 			r.Header.Set("Connect-Protocol-Version", "1")
 			r.Header.Set("Content-Type", mediaType)
+		case "application/grpc-web-text", "application/grpc-web-text+proto":
+			http.Error(w, "send gRPC-Web in binary (mode=grpcweb), as Content-Type: application/grpc-web+proto", http.StatusUnsupportedMediaType)
+			return
 		case "", "application/x-www-form-urlencoded", "multipart/form-data", "text/plain":
 			http.Error(w, "send a POST with the header Content-Type: application/json", http.StatusUnsupportedMediaType)
 			return
 		}
-		transcoder.ServeHTTP(beginCall(w, r))
+		transcoder.ServeHTTP(beginCall(w, r, mediaType))
 	}), nil
 }
