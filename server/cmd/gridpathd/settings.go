@@ -57,6 +57,12 @@ func (s *settings) complete(flags *pflag.FlagSet) error {
 	if err := readEnvironment(flags); err != nil {
 		return err
 	}
+	// An unset shell variable must not turn off a guard, or move the store.
+	for _, name := range []string{"store", "tls-cert", "tls-key", "tls-client-ca", "token-file"} {
+		if flag := flags.Lookup(name); flag.Changed && flag.Value.String() == "" {
+			return flagError(name, errors.New("is empty; give it a value, or leave it out"))
+		}
+	}
 	for _, rule := range []struct {
 		broken        bool
 		flag, problem string

@@ -118,6 +118,9 @@ func TestBadSettingFailsWithItsName(t *testing.T) {
 		withTLS + " --tls-client-ca " + junk:          "--tls-client-ca",
 		"--token-file " + junk:                        "--token-file",
 		"--token-file " + tempFile(t, "# none yet"):   "--token-file",
+		"--token-file=":                               "--token-file",
+		withTLS + " --tls-client-ca=":                 "--tls-client-ca",
+		"--store=":                                    "--store",
 		"--http-origin game.example":                  "--http-origin",
 		"--http-host http://paths.example":            "--http-host",
 		"GRIDPATHD_DEFAULT_DEADLINE=soon":             "GRIDPATHD_DEFAULT_DEADLINE",
@@ -126,7 +129,7 @@ func TestBadSettingFailsWithItsName(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			args := []string{"--listen", "127.0.0.1:0", "--store", "mem://"}
-			if variable, value, ok := strings.Cut(settings, "="); ok {
+			if variable, value, ok := strings.Cut(settings, "="); ok && !strings.HasPrefix(settings, "--") {
 				t.Setenv(variable, value)
 			} else {
 				args = append(args, strings.Fields(settings)...)
