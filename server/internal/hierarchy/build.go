@@ -135,12 +135,19 @@ func (b *builder) takeStock() error {
 		}
 		b.reserved = need + ahead
 	}
-	// Left to itself, the collector lets discarded lists double a build's memory.
-	if b.garbage > max(32<<20, b.reserved/3) {
+	if b.garbage > b.reserved/3 {
+		b.collect()
+	}
+	return b.meter.Check()
+}
+
+// collect frees the discarded lists, if there are many. Left to itself, the
+// collector lets them double a build's memory.
+func (b *builder) collect() {
+	if b.garbage > 16<<20 {
 		b.garbage = 0
 		runtime.GC()
 	}
-	return b.meter.Check()
 }
 
 // behindSchedule spots a hopeless build early. On a grid, each halving of the
@@ -176,5 +183,6 @@ func (b *builder) finish() *Hierarchy {
 		b.bytes += s.bytes
 	}
 	b.bytes += 8 * int64(len(b.rankOf))
+	b.collect()
 	return b.Hierarchy
 }

@@ -117,7 +117,6 @@ func (w *witnessSearch) refute(from, avoided int32) {
 			idle++
 		}
 	}
-	w.dropBeaten(from)
 	for _, node := range w.reached {
 		w.cost[node] = infinite
 	}
@@ -163,16 +162,4 @@ next:
 	}
 	w.doubtful = kept
 	return radius
-}
-
-// dropBeaten removes the edges from a node that the search has found a cheaper
-// way round. Left in, they would breed needless shortcuts.
-func (w *witnessSearch) dropBeaten(from int32) {
-	w.out[from] = slices.DeleteFunc(w.out[from], func(e edge) bool {
-		beaten := w.cost[e.other].float()*w.slack < e.cost
-		if beaten {
-			w.in[e.other] = without(w.in[e.other], from)
-		}
-		return beaten
-	})
 }
