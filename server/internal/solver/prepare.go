@@ -139,7 +139,11 @@ func (s *Solver) findRegions(account *ledger) error {
 // addHierarchy contracts the smallest graph that suits a world, if the limits
 // allow, and says whether it spent any of them.
 func (x *index) addHierarchy(meter work.Meter, w *grid.World, limits buildLimits) (tried bool, err error) {
-	const leastBytesPerNode, mostLabelBytes = 320, 80 << 20
+	const mostLabelBytes = 80 << 20
+	leastBytesPerNode := int64(320)
+	if !w.Symmetric() {
+		leastBytesPerNode = 450
+	}
 	name, net, err := networkFor(meter, w)
 	if net == nil || err != nil || int64(net.Nodes())*leastBytesPerNode > limits.bytes {
 		return false, unlessOverLimit(err)

@@ -244,3 +244,28 @@ func TestQueriesRunDuringAndAfterABuild(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestPreparedGivesUpAtOnceOnAGoalBehindOneWayMoves(t *testing.T) {
+	// A leap right clears the wall down the middle, and nothing leads back over it.
+	const side = 40
+	g, rules := &grid.Grid{Width: side, Height: side, Values: make([]byte, side*side)}, grid.DefaultRules()
+	for i := range g.Values {
+		if i%side != side/2 {
+			g.Values[i] = 1
+		}
+	}
+	rules.Moves = append(rules.Moves, grid.Move{Offset: grid.Offset{DCol: 2}, Cost: 1})
+	for want, turnCost := range map[string]float64{hierarchyEngine: 0, landmarkEngine: 9} {
+		meter := &enginetest.Meter{}
+		rules.Turns.Cost = turnCost
+		s, _ := Compile(meter, g, rules)
+		if name, _, err := s.Prepare(meter); name != want || err != nil {
+			t.Fatalf("prepared %q, %v, want %q", name, err, want)
+		}
+		session := s.NewSession(meter)
+		got, err := session.Solve(search.Query{Start: grid.Cell{Row: 9, Col: 30}, Goals: []grid.Cell{{Row: 9, Col: 5}}, MaxCost: math.Inf(1)}, search.Fastest)
+		if session.Close(); err != nil || got.Outcome != search.Unreachable || got.Expanded > 10 {
+			t.Errorf("%s gives %+v, %v", want, got, err)
+		}
+	}
+}
