@@ -27,7 +27,7 @@ type tile struct {
 	origin grid.Cell
 	around [aroundSide * aroundSide]*tile // filled in as they are needed
 	pages  []*page                        // by layer
-	values [tileCells]uint8
+	values *[tileCells]uint8
 	// legal[m/8] has bit m%8 set for the cells that move m can be made from. It is
 	// nil until the tile's first expansion.
 	legal [][tileCells]uint8
@@ -62,8 +62,9 @@ const (
 )
 
 var (
-	sparePages = sync.Pool{New: func() any { return new(page) }}
-	unreached  = [tileCells]float64(slices.Repeat([]float64{math.Inf(1)}, tileCells))
+	sparePages    = sync.Pool{New: func() any { return new(page) }}
+	uniformValues [tileCells]uint8
+	unreached     = [tileCells]float64(slices.Repeat([]float64{math.Inf(1)}, tileCells))
 )
 
 // stateTable maps states to pages.
@@ -87,7 +88,7 @@ type stateTable struct {
 
 // full stands in for a page that there was no memory for. Nothing improves on its
 // costs, so it is never written to.
-var full = page{tile: new(tile), cost: [tileCells]float64(slices.Repeat([]float64{-1}, tileCells))}
+var full = page{tile: &tile{values: &uniformValues}, cost: [tileCells]float64(slices.Repeat([]float64{-1}, tileCells))}
 
 func (t *stateTable) reserve(bytes int64) bool {
 	if t.err == nil {
@@ -163,13 +164,14 @@ func (t *stateTable) tileAt(c grid.Cell) *tile {
 		return found
 	}
 	const mapEntryBytes = 64
-	bytes := int64(unsafe.Sizeof(tile{})) + int64(8*t.layers+t.moveGroups()*tileCells+mapEntryBytes)
+	bytes := int64(unsafe.Sizeof(tile{})) + int64(8*t.layers+(t.moveGroups()+1)*tileCells+mapEntryBytes)
 	if !t.reserve(bytes) {
 		return nil
 	}
 	t.tileBytes += bytes
-	made := &tile{origin: origin, pages: make([]*page, t.layers)}
+	made := &tile{origin: origin, pages: make([]*page, t.layers), values: &uniformValues}
 	if w := t.world; !w.Uniform() {
+		made.values = new([tileCells]uint8)
 		for row := range min(tileSide, w.Height-origin.Row) {
 			values := w.Values[(origin.Row+row)*w.Width:][origin.Col:w.Width]
 			copy(made.values[row*tileSide:][:tileSide], values)

@@ -46,7 +46,7 @@ func (s *Searcher) sprint(n int) (taken int) {
 
 // readyForSprint gives a page what sprint reads.
 func (s *Searcher) readyForSprint(p *page) {
-	p.legal, p.values = &p.tile.legal[0], &p.tile.values
+	p.legal, p.values = &p.tile.legal[0], p.tile.values
 	for i := range tileSide {
 		rows, cols := s.estimate.gaps(p.tile.origin.Row+i, p.tile.origin.Col+i)
 		p.rowGaps[i], p.colGaps[i] = int32(rows), int32(cols)
