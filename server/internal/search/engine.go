@@ -42,7 +42,6 @@ func NewEngine(w *grid.World) *Engine {
 	e.maxRise, e.evenPrices = maxPrice+dearest*w.Lightest, cheapest*w.Lightest == maxPrice
 	if len(w.Moves) <= 8 && !w.Turns.Matter() {
 		e.near = newNearMoves(w)
-		e.near.weights = e.weights
 	}
 	return e
 }

@@ -15,8 +15,8 @@ func (s *Searcher) expand(p *page, index int) {
 			s.readyForSprint(p)
 		}
 		moves := s.near.useful[p.marks[index]%arrivals][p.tile.legal[0][index]]
-		s.offer(p, index, 0, moves&s.near.inTile[index])
 		s.offer(p, index, 0, moves&^s.near.inTile[index])
+		s.offer(p, index, 0, moves&s.near.inTile[index])
 		return
 	}
 	for group := range p.tile.legal {

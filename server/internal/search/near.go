@@ -5,7 +5,6 @@ import "example.com/gridpath/server/internal/grid"
 // nearMoves are tables for the usual rules, of at most eight moves and free turns.
 // Each uint8 is a set of moves.
 type nearMoves struct {
-	weights [256]float64
 	// lowest gives the first move of a set.
 	lowest [256]nearStep
 	// inTile holds the moves that stay in the tile, for each cell of one.
@@ -19,7 +18,8 @@ type nearMoves struct {
 const arrivals = 16
 
 type nearStep struct {
-	price float64
+	// On uniform ground, price includes the weight, and bar is that times the margin.
+	price, bar float64
 	// dIndex leads to the next cell, and dCharged to the one whose weight is paid.
 	dIndex, dCharged int16
 	marks            mark
@@ -33,6 +33,10 @@ func newNearMoves(w *grid.World) *nearMoves {
 	var byRow, byCol [tileSide]uint8
 	for i, m := range w.Moves {
 		step := nearStep{price: w.MovePrice(i), dIndex: int16(m.DRow*tileSide + m.DCol), marks: waiting | mark(i)}
+		if w.Uniform() {
+			step.price *= w.Lightest
+			step.bar = step.price * marginFor(w.Whole)
+		}
 		if !w.Backward {
 			step.dCharged = step.dIndex
 		}

@@ -30,10 +30,7 @@ type Searcher struct {
 	cutOff        func(grid.Cell) bool
 
 	plan
-	estimate Heuristic
-	// A way counts as cheaper only if it would be with its last move's price times
-	// margin. So rounding does not reopen states, and a path is never dearer than
-	// the best by more than that factor.
+	estimate    Heuristic
 	margin      float64
 	turnsMatter bool
 	// plain says that the search can sprint.
@@ -63,6 +60,16 @@ type plan struct {
 func (p *plan) bound(limit float64, whole bool) {
 	limit = min(limit, math.MaxFloat64)
 	p.whole, p.costLimit, p.keyLimit, p.stopKey = whole, limit, limit, math.Inf(1)
+}
+
+// marginFor returns the factor by which a move's price is raised in asking whether
+// it makes a state cheaper. So rounding does not reopen states, and a path is never
+// dearer than the best by more than that factor.
+func marginFor(whole bool) float64 {
+	if whole {
+		return 1
+	}
+	return 1 + 0x1p-31
 }
 
 // NewSearcher returns a searcher for one goroutine. Close it when done.
@@ -105,10 +112,10 @@ func (s *Searcher) begin(p plan) {
 	s.states.reset(p.goals, p.recorder != nil)
 	s.fifo.reset()
 	maxSlack := 0.25
-	if s.margin = 1; !p.whole {
-		// Slack as wide as a step would make the search depth-first.
-		maxSlack, s.margin = s.world.LeastPrice/1024, 1+0x1p-31
+	if !p.whole {
+		maxSlack = s.world.LeastPrice / 1024 // as wide as a step, it would make the search depth-first
 	}
+	s.margin = marginFor(p.whole)
 	s.frontier.Reset(s.maxRise, maxSlack)
 	s.estimate = Heuristic{}
 	if p.algorithm <= AStar && len(p.goals) > 0 {
