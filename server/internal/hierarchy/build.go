@@ -153,7 +153,7 @@ func (b *builder) collect() {
 // behindSchedule spots a hopeless build early. On a grid, each halving of the
 // nodes takes about the same work, so the first few tell what the rest will take.
 func (b *builder) behindSchedule() bool {
-	const halvings = 6
+	const halvings = 5
 	done := max(0, math.Log2(float64(len(b.out))/float64(b.remaining+1)))
 	return float64(b.witness.work) > float64(b.maxWork)*min(1, (1+done)/(1+halvings))
 }
