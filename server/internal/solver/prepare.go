@@ -105,8 +105,8 @@ func (s *Solver) buildIndex(meter work.Meter) (*index, error) {
 	if err != nil {
 		return nil, err
 	}
-	if tried {
-		marks.Work /= 3
+	if tried && w.Turns.Matter() {
+		marks.Work /= 3 // fields with turns take seconds, and the hierarchy has had most
 	}
 	if x.hierarchy != nil || s.specialist != nil {
 		marks.Count = 4 // few queries are left to them

@@ -150,9 +150,24 @@ func (s *Session) solveGeneral(q *search.Query) (search.Result, error) {
 		}
 	}
 	p.guide.Aim(x.landmarks, q.Start, p.goals)
+	if x.hierarchy != nil && !s.world.Turns.Matter() && !p.guideRepays(s.world, q.Start) {
+		return s.searcher(false).Solve(*q, search.AStar)
+	}
 	result, err := s.searcher(false).SolveGuided(*q, &p.guide)
 	result.Engine = landmarkEngine
 	return result, err
+}
+
+// guideRepays reports whether the few landmarks beside a hierarchy see enough of a
+// detour to beat plain A*, whose expansions are several times cheaper.
+func (p *preparedSession) guideRepays(w *grid.World, start grid.Cell) bool {
+	const leastDetour = 1.75
+	if len(p.goals) == 0 {
+		return false
+	}
+	plain := search.NewHeuristic(w)
+	plain.Aim(p.goals)
+	return p.guide.Estimate(start, -1) > leastDetour*plain.Estimate(start.Row, start.Col)
 }
 
 // matrixPrepared fills in a matrix from the hierarchy, if that is the faster way.
