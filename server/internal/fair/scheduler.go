@@ -28,10 +28,10 @@ const (
 	// grace is how long a job may run before it needs a seat and a turn.
 	grace = 5 * time.Millisecond
 	// turnLength is how long a goroutine keeps a core while others wait.
-	turnLength = 2 * time.Millisecond
+	turnLength = 4 * time.Millisecond
 	// seatTime is how long a job keeps its seat, not counting waits for a turn.
 	seatTime     = 250 * time.Millisecond
-	seatsPerCore = 4
+	seatsPerCore = 2
 	// A seat stays empty for emptyFactor times the work that was lost on it, which
 	// bounds the share of such work, up to maxEmpty.
 	emptyFactor = 64
