@@ -86,7 +86,7 @@ func (s *hubSet) clear() {
 // makeLabels labels nodes from the most important down, until the bytes or the work
 // run out.
 func (h *Hierarchy) makeLabels(meter work.Meter, bytes, spareWork int64) error {
-	const entriesPerWork = 5 // an entry is quicker to read than an edge
+	const entriesPerWork = 2 // an entry is quicker to read than an edge
 	most := int32(min(len(h.rankOf), math.MaxUint16))
 	if err := meter.Reserve(int64(most) * (hubSetBytes + 2)); err != nil {
 		return err
