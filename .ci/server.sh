@@ -1,6 +1,7 @@
 # Sourced by a step: starts the gridpathd on PATH, and sets $address and $scratch.
 # Both go away when the step ends.
 scratch=$(mktemp -d)
+touch "$scratch/server.log"
 gridpathd --listen 127.0.0.1:0 --store mem:// --drain-delay 0 2>"$scratch/server.log" &
 server=$!
 trap 'kill "$server"; wait "$server"; rm -rf "$scratch"' EXIT
