@@ -98,8 +98,8 @@ func (s *Solver) buildIndex(meter work.Meter) (*index, error) {
 	if w.Values == nil {
 		return x, nil // with no walls or terrain, the rules alone give a tight bound
 	}
-	account := &ledger{Meter: meter, limit: limits.bytes}
-	defer account.keepOnly(0)
+	account := &work.Account{Meter: meter, Limit: limits.bytes}
+	defer account.Close()
 	marks := landmark.Limits{Count: 16, Work: limits.landmarkWork}
 	tried, err := x.addHierarchy(account, w, limits)
 	if err != nil {
@@ -111,8 +111,8 @@ func (s *Solver) buildIndex(meter work.Meter) (*index, error) {
 	if x.hierarchy != nil || s.specialist != nil {
 		marks.Count = 4 // few queries are left to them
 	}
-	account.keepOnly(x.bytes())
-	marks.Bytes = limits.bytes - account.held
+	account.Release(max(account.Held()-x.bytes(), 0))
+	marks.Bytes = limits.bytes - account.Held()
 	if x.landmarks, err = landmark.Build(account, w, marks); unlessOverLimit(err) != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (s *Solver) buildIndex(meter work.Meter) (*index, error) {
 
 // findRegions lets the queries that no hierarchy answers give up at once on goals
 // that are cut off.
-func (s *Solver) findRegions(account *ledger) error {
+func (s *Solver) findRegions(account work.Meter) error {
 	const mostEffort = 1 << 29
 	if s.regions.Load() != nil || s.regionEffort > mostEffort {
 		return nil
@@ -157,7 +157,7 @@ func (x *index) addHierarchy(meter work.Meter, w *grid.World, limits buildLimits
 
 // unlessOverLimit drops the errors that only mean doing without a part of an index.
 func unlessOverLimit(err error) error {
-	if errors.Is(err, errOverLimit) || errors.Is(err, hierarchy.ErrTooDense) {
+	if errors.Is(err, work.ErrOverLimit) || errors.Is(err, hierarchy.ErrTooDense) {
 		return nil
 	}
 	return err
@@ -177,35 +177,4 @@ func networkFor(meter work.Meter, w *grid.World) (name string, net network, err 
 		net, err = cellgraph.New(meter, w)
 	}
 	return hierarchyEngine, net, err
-}
-
-var errOverLimit = errors.New("the index would outgrow its limit")
-
-// A ledger is a meter that knows what has been reserved through it, and allows no
-// more than a limit.
-type ledger struct {
-	work.Meter
-	held, limit int64
-}
-
-func (l *ledger) Reserve(bytes int64) error {
-	if l.held+bytes > l.limit {
-		return errOverLimit
-	}
-	err := l.Meter.Reserve(bytes)
-	if err == nil {
-		l.held += bytes
-	}
-	return err
-}
-
-func (l *ledger) Release(bytes int64) {
-	l.held -= bytes
-	l.Meter.Release(bytes)
-}
-
-func (l *ledger) keepOnly(bytes int64) {
-	if l.held > bytes {
-		l.Release(l.held - bytes)
-	}
 }

@@ -198,7 +198,7 @@ func TestHierarchyOverItsLimitsIsLeftOut(t *testing.T) {
 	s, _ := scattered(t, 128, func(*grid.Rules) {})
 	for _, limits := range []buildLimits{{hierarchyWork: 1e4, bytes: 1e9}, {hierarchyWork: 1e12, bytes: 1e5}} {
 		var x index
-		account := &ledger{Meter: &enginetest.Meter{}, limit: limits.bytes}
+		account := &work.Account{Meter: &enginetest.Meter{}, Limit: limits.bytes}
 		if _, err := x.addHierarchy(account, s.base, limits); err != nil || x.hierarchy != nil || x.name != "" {
 			t.Errorf("limits %+v give %+v, %v", limits, x, err)
 		}

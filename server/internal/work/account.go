@@ -1,14 +1,25 @@
 package work
 
+import "errors"
+
+// ErrOverLimit means that a reservation would take an Account past its Limit.
+var ErrOverLimit = errors.New("the work would outgrow its limit")
+
 // An Account is a Meter that remembers what it reserved from another, so that an
 // engine can give it all back at once.
 type Account struct {
 	Meter
+	// Limit, unless it is 0, is the most that the account may hold.
+	Limit int64
+
 	held, growing int64
 }
 
 // Reserve implements Meter.
 func (a *Account) Reserve(bytes int64) error {
+	if a.Limit != 0 && a.held+bytes > a.Limit {
+		return ErrOverLimit
+	}
 	err := a.Meter.Reserve(bytes)
 	if err == nil {
 		a.held += bytes
@@ -21,6 +32,9 @@ func (a *Account) Release(bytes int64) {
 	a.held -= bytes
 	a.Meter.Release(bytes)
 }
+
+// Held returns what is reserved.
+func (a *Account) Held() int64 { return a.held }
 
 // Cover accounts for slices that grow by append, which now take this many bytes.
 // It keeps double that reserved, which is room for their next doubling.
