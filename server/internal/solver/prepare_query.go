@@ -209,8 +209,12 @@ func (p *preparedSession) fillMatrix(w *grid.World, sources, targets []grid.Cell
 			if row[j] > limit {
 				row[j] = math.Inf(1)
 			}
+			// A bypass may walk the whole way.
+			if err := pace.Spend(pairEffort + 8*source.To(target).Reach()); err != nil {
+				return err
+			}
 		}
-		if err := pace.Spend(climbEffort + pairEffort*len(targets)); err != nil {
+		if err := pace.Spend(climbEffort); err != nil {
 			return err
 		}
 	}

@@ -1,8 +1,6 @@
 package subgoal
 
 import (
-	"slices"
-
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/hierarchy"
 	"example.com/gridpath/server/internal/work"
@@ -90,14 +88,17 @@ func (g *Graph) listAlong(at grid.Cell, diagonal int, inLine [][4]int32) (length
 // It also returns how many entries the lists will have.
 func (g *Graph) jumpsInLine(pace *work.Pacer) (inLine [][4]int32, listed int, err error) {
 	w := g.world
-	inLine = slices.Repeat([][4]int32{{none, none, none, none}}, w.Width*w.Height)
+	inLine = make([][4]int32, w.Width*w.Height)
 	for i, ahead := range straights {
 		for n := range inLine {
 			if ahead.DRow+ahead.DCol > 0 { // the cell ahead must be done first
 				n = len(inLine) - 1 - n
 			}
+			if err := pace.Spend(32); err != nil {
+				return nil, 0, err
+			}
 			at := grid.Cell{Row: n / w.Width, Col: n % w.Width}
-			if !w.Open(at) {
+			if inLine[n][i] = none; !w.Open(at) {
 				continue
 			}
 			if next := at.Plus(ahead); w.Open(next) {
@@ -110,9 +111,6 @@ func (g *Graph) jumpsInLine(pace *work.Pacer) (inLine [][4]int32, listed int, er
 			}
 			if !g.mayStep(at, diagonals[i]) {
 				listed++ // the end of a list
-			}
-			if err := pace.Spend(32); err != nil {
-				return nil, 0, err
 			}
 		}
 	}
