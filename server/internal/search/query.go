@@ -32,6 +32,11 @@ type Query struct {
 	Closest bool
 }
 
+// HeadingsMatter reports whether the query has a heading that could change its cost.
+func (q *Query) HeadingsMatter(w *grid.World) bool {
+	return w.Turns.Matter() && (q.StartHeading != grid.Offset{} || q.GoalHeading != grid.Offset{})
+}
+
 // Limit returns the highest cost that counts: MaxCost, with slack for rounding
 // unless all prices are whole.
 func (q *Query) Limit(w *grid.World) float64 {
@@ -42,7 +47,7 @@ func (q *Query) Limit(w *grid.World) float64 {
 }
 
 func (q *Query) whole(w *grid.World) bool {
-	if !w.Whole || !w.Turns.Matter() || q.StartHeading == (grid.Offset{}) && q.GoalHeading == (grid.Offset{}) {
+	if !w.Whole || !q.HeadingsMatter(w) {
 		return w.Whole
 	}
 	for _, m := range w.Moves {

@@ -123,7 +123,7 @@ func (s *Session) startRouter() bool {
 // would repay the pass over the grid that it starts with.
 func (s *Session) suitsSpecialist(q *search.Query) bool {
 	w := s.world
-	if s.specialist == nil || len(q.Goals) != 1 || w.Turns.Matter() && (q.StartHeading != grid.Offset{} || q.GoalHeading != grid.Offset{}) {
+	if s.specialist == nil || len(q.Goals) != 1 || q.HeadingsMatter(w) {
 		return false
 	}
 	toGoal := q.Start.To(q.Goals[0])

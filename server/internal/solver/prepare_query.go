@@ -71,7 +71,7 @@ func (s *Session) openHierarchy() (p *preparedSession, err error) {
 // a miss is still a miss, and a cheapest path that avoids them is still cheapest.
 func (s *Session) solvePrepared(q *search.Query) (result search.Result, ok bool, err error) {
 	w := s.world
-	if len(q.Goals) > mostIndexedGoals || w.Turns.Matter() && (q.StartHeading != grid.Offset{} || q.GoalHeading != grid.Offset{}) {
+	if len(q.Goals) > mostIndexedGoals || q.HeadingsMatter(w) {
 		return result, false, nil
 	}
 	p, err := s.openHierarchy()
