@@ -11,6 +11,9 @@ import (
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
+// livenessService is the name to check for a server's health apart from its store's.
+const livenessService = "liveness"
+
 // healthService is the standard one, except that its watches can be ended.
 // Left open, a single one would hold up a graceful stop for ever.
 type healthService struct {
@@ -22,8 +25,18 @@ type healthService struct {
 func newHealthService() *healthService {
 	h := &healthService{Server: health.NewServer()}
 	h.watching, h.endWatches = context.WithCancel(context.Background())
-	h.SetServingStatus(pb.GridPathService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
+	h.SetServingStatus(livenessService, healthpb.HealthCheckResponse_SERVING)
 	return h
+}
+
+// setReady does nothing once the server is shutting down.
+func (h *healthService) setReady(ready bool) {
+	state := healthpb.HealthCheckResponse_NOT_SERVING
+	if ready {
+		state = healthpb.HealthCheckResponse_SERVING
+	}
+	h.SetServingStatus("", state)
+	h.SetServingStatus(pb.GridPathService_ServiceDesc.ServiceName, state)
 }
 
 func (h *healthService) Watch(request *healthpb.HealthCheckRequest, stream healthpb.Health_WatchServer) error {

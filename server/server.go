@@ -57,7 +57,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	if s.gate, err = newGate(config); err != nil {
 		return nil, err
 	}
-	if s.store, err = openStore(ctx, config); err != nil {
+	if s.store, err = openStore(ctx, config, s.health.setReady); err != nil {
 		return nil, &ConfigError{"StoreURL", err}
 	}
 	s.service = service.New(service.Config{
@@ -82,13 +82,13 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	return s, nil
 }
 
-func openStore(ctx context.Context, config Config) (*store.Store, error) {
+func openStore(ctx context.Context, config Config, report func(up bool)) (*store.Store, error) {
 	grids, err := store.Open(ctx, config.StoreURL)
 	if err != nil {
 		return nil, err
 	}
 	grids.Logger = config.Logger
-	if err := grids.Probe(ctx); err != nil {
+	if err := grids.Monitor(ctx, report); err != nil {
 		return nil, errors.Join(err, grids.Close())
 	}
 	return grids, nil

@@ -69,6 +69,9 @@ func codeOf(err error) codes.Code {
 		return codes.NotFound
 	case isAny(err, store.ErrDamaged):
 		return codes.DataLoss
+	case isAny(err, store.ErrDenied, store.ErrReadOnly):
+		// Not PERMISSION_DENIED, which would blame the caller's token.
+		return codes.FailedPrecondition
 	case isTooLarge(err), isAny(err, store.ErrFull, search.ErrTooManyStates):
 		return codes.ResourceExhausted
 	case isShed(err), isAny(err, store.ErrUnavailable):

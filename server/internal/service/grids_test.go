@@ -150,14 +150,19 @@ func TestOnlyCachedGridsAnswerWhileTheStoreIsDown(t *testing.T) {
 	h := start(t, service.Config{Store: openStore(t, "file://"+folder), DeleteLag: time.Nanosecond})
 	cached, other := h.put(rows(".#")), h.put(rows("#."))
 	wantCode(t, h.probe(cached), codes.OK)
-	// With a file in the folder's place, every operation fails.
-	must(0, os.RemoveAll(folder))
-	must(0, os.WriteFile(folder, nil, 0o600))
+	must(0, os.Rename(folder, folder+".away"))
 
+	_, putErr := h.tryPut(rows("##."))
+	_, listErr := h.ListGrids(h.ctx, &pb.ListGridsRequest{})
+	_, deleteErr := h.DeleteGrid(h.ctx, &pb.DeleteGridRequest{Id: cached.Id})
+	for _, err := range []error{h.probe(other), putErr, listErr, deleteErr} {
+		wantCode(t, err, codes.Unavailable)
+		detail[errdetails.RetryInfo](t, err)
+	}
 	wantCode(t, h.probe(cached), codes.OK)
-	err := h.probe(other)
-	wantCode(t, err, codes.Unavailable)
-	detail[errdetails.RetryInfo](t, err)
+
+	must(0, os.Rename(folder+".away", folder))
+	wantCode(t, h.probe(other), codes.OK)
 }
 
 func TestADamagedGridIsDataLossUntilItIsPutAgain(t *testing.T) {

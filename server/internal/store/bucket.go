@@ -3,32 +3,40 @@ package store
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"io/fs"
-	"iter"
 
+	"github.com/aws/aws-sdk-go-v2/feature/s3/transfermanager"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"gocloud.dev/blob"
 	_ "gocloud.dev/blob/memblob" // mem://
-	_ "gocloud.dev/blob/s3blob"  // s3://
 	"gocloud.dev/gcerrors"
 )
 
-// A bucket is a backend that needs no help to write whole and durable objects.
-type bucket struct{ blobs *blob.Bucket }
+// keysPerPage is the most that S3 lists in one answer.
+const keysPerPage = 1000
 
-// writerOptions keep an S3 upload to a few of the smallest parts at a time.
-var writerOptions = blob.WriterOptions{ContentType: "application/octet-stream", BufferSize: 5 << 20, MaxConcurrency: 1}
-
-func (b bucket) write(ctx context.Context, key string, fill func(io.Writer) error) error {
-	return b.writeWith(ctx, key, writerOptions, fill)
+// A bucket is a backend in S3 or in memory.
+type bucket struct {
+	blobs *blob.Bucket
+	// prefix is what the URL puts before every key.
+	prefix string
 }
 
-func (b bucket) writeWith(ctx context.Context, key string, options blob.WriterOptions, fill func(io.Writer) error) error {
+// check lists a key, which needs no permission beyond those of the other calls.
+func (b bucket) check(ctx context.Context) error {
+	_, _, err := b.blobs.ListPage(ctx, blob.FirstPageToken, 1, nil)
+	return err
+}
+
+func (b bucket) write(ctx context.Context, key string, fill func(io.Writer) error) error {
+	// Some servers make a missing bucket anew when they are sent an object.
+	if err := b.check(ctx); err != nil {
+		return err
+	}
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
-	w, err := b.blobs.NewWriter(ctx, key, &options)
+	w, err := b.blobs.NewWriter(ctx, key, &blob.WriterOptions{ContentType: "application/octet-stream", BeforeWrite: b.replaceUploader})
 	if err != nil {
 		return err
 	}
@@ -38,57 +46,70 @@ func (b bucket) writeWith(ctx context.Context, key string, options blob.WriterOp
 	return cmp.Or(err, w.Close())
 }
 
+func (b bucket) replaceUploader(as func(any) bool) error {
+	var client *s3.Client
+	var uploader *transfermanager.Client
+	if b.blobs.As(&client) && as(&uploader) {
+		*uploader = *newUploader(client)
+	}
+	return nil
+}
+
 func (b bucket) read(ctx context.Context, key string, length int64) (io.ReadCloser, error) {
 	r, err := b.blobs.NewRangeReader(ctx, key, 0, length, nil)
 	if err != nil {
-		return nil, markMissing(err)
+		return nil, b.explain(ctx, err)
 	}
 	return r, nil
 }
 
-func (b bucket) exists(ctx context.Context, key string) (bool, error) {
-	return b.blobs.Exists(ctx, key)
+func (b bucket) find(ctx context.Context, key string) error {
+	_, err := b.blobs.Attributes(ctx, key)
+	return b.explain(ctx, err)
 }
 
 func (b bucket) remove(ctx context.Context, key string) error {
-	return markMissing(b.blobs.Delete(ctx, key))
+	return b.explain(ctx, b.blobs.Delete(ctx, key))
 }
 
-func markMissing(err error) error {
-	if gcerrors.Code(err) == gcerrors.NotFound {
+// explain asks about the bucket when an error may be about it. The library has
+// one code for a missing object and a missing bucket, and the refusal of a HEAD
+// request has no body to say why.
+func (b bucket) explain(ctx context.Context, err error) error {
+	switch {
+	case s3Code(err) == "NoSuchKey":
 		return fs.ErrNotExist
+	case gcerrors.Code(err) == gcerrors.NotFound:
+		return cmp.Or(b.check(ctx), fs.ErrNotExist)
+	case isRefusal(err):
+		return cmp.Or(b.check(ctx), err)
 	}
 	return err
 }
 
-func (b bucket) Close() error { return b.blobs.Close() }
-
-// A remote is a bucket with the prefix that its URL puts before every key.
-type remote struct {
-	bucket
-	prefix string
-}
-
-func (r remote) keys(ctx context.Context, after string) iter.Seq2[string, error] {
-	skipAhead := func(as func(any) bool) error {
+func (b bucket) list(ctx context.Context, after string) (keys []string, more bool, err error) {
+	options := &blob.ListOptions{BeforeList: func(as func(any) bool) error {
 		var request *s3.ListObjectsV2Input
 		if as(&request) && after != "" {
-			request.StartAfter = new(r.prefix + after)
+			request.StartAfter = new(b.prefix + after)
 		}
 		return nil
-	}
-	return func(yield func(string, error) bool) {
-		objects := r.blobs.List(&blob.ListOptions{BeforeList: skipAhead})
-		for {
-			switch object, err := objects.Next(ctx); {
-			case errors.Is(err, io.EOF):
-				return
-			case err != nil:
-				yield("", err)
-				return
-			case object.Key > after && !yield(object.Key, nil):
-				return
+	}}
+	// A bucket in memory cannot start after a key, so it may take several pages.
+	token := blob.FirstPageToken
+	for len(keys) == 0 && len(token) > 0 {
+		var objects []*blob.ListObject
+		objects, token, err = b.blobs.ListPage(ctx, token, keysPerPage, options)
+		if err != nil {
+			return nil, false, err
+		}
+		for _, object := range objects {
+			if object.Key > after {
+				keys = append(keys, object.Key)
 			}
 		}
 	}
+	return keys, len(token) > 0, nil
 }
+
+func (b bucket) Close() error { return b.blobs.Close() }

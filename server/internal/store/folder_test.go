@@ -21,7 +21,9 @@ func wantFiles(t *testing.T, dir string, want ...string) {
 	files, err := os.ReadDir(dir)
 	var got []string
 	for _, file := range files {
-		got = append(got, file.Name())
+		if file.Name() != marksFolder {
+			got = append(got, file.Name())
+		}
 	}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("the folder holds %q, want %q; error %v", got, want, err)
@@ -43,8 +45,14 @@ func TestDefaultFolderIsCreatedByTheFirstPut(t *testing.T) {
 func TestOpeningNeedsNoHome(t *testing.T) {
 	t.Setenv("XDG_DATA_HOME", "")
 	t.Setenv("HOME", "")
-	if _, err := open(t, "").Put(t.Context(), sample); !errors.Is(err, ErrUnavailable) {
-		t.Errorf("Put: %v", err)
+	s := open(t, "")
+	for operation, err := range tryEverything(t, s) {
+		if !errors.Is(err, ErrUnavailable) {
+			t.Errorf("%s: %v", operation, err)
+		}
+	}
+	if err := s.check(t.Context()); err != nil {
+		t.Errorf("a server for inline grids alone would not be ready: %v", err)
 	}
 }
 

@@ -45,7 +45,12 @@ func (m *countingMeter) Release(bytes int64) { m.reserved -= bytes }
 func (m *countingMeter) Check() error        { return nil }
 
 func TestVersion1SampleOpens(t *testing.T) {
-	wantGrid(t, open(t, "file://./testdata/v1"), sampleID, sample)
+	dir := t.TempDir() // Opening a folder marks it.
+	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	wantGrid(t, open(t, "file://./v1"), sampleID, sample)
 	if id := ID(sample); id != sampleID {
 		t.Errorf("the sample's id changed to %s", id)
 	}

@@ -16,6 +16,12 @@ import (
 // chunkSize is how many values are handled between looks at the context.
 const chunkSize = 64 << 10
 
+// The form of an id.
+const (
+	idLength = 2 * sha256.Size
+	idDigits = "0123456789abcdef"
+)
+
 // ones is a chunk of an open board.
 var ones = bytes.Repeat([]byte{1}, chunkSize)
 
@@ -31,7 +37,7 @@ func ID(g *grid.Grid) string {
 
 // ValidID reports whether id has the form that [ID] returns.
 func ValidID(id string) bool {
-	return len(id) == 2*sha256.Size && strings.Trim(id, "0123456789abcdef") == ""
+	return len(id) == idLength && strings.Trim(id, idDigits) == ""
 }
 
 // An idHash computes an id from the values that are written to it.

@@ -44,20 +44,47 @@ func (s *Store) ids(ctx context.Context, after string, limit int) ([]string, err
 	if after != "" {
 		after += keySuffix
 	}
-	dog := watch(ctx, readPatience)
-	defer dog.stop()
 	var ids []string
-	for key, err := range s.objects.keys(dog, after) {
+	for {
+		dog := watch(ctx, readPatience)
+		keys, more, err := s.objects.list(dog, after)
+		dog.stop()
 		if err != nil {
 			return nil, err
 		}
-		if id, isGrid := strings.CutSuffix(key, keySuffix); isGrid && ValidID(id) {
-			if ids = append(ids, id); len(ids) == limit {
-				break
+		for _, key := range keys {
+			if id, isGrid := strings.CutSuffix(key, keySuffix); isGrid && ValidID(id) && len(ids) < limit {
+				ids = append(ids, id)
 			}
 		}
+		if !more || len(ids) == limit {
+			return ids, nil
+		}
+		after, more = skipForeign(keys[len(keys)-1])
+		if !more {
+			return ids, nil
+		}
 	}
-	return ids, nil
+}
+
+// skipForeign returns where a listing that has reached key may resume without
+// missing a grid, and false if none can follow. So any number of keys such as
+// "backup/..." cost one page.
+func skipForeign(key string) (after string, more bool) {
+	rest := strings.TrimLeft(key, idDigits)
+	digits := key[:len(key)-len(rest)]
+	switch {
+	case rest == "" || len(digits) >= idLength:
+		return key, true
+	case rest[0] < '0':
+		return digits + "0", true
+	case rest[0] < 'a':
+		return digits + "a", true
+	case digits == "":
+		return "", false
+	}
+	last := len(digits) - 1
+	return digits[:last] + string(digits[last]+1), true
 }
 
 // describeAll leaves out the grids that were deleted since they were listed.

@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"net/url"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
-	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"gocloud.dev/blob"
 )
@@ -22,16 +20,19 @@ var errURL = errors.New("want file:///DIR, mem:// or s3://BUCKET")
 // Open opens the store at a file://, mem:// or s3:// URL. An empty URL means a
 // folder in the user's data directory, which is created by the first Put.
 func Open(ctx context.Context, location string) (*Store, error) {
-	objects, err := openBackend(ctx, location)
+	s := &Store{Logger: slog.New(slog.DiscardHandler), failures: make(chan struct{}, 1)}
+	objects, err := s.openBackend(ctx, location)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{Logger: slog.New(slog.DiscardHandler), objects: objects}, nil
+	s.objects = objects
+	s.open, s.markClosed = context.WithCancel(context.Background())
+	return s, nil
 }
 
-func openBackend(ctx context.Context, location string) (backend, error) {
+func (s *Store) openBackend(ctx context.Context, location string) (backend, error) {
 	if location == "" {
-		return newFolder(defaultFolder), nil
+		return &folder{site: defaultSite()}, nil
 	}
 	u, err := url.Parse(location)
 	switch {
@@ -41,30 +42,39 @@ func openBackend(ctx context.Context, location string) (backend, error) {
 		return nil, errors.New("credentials belong in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, not in the URL")
 	case u.Scheme == "file":
 		return openFolder(u)
-	case u.Scheme != "mem" && u.Scheme != "s3":
-		return nil, errURL
-	case strings.Trim(u.Path, "/") != "":
+	case u.Scheme == "mem" || u.Scheme == "s3":
+		return s.openBucket(ctx, u)
+	}
+	return nil, errURL
+}
+
+func (s *Store) openBucket(ctx context.Context, u *url.URL) (backend, error) {
+	if strings.Trim(u.Path, "/") != "" {
 		// The library would ignore the path, and mix these grids with others.
 		return nil, errors.New("to use part of a bucket, write s3://BUCKET?prefix=FOLDER/")
 	}
-	blobs, err := blob.OpenBucket(ctx, location)
+	options, err := url.ParseQuery(u.RawQuery)
 	if err != nil {
 		return nil, err
 	}
-	retrySooner(blobs)
-	return remote{bucket{blobs}, u.Query().Get("prefix")}, nil
-}
-
-// retrySooner cuts the seconds that the S3 client sleeps between attempts, which
-// would use up a caller's deadline before it heard that the store is down. The
-// URL has no option for this, so the client is replaced where it stands.
-func retrySooner(blobs *blob.Bucket) {
+	for name, values := range options {
+		// From an unset shell variable, an empty endpoint would mean Amazon's.
+		if slices.Contains(values, "") {
+			return nil, fmt.Errorf("%q is empty in the URL; give it a value, or leave it out", name)
+		}
+	}
+	blobs, err := blob.OpenBucket(ctx, u.String())
+	if err != nil {
+		return nil, err
+	}
 	var client *s3.Client
 	if blobs.As(&client) {
-		options := client.Options()
-		options.Retryer = retry.AddWithMaxBackoffDelay(options.Retryer, 100*time.Millisecond)
-		*client = *s3.New(options)
+		if client.Options().Region == "" && !options.Has("endpoint") {
+			return nil, errors.Join(errors.New("name the bucket's region, as in s3://BUCKET?region=eu-west-1"), blobs.Close())
+		}
+		s.tuneS3(client)
 	}
+	return bucket{blobs, options.Get("prefix")}, nil
 }
 
 func openFolder(u *url.URL) (backend, error) {
@@ -79,22 +89,6 @@ func openFolder(u *url.URL) (backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := newFolder(func() (string, error) { return dir, nil })
+	f := &folder{site: newSite(dir)}
 	return f, f.create()
-}
-
-// Probe is for start-up. It fails if an S3 server refuses the bucket or the
-// credentials. One that does not answer may do so later, and is only logged.
-func (s *Store) Probe(ctx context.Context) error {
-	if _, isRemote := s.objects.(remote); !isRemote {
-		return nil
-	}
-	_, err := s.ids(ctx, "", 1)
-	switch status := httpStatus(err); {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound:
-		return fmt.Errorf("check the bucket and the credentials: %w", err)
-	case err != nil:
-		s.Logger.WarnContext(ctx, "store does not answer", "error", err)
-	}
-	return nil
 }

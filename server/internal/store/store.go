@@ -9,7 +9,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"iter"
 	"log/slog"
 
 	"example.com/gridpath/server/internal/grid"
@@ -19,16 +18,20 @@ import (
 // keySuffix follows the id in an object's key.
 const keySuffix = ".grid"
 
-// A backend holds objects by key. A missing object is [fs.ErrNotExist].
+// A backend holds objects by key. A missing object is [fs.ErrNotExist], but only
+// while the folder or bucket that should hold it is there.
 type backend interface {
+	// check fails if the folder or bucket is not there, or cannot be used.
+	check(ctx context.Context) error
 	// write replaces an object with all that fill writes, durably, or not at all.
 	write(ctx context.Context, key string, fill func(io.Writer) error) error
-	// read opens the first length bytes of an object, or with -1 all of it.
+	// read opens at least the first length bytes of an object, or with -1 all of it.
 	read(ctx context.Context, key string, length int64) (io.ReadCloser, error)
-	exists(ctx context.Context, key string) (bool, error)
+	// find returns nil if the object exists.
+	find(ctx context.Context, key string) error
 	remove(ctx context.Context, key string) error
-	// keys yields, in order, the keys greater than after.
-	keys(ctx context.Context, after string) iter.Seq2[string, error]
+	// list returns, in order, the first keys greater than after, and whether more follow.
+	list(ctx context.Context, after string) (keys []string, more bool, err error)
 	io.Closer
 }
 
@@ -38,6 +41,10 @@ type Store struct {
 	// Set it before first use.
 	Logger  *slog.Logger
 	objects backend
+
+	failures   chan struct{}   // Wakes the monitor.
+	open       context.Context // Ends at Close.
+	markClosed context.CancelFunc
 }
 
 // Put stores g durably and returns its id. It writes even if the object exists,
@@ -83,30 +90,50 @@ func (s *Store) Exists(ctx context.Context, id string) (bool, error) {
 	if !ValidID(id) {
 		return false, ErrBadID
 	}
-	dog := watch(ctx, readPatience)
-	defer dog.stop()
-	found, err := s.objects.exists(dog, id+keySuffix)
-	if err != nil {
+	err := s.attempt(ctx, s.objects.find, id)
+	if ignoreMissing(err) != nil {
 		return false, s.report(ctx, "exists", id, err)
 	}
-	return found, nil
+	return err == nil, nil
 }
 
 // Delete removes the grid with this id, damaged or not.
 func (s *Store) Delete(ctx context.Context, id string) error {
-	if !ValidID(id) {
-		return ErrBadID
+	switch found, err := s.Exists(ctx, id); {
+	case err != nil:
+		return err
+	case !found:
+		return ErrNotFound
 	}
+	err := ignoreMissing(s.attempt(ctx, s.objects.remove, id))
+	if err == nil {
+		return nil
+	}
+	// It may have taken effect all the same. Told to try again, the caller would
+	// then hear that there never was such a grid.
+	if errors.Is(s.attempt(ctx, s.objects.find, id), fs.ErrNotExist) {
+		s.Logger.WarnContext(ctx, "store deleted a grid, but reported a failure", "id", id, "error", err)
+		return nil
+	}
+	return s.report(ctx, "delete", id, err)
+}
+
+// attempt runs a short operation on a grid's object, under a watchdog.
+func (s *Store) attempt(ctx context.Context, operation func(context.Context, string) error, id string) error {
 	dog := watch(ctx, readPatience)
 	defer dog.stop()
-	switch err := s.objects.remove(dog, id+keySuffix); {
-	case errors.Is(err, fs.ErrNotExist):
-		return ErrNotFound
-	case err != nil:
-		return s.report(ctx, "delete", id, err)
+	return operation(dog, id+keySuffix)
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // Close releases the store's resources.
-func (s *Store) Close() error { return s.objects.Close() }
+func (s *Store) Close() error {
+	s.markClosed()
+	return s.objects.Close()
+}

@@ -32,6 +32,7 @@ func open(t *testing.T, url string) *Store {
 func eachBackend(t *testing.T, test func(*testing.T, *Store)) {
 	t.Run("mem", func(t *testing.T) { test(t, open(t, "mem://")) })
 	t.Run("file", func(t *testing.T) { test(t, open(t, "file://"+t.TempDir())) })
+	t.Run("s3", func(t *testing.T) { test(t, openS3(t, newMockBucket().serve)) })
 }
 
 func put(t *testing.T, s *Store, g *grid.Grid) string {
@@ -166,6 +167,25 @@ func TestListPagesThroughGridsAlone(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSkippingForeignKeysSkipsNoGrid(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	word := func(letters string, length int) string {
+		text := make([]byte, length)
+		for i := range text {
+			text[i] = letters[rng.IntN(len(letters))]
+		}
+		return string(text)
+	}
+	for range 100_000 {
+		id := word("09af", idLength)
+		key := id[:rng.IntN(idLength+1)] + word("./019:`abfg~\xff", rng.IntN(4))
+		after, more := skipForeign(key)
+		if gridKey := id + keySuffix; more && after < key || gridKey > key && (!more || gridKey <= after) {
+			t.Fatalf("from %q it goes to %q, %v, with the grid %s", key, after, more, id)
+		}
+	}
 }
 
 func TestGetAnswersToTheMeter(t *testing.T) {
