@@ -2,11 +2,7 @@ package server
 
 import (
 	"context"
-	"crypto/sha256"
-	"errors"
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
 	"google.golang.org/grpc"
@@ -26,60 +22,42 @@ const (
 	writer
 )
 
-var roleNames = map[string]role{"read": reader, "write": writer}
+// openTo lists what needs less than leave to write. A new RPC is for writers alone until it is added.
+var openTo = map[string]role{
+	healthpb.Health_Check_FullMethodName: anonymous,
+	healthpb.Health_List_FullMethodName:  anonymous,
+	healthpb.Health_Watch_FullMethodName: anonymous,
 
-func roleNeeded(fullMethod string) role {
-	switch {
-	case strings.HasPrefix(fullMethod, "/"+healthpb.Health_ServiceDesc.ServiceName+"/"):
-		return anonymous
-	case fullMethod == pb.GridPathService_PutGrid_FullMethodName, fullMethod == pb.GridPathService_DeleteGrid_FullMethodName:
-		return writer
-	default:
-		return reader
-	}
+	pb.GridPathService_Solve_FullMethodName:       reader,
+	pb.GridPathService_Trace_FullMethodName:       reader,
+	pb.GridPathService_SolveBatch_FullMethodName:  reader,
+	pb.GridPathService_SolveMatrix_FullMethodName: reader,
+	pb.GridPathService_SolveField_FullMethodName:  reader,
+	pb.GridPathService_GetGrid_FullMethodName:     reader,
+	pb.GridPathService_ListGrids_FullMethodName:   reader,
+	pb.GridPathService_PrepareGrid_FullMethodName: reader,
+	pb.GridPathService_GetLimits_FullMethodName:   reader,
 }
 
-// tokenRoles is keyed by hash, so the time that a look-up takes says nothing of a token.
-type tokenRoles map[[sha256.Size]byte]role
-
-// parseTokens reads lines of "TOKEN read" or "TOKEN write". Its errors quote
-// nothing, since any word of a malformed line might be a token.
-func parseTokens(contents [][]byte) (tokenRoles, error) {
-	roles := tokenRoles{}
-	for i, line := range strings.Split(string(contents[0]), "\n") {
-		words := strings.Fields(line)
-		if len(words) == 0 || strings.HasPrefix(words[0], "#") {
-			continue
-		}
-		if strings.ContainsFunc(words[0], func(r rune) bool { return r < '!' || r > '~' }) {
-			return nil, fmt.Errorf("line %d: a token must be printable ASCII, in a file saved as UTF-8", i+1)
-		}
-		if len(words) < 2 || roleNames[words[1]] == anonymous || len(words) > 2 && !strings.HasPrefix(words[2], "#") {
-			return nil, fmt.Errorf(`line %d: want a token, a space, and then "read" or "write"`, i+1)
-		}
-		key := sha256.Sum256([]byte(words[0]))
-		if roles[key] != anonymous {
-			return nil, fmt.Errorf("line %d: this token is already listed", i+1)
-		}
-		roles[key] = roleNames[words[1]]
+func roleNeeded(fullMethod string) role {
+	if needed, listed := openTo[fullMethod]; listed {
+		return needed
 	}
-	return roles, nil
+	if isReflection(fullMethod) {
+		return reader
+	}
+	return writer
 }
 
 // A gate checks bearer tokens. With no token file it lets everyone in.
-type gate struct{ tokens *reloader[tokenRoles] }
+type gate struct{ tokens *reloader[grants] }
 
 func newGate(config Config) (gate, error) {
 	if config.TokenFile == "" {
 		return gate{}, nil
 	}
-	tokens := &reloader[tokenRoles]{paths: []string{config.TokenFile}, parse: parseTokens, interval: time.Second, logger: config.Logger}
-	_, err := tokens.load()
-	if err == nil && len(tokens.value) == 0 {
-		// Only at start: emptying the file later is how the last token is revoked.
-		err = errors.New("the file lists no token")
-	}
-	if err != nil {
+	tokens := &reloader[grants]{paths: []string{config.TokenFile}, parse: parseTokens, interval: reloadInterval, logger: config.Logger}
+	if _, err := tokens.load(); err != nil {
 		return gate{}, &ConfigError{"TokenFile", err}
 	}
 	return gate{tokens}, nil
@@ -87,21 +65,31 @@ func newGate(config Config) (gate, error) {
 
 // require checks the token in ctx's incoming metadata.
 func (g gate) require(ctx context.Context, needed role) error {
+	_, err := g.admit(ctx, needed)
+	return err
+}
+
+// admit is like require, and names the token's holder if one was needed.
+func (g gate) admit(ctx context.Context, needed role) (holder string, err error) {
 	if g.tokens == nil || needed == anonymous {
-		return nil
+		return "", nil
 	}
 	token, err := auth.AuthFromMD(ctx, "bearer")
 	if err != nil {
-		return status.Error(codes.Unauthenticated, `this server needs the header "authorization: Bearer TOKEN"`)
+		return "", status.Error(codes.Unauthenticated, `this server needs the header "authorization: Bearer TOKEN"`)
 	}
-	switch held := g.tokens.current()[sha256.Sum256([]byte(strings.TrimSpace(token)))]; {
-	case held == anonymous:
-		return status.Error(codes.Unauthenticated, "the bearer token is not valid")
-	case held < needed:
-		return status.Error(codes.PermissionDenied, "the bearer token is read-only")
+	held := g.tokens.recent().of(strings.TrimSpace(token))
+	switch {
+	case held.role == anonymous:
+		return "", status.Error(codes.Unauthenticated, "the bearer token is not valid")
+	case held.role < needed:
+		return "", status.Error(codes.PermissionDenied, "the bearer token is read-only")
 	}
-	return nil
+	return held.holder, nil
 }
+
+// holderKey is the context key of the name that stands for a call's token.
+type holderKey struct{}
 
 // authorize is the [auth.AuthFunc] for every call.
 func (g gate) authorize(ctx context.Context) (context.Context, error) {
@@ -109,7 +97,11 @@ func (g gate) authorize(ctx context.Context) (context.Context, error) {
 	if isReflection(method) {
 		return ctx, nil // See authorizeReflection.
 	}
-	return ctx, g.require(ctx, roleNeeded(method))
+	holder, err := g.admit(ctx, roleNeeded(method))
+	if holder != "" {
+		ctx = context.WithValue(ctx, holderKey{}, holder)
+	}
+	return ctx, err
 }
 
 func isReflection(fullMethod string) bool { return strings.HasPrefix(fullMethod, "/grpc.reflection.") }

@@ -101,26 +101,53 @@ func TestHTTPPortsTakeTheSameTokens(t *testing.T) {
 	}
 }
 
-func TestTokensFollowTheirFile(t *testing.T) {
-	file := writeFile(t, "", "old read")
+func TestOnlyTokensThatAreValidlyListedNowAreIn(t *testing.T) {
+	const both, deleted = "secret-a read\nsecret-b read\n", "deleted"
+	file := writeFile(t, "", both)
 	r := newRig(t, Config{TokenFile: file}, func(s *Server) { s.gate.tokens.interval = 0 })
 	api := r.api()
-	for _, step := range []struct {
-		content  string
-		old, new codes.Code
-	}{
-		{"new read", codes.Unauthenticated, codes.OK},
-		{"secret-with-no-role", codes.Unauthenticated, codes.OK},
-		{"", codes.Unauthenticated, codes.Unauthenticated},
-	} {
-		writeFile(t, file, step.content)
-		for token, want := range map[string]codes.Code{"old": step.old, "new": step.new} {
+	wantIn := func(content, valid string) {
+		t.Helper()
+		writeFile(t, file, content)
+		if content == deleted {
+			if err := os.Remove(file); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for _, token := range []string{"secret-a", "secret-b"} {
+			want := codes.Unauthenticated
+			if strings.Contains(valid, token) {
+				want = codes.OK
+			}
 			_, err := api.Solve(withToken(t.Context(), token), smallSolve())
-			wantCode(t, token+" after "+step.content, err, want)
+			wantCode(t, token+" after "+content, err, want)
 		}
 	}
-	if log := r.logged(); strings.Count(log, "cannot reload") != 1 || strings.Contains(log, "secret") {
-		t.Errorf("the log should report the bad file once, without quoting it:\n%s", log)
+	faults := map[string]string{
+		"secret-c raed\nsecret-b read":                 "secret-b",
+		"secret-a raed\nsecret-b read":                 "secret-b",
+		"secret-a read\nsecret-b read\nsecret-a write": "secret-b",
+		"":      "",
+		deleted: "",
+	}
+	for content, valid := range faults {
+		wantIn(content, valid)
+		wantIn(both, both)
+	}
+	wantIn("secret-b read", "secret-b")
+	if log := r.logged(); strings.Count(log, "reloaded with a fault") != len(faults) || strings.Contains(log, "secret") {
+		t.Errorf("the log should report each bad file once, without quoting it:\n%s", log)
+	}
+}
+
+func TestAnUnlistedMethodIsForWriters(t *testing.T) {
+	r := newRig(t, Config{TokenFile: writeFile(t, "", tokenList)}, func(s *Server) {
+		s.grpc.RegisterService(&grpc.ServiceDesc{ServiceName: "Later", Streams: []grpc.StreamDesc{{
+			StreamName: "Erase", ServerStreams: true, Handler: func(any, grpc.ServerStream) error { return nil },
+		}}}, nil)
+	})
+	for token, want := range map[string]codes.Code{"secret-r": codes.PermissionDenied, "secret-w": codes.OK} {
+		wantCode(t, token, callEmpty(withToken(t.Context(), token), r.dial(), "/Later/Erase"), want)
 	}
 }
 
@@ -141,20 +168,20 @@ func TestTokensFromAPipeAreKept(t *testing.T) {
 }
 
 func TestTokenFileAsPeopleSaveIt(t *testing.T) {
-	load := func(content string) tokenRoles {
+	load := func(content string) grants {
 		g, err := newGate(Config{TokenFile: writeFile(t, "", content)})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return g.tokens.value
 	}
-	if !reflect.DeepEqual(load("\uFEFFsecret-r\tread \r\n\r\n# the editor\r\n  secret-w  write # since May"), load(tokenList)) {
+	if !reflect.DeepEqual(load("\uFEFFsecret-r\tread \r\n\r\n# the editor\r\n  secret-w  write # since May"), load("secret-r read\n\n\nsecret-w write")) {
 		t.Error("a byte order mark, line ends, spaces or comments changed the tokens")
 	}
 }
 
 func TestBadTokenFileNamesTheLineAndNoToken(t *testing.T) {
-	for _, line := range []string{"secret", "write secret", "secret admin", "secret read write", "secret-r write", "secret\u200b read"} {
+	for _, line := range []string{"secret", "write secret", "secret admin", "secret read write", "secret read secret", "secret read name=a b", "secret-r write", "secret\u200b read"} {
 		_, err := parseTokens([][]byte{[]byte(tokenList + line)})
 		if err == nil || !strings.Contains(err.Error(), "line 3") || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q gave %v", line, err)

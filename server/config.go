@@ -57,7 +57,7 @@ type Config struct {
 	// ClientCAFile requires a client certificate from one of its authorities.
 	ClientCAFile string
 	// TokenFile requires a bearer token for all but health checks. Each of its
-	// lines is "TOKEN read" or "TOKEN write".
+	// lines is "TOKEN read" or "TOKEN write", and may end with "name=NAME" for the log.
 	TokenFile string
 	// Insecure allows listeners beyond loopback without TLS and authentication.
 	Insecure bool
@@ -68,7 +68,7 @@ type Config struct {
 	// loopback answers to.
 	AllowedHosts []string
 
-	// Logger gets failures and refused tokens, and at level Debug every call.
+	// Logger gets writes, failures and refused tokens, and at level Debug every call.
 	Logger *slog.Logger
 	// TracerProvider, if set, gets a span for each call.
 	TracerProvider trace.TracerProvider

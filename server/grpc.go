@@ -74,6 +74,7 @@ func (s *Server) middleware() []grpc.ServerOption {
 		logging.WithLevels(logLevel),
 		logging.WithDisableLoggingFields(logging.SystemTag[0], logging.ComponentFieldKey, logging.MethodTypeFieldKey),
 	}
+	audit := auditor{s.config.Logger}
 	onPanic := recovery.WithRecoveryHandlerContext(s.reportPanic)
 	options := []grpc.ServerOption{
 		grpc.ChainUnaryInterceptor(
@@ -81,6 +82,7 @@ func (s *Server) middleware() []grpc.ServerOption {
 			logging.UnaryServerInterceptor(log, logOptions...),
 			recovery.UnaryServerInterceptor(onPanic),
 			auth.UnaryServerInterceptor(s.gate.authorize),
+			audit.unary,
 		),
 		grpc.ChainStreamInterceptor(
 			s.metrics.calls.StreamServerInterceptor(),
@@ -88,6 +90,7 @@ func (s *Server) middleware() []grpc.ServerOption {
 			recovery.StreamServerInterceptor(onPanic),
 			auth.StreamServerInterceptor(s.gate.authorize),
 			s.gate.authorizeReflection,
+			audit.stream,
 		),
 	}
 	if s.config.TracerProvider != nil {

@@ -101,7 +101,7 @@ func (s *Server) Serve(listener net.Listener) error {
 	if err := s.config.CheckAddress(listener.Addr()); err != nil {
 		return errors.Join(err, listener.Close())
 	}
-	if err := s.grpc.Serve(cuttableListener{listener, s.cut}); !errors.Is(err, grpc.ErrServerStopped) {
+	if err := s.grpc.Serve(cuttableListener{s.revocable(listener), s.cut}); !errors.Is(err, grpc.ErrServerStopped) {
 		return err
 	}
 	return nil
@@ -109,13 +109,13 @@ func (s *Server) Serve(listener net.Listener) error {
 
 // ServeWeb answers Connect and gRPC-Web calls, and serves the playground at "/".
 func (s *Server) ServeWeb(listener net.Listener) error {
-	return s.serveHTTP(s.web, listener)
+	return s.serveHTTP(s.web, s.revocable(listener))
 }
 
 // ServeMetrics serves Prometheus metrics at /metrics, readiness at /healthz, and
 // [Config.Debug].
 func (s *Server) ServeMetrics(listener net.Listener) error {
-	return s.serveHTTP(s.metricsHTTP, listener)
+	return s.serveHTTP(s.metricsHTTP, s.revocable(listener))
 }
 
 // Shutdown turns health to NOT_SERVING, waits out [Config.DrainDelay], stops

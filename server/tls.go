@@ -17,6 +17,8 @@ func newTLSConfig(config Config) (*tls.Config, error) {
 		paths:  []string{config.TLSCertFile, config.TLSKeyFile},
 		parse:  func(pem [][]byte) (tls.Certificate, error) { return tls.X509KeyPair(pem[0], pem[1]) },
 		logger: config.Logger,
+		// Halfway through a rotation, the new certificate lies beside the old key.
+		keepLastGood: true,
 	}
 	if _, err := pair.load(); err != nil {
 		// The key is at fault only if the certificate is sound by itself.
@@ -33,7 +35,7 @@ func newTLSConfig(config Config) (*tls.Config, error) {
 		}
 	}
 
-	return &tls.Config{GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {
+	return &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
 		current := &tls.Config{
 			Certificates: []tls.Certificate{pair.current()},
 			MinVersion:   tls.VersionTLS12,
@@ -42,22 +44,23 @@ func newTLSConfig(config Config) (*tls.Config, error) {
 			SessionTicketsDisabled: true,
 		}
 		if clientCAs != nil {
-			current.ClientAuth, current.ClientCAs = tls.RequireAndVerifyClientCert, clientCAs.current()
+			requireClientCertificate(current, hello.Conn, clientCAs)
 		}
 		return current, nil
 	}}, nil
 }
 
 func loadCertificates(path string, logger *slog.Logger) (*reloader[*x509.CertPool], error) {
-	pool := &reloader[*x509.CertPool]{paths: []string{path}, parse: parseCertificates, logger: logger}
+	pool := &reloader[*x509.CertPool]{paths: []string{path}, parse: parseCertificates, interval: reloadInterval, logger: logger}
 	_, err := pool.load()
 	return pool, err
 }
 
+// parseCertificates never returns a nil pool, which would trust the system's authorities.
 func parseCertificates(pem [][]byte) (*x509.CertPool, error) {
 	pool := x509.NewCertPool()
 	if !pool.AppendCertsFromPEM(pem[0]) {
-		return nil, errors.New("the file holds no PEM certificate")
+		return pool, errors.New("the file holds no PEM certificate")
 	}
 	return pool, nil
 }

@@ -1,12 +1,17 @@
 package server
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"net"
 	"net/http"
 	"os"
 	"testing"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 
 	"example.com/gridpath/client"
 	pb "example.com/gridpath/gen/gridpath/v1"
@@ -73,6 +78,66 @@ func TestMutualTLS(t *testing.T) {
 	copyFile(t, stranger.Cert, authorities)
 	r.wantPorts("a certificate that was withdrawn", resuming, false)
 	r.wantPorts("a certificate that was added", trusting(t, own, stranger), true)
+}
+
+func TestClientAuthoritiesThatAreGoneLetNobodyIn(t *testing.T) {
+	own, friend := testcert.New(t), testcert.New(t)
+	authorities := copyFile(t, friend.Cert, "")
+	r := newRig(t, Config{TLSCertFile: own.Cert, TLSKeyFile: own.Key, ClientCAFile: authorities})
+	for name, spoil := range map[string]func() error{
+		"emptied": func() error { return os.Truncate(authorities, 0) },
+		"cut off": func() error { return os.Truncate(authorities, 100) },
+		"deleted": func() error { return os.Remove(authorities) },
+	} {
+		if err := spoil(); err != nil {
+			t.Fatal(err)
+		}
+		r.wantPorts("with the file "+name, trusting(t, own, friend), false)
+		copyFile(t, friend.Cert, authorities)
+		r.wantPorts("with the file restored", trusting(t, own, friend), true)
+	}
+}
+
+func TestWithdrawingAnAuthorityClosesOnlyItsConnections(t *testing.T) {
+	own, kept, withdrawn := testcert.New(t), testcert.New(t), testcert.New(t)
+	keptPEM, keptErr := os.ReadFile(kept.Cert)
+	withdrawnPEM, withdrawnErr := os.ReadFile(withdrawn.Cert)
+	if err := errors.Join(keptErr, withdrawnErr); err != nil {
+		t.Fatal(err)
+	}
+	authorities := writeFile(t, "", string(keptPEM)+string(withdrawnPEM))
+	r := newRig(t, Config{TLSCertFile: own.Cert, TLSKeyFile: own.Key, ClientCAFile: authorities})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	r.clientTLS = trusting(t, own, kept)
+	upload, err := r.api().PutGrid(ctx)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.clientTLS = trusting(t, own, withdrawn)
+	var watches []healthpb.Health_WatchClient
+	for _, r.grpcAddr = range []string{r.grpcAddr, r.webAddr} {
+		watch, err := healthpb.NewHealthClient(r.dial()).Watch(ctx, &healthpb.HealthCheckRequest{})
+		if err == nil {
+			_, err = watch.Recv()
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		watches = append(watches, watch)
+	}
+
+	if err := os.Rename(copyFile(t, kept.Cert, ""), authorities); err != nil {
+		t.Fatal(err)
+	}
+	for _, watch := range watches {
+		_, err := watch.Recv()
+		wantCode(t, "a stream of the withdrawn client", err, codes.Unavailable)
+	}
+	time.Sleep(reloadInterval)                                   // So that the other connection has been checked too.
+	_ = upload.Send(&pb.PutGridRequest{Grid: client.Rows("..")}) // CloseAndRecv reports any failure.
+	_, err = upload.CloseAndRecv()
+	wantCode(t, "a stream of the other client", err, codes.OK)
 }
 
 func TestWhichAddressesNeedSecurity(t *testing.T) {

@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -19,20 +20,28 @@ var version string
 func main() {
 	ctx, restoreSignals := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	context.AfterFunc(ctx, restoreSignals) // A second signal ends the process at once.
-	if err := newCommand().ExecuteContext(ctx); err != nil {
+	var s settings
+	err := newCommand(&s, captureLibraryLogs).ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return
+	case s.logFormat == "json":
+		newLogger(s, os.Stderr).Error("cannot serve", "error", err)
+	default:
 		fmt.Fprintln(os.Stderr, "gridpathd:", err)
-		os.Exit(1)
 	}
+	os.Exit(1)
 }
 
-func newCommand() *cobra.Command {
-	var s settings
+// newCommand fills s, and gives the log to useLogger before it serves.
+func newCommand(s *settings, useLogger func(*slog.Logger)) *cobra.Command {
 	command := &cobra.Command{
 		Use: "gridpathd",
 		Long: `Serves exact cheapest paths on grids over gRPC, with reflection and health checks.
 
 Each setting can also come from the environment: --memory-budget from
-GRIDPATHD_MEMORY_BUDGET, and so on. A flag wins over its variable.`,
+GRIDPATHD_MEMORY_BUDGET, and so on. A flag wins over its variable.
+Neither may be empty.`,
 		Example: `  gridpathd
   gridpathd --http 127.0.0.1:8080 --metrics 127.0.0.1:9090 --store file:///srv/grids
   gridpathd --listen :50051 --tls-cert tls.crt --tls-key tls.key --token-file tokens`,
@@ -44,7 +53,9 @@ GRIDPATHD_MEMORY_BUDGET, and so on. A flag wins over its variable.`,
 			if err := s.complete(command.Flags()); err != nil {
 				return err
 			}
-			return nameFlag(run(command.Context(), s, command.ErrOrStderr()))
+			s.Logger = newLogger(*s, command.ErrOrStderr())
+			useLogger(s.Logger)
+			return nameFlag(run(command.Context(), *s))
 		},
 	}
 	s.addTo(command.Flags())

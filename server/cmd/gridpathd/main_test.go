@@ -39,6 +39,7 @@ func TestMain(m *testing.M) {
 type daemon struct {
 	*exec.Cmd
 	addresses map[string]string // By "grpc", "web" and "metrics".
+	log       io.Reader         // What follows the start.
 }
 
 func gridpathd(t *testing.T, environment []string, args ...string) *exec.Cmd {
@@ -51,9 +52,10 @@ func start(t *testing.T, environment []string, args ...string) daemon {
 	t.Helper()
 	ports := []string{"--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--metrics", "127.0.0.1:0"}
 	args = append(append(ports, "--store", "mem://", "--log-format", "json", "--drain-delay", "0"), args...)
-	d := daemon{gridpathd(t, environment, args...), map[string]string{}}
+	d := daemon{Cmd: gridpathd(t, environment, args...), addresses: map[string]string{}}
 	log, err := d.StderrPipe()
 	must(t, err)
+	d.log = log
 	must(t, d.Start())
 	t.Cleanup(func() { _ = d.Wait() }) // The test's context kills it.
 	for lines := bufio.NewScanner(log); len(d.addresses) < 3 && lines.Scan(); {

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
-	"log/slog"
 	"net"
 	"net/http"
 	_ "net/http/pprof" // Fills http.DefaultServeMux, which only --pprof serves.
@@ -18,8 +16,7 @@ import (
 const exitStepTimeout = 1500 * time.Millisecond
 
 // run serves until ctx ends or a listener fails, and then drains.
-func run(ctx context.Context, s settings, logs io.Writer) error {
-	s.Logger = newLogger(s, logs)
+func run(ctx context.Context, s settings) error {
 	if s.pprof {
 		s.Debug = http.DefaultServeMux
 	}
@@ -56,14 +53,6 @@ func run(ctx context.Context, s settings, logs io.Writer) error {
 	case err := <-stopped:
 		return err
 	}
-}
-
-func newLogger(s settings, w io.Writer) *slog.Logger {
-	options := &slog.HandlerOptions{Level: s.logLevel}
-	if s.logFormat == "json" {
-		return slog.New(slog.NewJSONHandler(w, options))
-	}
-	return slog.New(slog.NewTextHandler(w, options))
 }
 
 // drain returns on time even if a handler is stuck in the disk.

@@ -57,17 +57,10 @@ func (s *settings) complete(flags *pflag.FlagSet) error {
 	if err := readEnvironment(flags); err != nil {
 		return err
 	}
-	// An unset shell variable must not turn off a guard, or move the store.
-	for _, name := range []string{"store", "tls-cert", "tls-key", "tls-client-ca", "token-file"} {
-		if flag := flags.Lookup(name); flag.Changed && flag.Value.String() == "" {
-			return flagError(name, errors.New("is empty; give it a value, or leave it out"))
-		}
-	}
 	for _, rule := range []struct {
 		broken        bool
 		flag, problem string
 	}{
-		{s.listen == "", "listen", "want HOST:PORT"},
 		// Package server would take 0 for the default, which nobody means by it.
 		{s.MaxCalls <= 0, "max-calls", "must be more than 0"},
 		{s.DefaultDeadline <= 0, "default-deadline", "must be more than 0"},
@@ -84,18 +77,40 @@ func (s *settings) complete(flags *pflag.FlagSet) error {
 	return nil
 }
 
+// errEmpty is for every setting, because an unset shell variable must not turn
+// off a guard, lift a limit or move the store.
+var errEmpty = errors.New("is empty; give it a value, or leave it out")
+
 // readEnvironment sets each flag that was not given from its variable.
 func readEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
-		value := strings.TrimSpace(os.Getenv(variableFor(flag.Name)))
-		if value == "" || flag.Changed || flag.Name == "help" || flag.Name == "version" {
-			return
-		}
-		if bad := flags.Set(flag.Name, value); bad != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", variableFor(flag.Name), bad))
+		if flag.Name != "help" && flag.Name != "version" {
+			err = errors.Join(err, settle(flags, flag))
 		}
 	})
 	return err
+}
+
+func settle(flags *pflag.FlagSet, flag *pflag.Flag) error {
+	value, inEnvironment := os.LookupEnv(variableFor(flag.Name))
+	value = strings.TrimSpace(value)
+	switch {
+	case flag.Changed && isEmpty(flag.Value), !flag.Changed && inEnvironment && value == "":
+		return flagError(flag.Name, errEmpty)
+	case flag.Changed || !inEnvironment:
+		return nil
+	}
+	if err := flags.Set(flag.Name, value); err != nil {
+		return fmt.Errorf("%s: %w", variableFor(flag.Name), err)
+	}
+	return nil
+}
+
+func isEmpty(value pflag.Value) bool {
+	if list, ok := value.(pflag.SliceValue); ok {
+		return len(list.GetSlice()) == 0
+	}
+	return strings.TrimSpace(value.String()) == ""
 }
 
 func variableFor(flag string) string {

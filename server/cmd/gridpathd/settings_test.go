@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
@@ -32,6 +34,8 @@ func parse(t *testing.T, args ...string) settings {
 	return s
 }
 
+func testCommand() *cobra.Command { return newCommand(new(settings), func(*slog.Logger) {}) }
+
 func tempFile(t *testing.T, content string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "file")
@@ -47,7 +51,7 @@ func TestEveryFlagHasAVariableAndIsInTheManual(t *testing.T) {
 		t.Fatal(err)
 	}
 	values := map[string]string{"string": "json", "stringSlice": "a,b", "bool": "true", "int": "7", "duration": "7s", "SIZE": "7GiB", "log-level": "warn"}
-	newCommand().Flags().VisitAll(func(flag *pflag.Flag) {
+	testCommand().Flags().VisitAll(func(flag *pflag.Flag) {
 		t.Run(flag.Name, func(t *testing.T) {
 			if !strings.Contains(string(manual), "`--"+flag.Name) {
 				t.Error("docs/operations.md lacks it")
@@ -63,10 +67,33 @@ func TestEveryFlagHasAVariableAndIsInTheManual(t *testing.T) {
 	})
 }
 
+func TestNoSettingMayBeEmpty(t *testing.T) {
+	testCommand().Flags().VisitAll(func(flag *pflag.Flag) {
+		t.Run(flag.Name, func(t *testing.T) {
+			wantRefused := func(name string, args ...string) {
+				t.Helper()
+				var s settings
+				flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+				s.addTo(flags)
+				if err := cmp.Or(flags.Parse(args), s.complete(flags)); err == nil || !strings.Contains(err.Error(), name) {
+					t.Errorf("an empty %s gave %v", name, err)
+				}
+			}
+			wantRefused("--"+flag.Name, "--"+flag.Name+"=")
+			for _, blank := range []string{"", " \n"} {
+				t.Setenv(variableFor(flag.Name), blank)
+				wantRefused(variableFor(flag.Name))
+			}
+		})
+	})
+}
+
 func TestFlagWinsOverItsVariable(t *testing.T) {
-	t.Setenv("GRIDPATHD_STALL_TIMEOUT", "not even a duration")
-	if s := parse(t, "--stall-timeout=3s"); s.StallTimeout != 3*time.Second {
-		t.Errorf("got %v", s.StallTimeout)
+	for _, value := range []string{"not even a duration", ""} {
+		t.Setenv("GRIDPATHD_STALL_TIMEOUT", value)
+		if s := parse(t, "--stall-timeout=3s"); s.StallTimeout != 3*time.Second {
+			t.Errorf("got %v", s.StallTimeout)
+		}
 	}
 }
 
@@ -134,7 +161,7 @@ func TestBadSettingFailsWithItsName(t *testing.T) {
 			} else {
 				args = append(args, strings.Fields(settings)...)
 			}
-			command := newCommand()
+			command := testCommand()
 			command.SetArgs(args)
 			command.SetErr(io.Discard)
 			ctx, cancel := context.WithCancel(t.Context())
