@@ -39,7 +39,8 @@ type Config struct {
 	MaxCalls int
 	// DefaultDeadline is given to calls that bring none.
 	DefaultDeadline time.Duration
-	// StallTimeout is how long a caller may stop reading or sending mid-call.
+	// StallTimeout is how long a caller may stop sending mid-call, or keep a stream
+	// waiting while other calls need its memory.
 	StallTimeout time.Duration
 	// DeleteLag is how long a cached grid is used before the store is asked
 	// whether another server has deleted it.
@@ -64,8 +65,8 @@ type Config struct {
 
 	// AllowedOrigins lists the other sites whose pages may call a web listener.
 	AllowedOrigins []string
-	// AllowedHosts lists the names, besides localhost, that a web listener on
-	// loopback answers to.
+	// AllowedHosts lists the names, besides localhost, that a web or metrics
+	// listener on loopback answers to.
 	AllowedHosts []string
 
 	// Logger gets writes, failures and refused tokens, and at level Debug every call.

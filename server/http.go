@@ -50,32 +50,34 @@ func (s *Server) serveHTTP(server *http.Server, listener net.Listener) error {
 	return nil
 }
 
-func (s *Server) webHandler() (http.Handler, error) {
+// newHTTPServers sets up the web port and the metrics port.
+func (s *Server) newHTTPServers() error {
+	hosts, err := web.ParseHosts(s.config.AllowedHosts)
+	if err != nil {
+		return &ConfigError{"AllowedHosts", err}
+	}
 	handler, err := web.Handler(s.webGRPC, web.Options{
 		MaxRequestBytes: request.MaxBytes,
 		AllowedOrigins:  s.config.AllowedOrigins,
-		AllowedHosts:    s.config.AllowedHosts,
+		Hosts:           hosts,
 		StallTimeout:    s.config.StallTimeout,
 		Admit:           s.admitWebCall,
 	})
-	if err == nil {
-		return handler, nil
+	if err != nil {
+		return &ConfigError{"AllowedOrigins", err}
 	}
-	// Only the two lists can be at fault. Leaving one out tells which.
-	if _, err := web.Handler(s.webGRPC, web.Options{AllowedOrigins: s.config.AllowedOrigins}); err != nil {
-		return nil, &ConfigError{"AllowedOrigins", err}
-	}
-	return nil, &ConfigError{"AllowedHosts", err}
+	s.web, s.metricsHTTP = s.newHTTPServer(handler), s.newHTTPServer(hosts.Guard(s.metricsHandler()))
+	return nil
 }
 
 // admitWebCall comes before the web port reads a body, which is long before the
 // call meets the interceptors.
-func (s *Server) admitWebCall(ctx context.Context, fullMethod string, bytes int64) (release func(), err error) {
+func (s *Server) admitWebCall(ctx context.Context, fullMethod string, call web.Call) error {
 	if err := s.gate.require(ctx, roleNeeded(fullMethod)); err != nil {
 		s.config.Logger.WarnContext(ctx, "refused a web call", "method", fullMethod, "error", err)
-		return nil, err
+		return err
 	}
-	return s.service.Reserve(ctx, bytes)
+	return s.service.Relay(ctx, call)
 }
 
 func (s *Server) metricsHandler() http.Handler {

@@ -50,6 +50,9 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := service.CheckGRPC(); err != nil {
+		return nil, err
+	}
 	s := &Server{config: config, health: newHealthService()}
 	if s.tls, err = newTLSConfig(config); err != nil {
 		return nil, err
@@ -72,13 +75,9 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	s.metrics = newMetrics(s.service.Stats)
 	s.cut, s.cutOff = context.WithCancel(context.Background())
 	s.grpc, s.webGRPC = s.newGRPCServer(s.transportOptions()...), s.newGRPCServer()
-	s.metricsHTTP = s.newHTTPServer(s.metricsHandler())
-
-	handler, err := s.webHandler()
-	if err != nil {
+	if err := s.newHTTPServers(); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
-	s.web = s.newHTTPServer(handler)
 	return s, nil
 }
 
@@ -129,7 +128,7 @@ func (s *Server) Shutdown(ctx context.Context) (err error) {
 		case <-time.After(s.config.DrainDelay):
 		case <-ctx.Done():
 		}
-		err = errors.Join(s.drain(ctx), s.close())
+		err = errors.Join(s.drain(ctx), s.metricsHTTP.Close(), s.close())
 	})
 	return err
 }
@@ -157,5 +156,5 @@ func (s *Server) close() error {
 	s.grpc.Stop()
 	s.webGRPC.Stop()
 	s.service.Close()
-	return errors.Join(s.metricsHTTP.Close(), s.store.Close())
+	return s.store.Close()
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"net"
+	"net/http"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -84,6 +85,21 @@ func TestPanicIsLoggedAndKeptFromTheCaller(t *testing.T) {
 	}
 	if log := r.logged(); strings.Count(log, "cause=/private/path") != 2 || !strings.Contains(log, "transport_test.go") {
 		t.Errorf("the log lacks a cause or a stack:\n%s", log)
+	}
+}
+
+func TestTheMetricsPortAnswersOnlyToListedHosts(t *testing.T) {
+	r := newRig(t, Config{AllowedHosts: []string{"paths.example"}, Debug: http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})})
+	for host, want := range map[string]int{"localhost:9090": 200, "paths.example": 200, "rebound.example:9090": 403} {
+		for _, path := range []string{"/metrics", "/healthz", "/debug/pprof/"} {
+			request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+r.metricsAddr+path, nil))
+			request.Host, request.Close = host, true
+			response := must(http.DefaultTransport.RoundTrip(request))
+			response.Body.Close()
+			if response.StatusCode != want {
+				t.Errorf("%s%s: got %s, want %d", host, path, response.Status, want)
+			}
+		}
 	}
 }
 

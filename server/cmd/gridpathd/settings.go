@@ -28,7 +28,7 @@ func (s *settings) addTo(flags *pflag.FlagSet) {
 	flags.StringVar(&s.StoreURL, "store", "", "keep grids at this `URL`: file:///DIR, mem:// or s3://BUCKET (default: in the user's data directory)")
 	flags.StringVar(&s.http, "http", "", "serve Connect, gRPC-Web and the playground on `HOST:PORT`")
 	flags.StringSliceVar(&s.AllowedOrigins, "http-origin", nil, "let pages from this `ORIGIN` call --http (repeatable)")
-	flags.StringSliceVar(&s.AllowedHosts, "http-host", nil, "let --http on loopback answer to this `NAME` (repeatable)")
+	flags.StringSliceVar(&s.AllowedHosts, "http-host", nil, "let --http and --metrics on loopback answer to this `NAME` (repeatable)")
 
 	flags.StringVar(&s.TLSCertFile, "tls-cert", "", "use TLS on every port, with the certificate chain in this PEM `FILE`")
 	flags.StringVar(&s.TLSKeyFile, "tls-key", "", "the certificate's private key, a PEM `FILE`")
@@ -40,7 +40,7 @@ func (s *settings) addTo(flags *pflag.FlagSet) {
 	flags.Var((*byteSize)(&s.MemoryBudget), "memory-budget", "memory for all calls and caches; unless set, half of the container's or machine's")
 	flags.IntVar(&s.MaxCalls, "max-calls", server.DefaultMaxCalls, "the most calls in progress at once")
 	flags.DurationVar(&s.DefaultDeadline, "default-deadline", server.DefaultDeadline, "the deadline of a call that brings none")
-	flags.DurationVar(&s.StallTimeout, "stall-timeout", server.DefaultStallTimeout, "drop a caller that stops reading or sending for this long")
+	flags.DurationVar(&s.StallTimeout, "stall-timeout", server.DefaultStallTimeout, "drop a caller that stops sending for this long, or stops reading while others need its memory")
 	flags.DurationVar(&s.DeleteLag, "delete-lag", server.DefaultDeleteLag, "notice within this time that another replica deleted a grid")
 	flags.DurationVar(&s.MaxConnectionAge, "max-connection-age", 0, "make clients reconnect this often, and so find new replicas (default: never)")
 	flags.DurationVar(&s.DrainDelay, "drain-delay", time.Second, "on SIGTERM, report NOT_SERVING but take calls for this long")

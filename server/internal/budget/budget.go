@@ -86,6 +86,14 @@ type Account struct {
 	limit  int64
 	// Guarded by budget.mu.
 	held, pinned int64
+	floor        int64 // what the budget sets aside for it, however little it holds
+}
+
+// Held returns the bytes that the account has reserved.
+func (a *Account) Held() int64 {
+	a.budget.mu.Lock()
+	defer a.budget.mu.Unlock()
+	return a.held
 }
 
 // Account opens an account for a call.
@@ -106,17 +114,36 @@ func (a *Account) Pin(bytes int64) {
 
 // TryReserve takes memory, evicting from the cache if need be, but never waits.
 func (a *Account) TryReserve(bytes int64) error {
-	_, err := a.takeOrEvict(bytes)
+	_, err := a.takeOrEvict(bytes, false)
 	return err
 }
 
 // Reserve takes memory, waiting up to [Wait] for it. Of the accounts that already
 // hold a lot, only the largest waits: they would be waiting for each other.
 func (a *Account) Reserve(ctx context.Context, bytes int64) error {
+	return a.await(ctx, bytes, false)
+}
+
+// Claim sets memory aside in one step, for work that will reserve it in several.
+// Until [Account.EndClaim], the account can hold that much more than it does now
+// without waiting. Claim waits as Reserve does, but behind work that has begun.
+func (a *Account) Claim(ctx context.Context, bytes int64) error {
+	return a.await(ctx, bytes, true)
+}
+
+// EndClaim gives back the part of a claim that is not reserved.
+func (a *Account) EndClaim() {
+	a.budget.mu.Lock()
+	defer a.budget.mu.Unlock()
+	a.set(a.held, 0)
+	a.budget.wake()
+}
+
+func (a *Account) await(ctx context.Context, bytes int64, claim bool) error {
 	defer a.stopWaiting()
 	timeout := time.After(Wait)
 	for {
-		freed, err := a.takeOrEvict(bytes)
+		freed, err := a.takeOrEvict(bytes, claim)
 		if !errors.Is(err, ErrBusy) || !a.mayWait() {
 			return err
 		}
@@ -150,12 +177,13 @@ func (a *Account) stopWaiting() {
 	defer a.budget.mu.Unlock()
 	if a.budget.largest == a {
 		a.budget.largest = nil
+		a.budget.wake() // for the claims behind it
 	}
 }
 
-func (a *Account) takeOrEvict(bytes int64) (freed <-chan struct{}, err error) {
+func (a *Account) takeOrEvict(bytes int64, claim bool) (freed <-chan struct{}, err error) {
 	for {
-		freed, err = a.take(bytes)
+		freed, err = a.take(bytes, claim)
 		if !errors.Is(err, ErrBusy) || !a.budget.evict() {
 			return freed, err
 		}
@@ -164,7 +192,7 @@ func (a *Account) takeOrEvict(bytes int64) (freed <-chan struct{}, err error) {
 
 // take comes back, on ErrBusy, with a channel that closes when it is worth
 // trying again.
-func (a *Account) take(bytes int64) (freed <-chan struct{}, err error) {
+func (a *Account) take(bytes int64, claim bool) (freed <-chan struct{}, err error) {
 	b := a.budget
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -175,13 +203,20 @@ func (a *Account) take(bytes int64) (freed <-chan struct{}, err error) {
 	if a.held+bytes <= b.small() {
 		ceiling = b.total
 	}
-	if b.used+bytes > ceiling || a.cached && b.cached+bytes > b.CacheLimit() {
+	growth := a.held + bytes - a.charged()
+	fits := b.used+growth <= ceiling && (!a.cached || b.cached+growth <= b.CacheLimit())
+	jumpsQueue := claim && a.held <= b.small() && b.largest != nil
+	if growth > 0 && (!fits || jumpsQueue) {
 		if b.freed == nil {
 			b.freed = make(chan struct{})
 		}
 		return b.freed, ErrBusy
 	}
-	a.add(bytes)
+	if claim {
+		a.set(a.held, a.held+bytes)
+	} else {
+		a.set(a.held+bytes, a.floor)
+	}
 	return nil, nil
 }
 
@@ -190,7 +225,7 @@ func (a *Account) take(bytes int64) (freed <-chan struct{}, err error) {
 func (a *Account) Charge(bytes int64) {
 	a.budget.mu.Lock()
 	defer a.budget.mu.Unlock()
-	a.add(bytes)
+	a.set(a.held+bytes, a.floor)
 	if bytes < 0 {
 		a.budget.wake()
 	}
@@ -199,10 +234,14 @@ func (a *Account) Charge(bytes int64) {
 // Release gives memory back.
 func (a *Account) Release(bytes int64) { a.Charge(-bytes) }
 
-func (a *Account) add(bytes int64) {
-	a.held += bytes
-	a.budget.used += bytes
+// charged is what the account takes from the budget.
+func (a *Account) charged() int64 { return max(a.held, a.floor) }
+
+func (a *Account) set(held, floor int64) {
+	growth := max(held, floor) - a.charged()
+	a.held, a.floor = held, floor
+	a.budget.used += growth
 	if a.cached {
-		a.budget.cached += bytes
+		a.budget.cached += growth
 	}
 }

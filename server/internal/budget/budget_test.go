@@ -93,3 +93,40 @@ func TestAReservationWaitsBriefly(t *testing.T) {
 		want(t, b.Account().Reserve(t.Context(), 1000), nil)
 	})
 }
+
+func TestAClaimIsTakenWholeAndThenNeverWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := budget.New(1600, nothingToEvict)
+		wantUsed := func(bytes int64) {
+			t.Helper()
+			if used, _ := b.Used(); used != bytes {
+				t.Errorf("%d bytes are used, want %d", used, bytes)
+			}
+		}
+		first := b.Account()
+		want(t, first.Claim(t.Context(), 1000), nil)
+		want(t, b.Account().Claim(t.Context(), 501), budget.ErrBusy)
+		wantUsed(1000)
+
+		want(t, b.Account().TryReserve(500), nil)
+		want(t, first.TryReserve(1000), nil)
+		first.Release(600)
+		wantUsed(1500)
+		first.EndClaim()
+		wantUsed(900)
+	})
+}
+
+func TestAClaimWaitsBehindWorkThatHasBegun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := budget.New(1600, nothingToEvict)
+		begun, other := b.Account(), b.Account()
+		want(t, errors.Join(begun.TryReserve(800), other.TryReserve(500)), nil)
+		grown := make(chan error)
+		go func() { grown <- begun.Reserve(t.Context(), 600) }()
+		synctest.Wait()
+		time.AfterFunc(budget.Wait/2, func() { other.Release(500) })
+		want(t, b.Account().Claim(t.Context(), 200), budget.ErrBusy)
+		want(t, <-grown, nil)
+	})
+}

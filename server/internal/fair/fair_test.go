@@ -33,7 +33,7 @@ func compute(ctx context.Context, s *Scheduler, length time.Duration, queueFirst
 
 func TestLongJobsDelayNeitherShortNorMediumOnes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := NewScheduler(2)
+		s := NewScheduler(2, 1<<20)
 		ctx, cancel := context.WithCancel(t.Context())
 		var long sync.WaitGroup
 		for range 2 * seatsPerCore {
@@ -57,7 +57,7 @@ func TestLongJobsDelayNeitherShortNorMediumOnes(t *testing.T) {
 func TestOverloadIsShedAtNoCostInThroughput(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const cores, length, arrivals = 2, 20 * time.Millisecond, 5000
-		s, began := NewScheduler(cores), time.Now()
+		s, began := NewScheduler(cores, 1<<20), time.Now()
 		var jobs sync.WaitGroup
 		var finished atomic.Int64
 		for range arrivals {
@@ -86,7 +86,7 @@ func TestJobsThatOutgrowMemoryTogetherKeepTheirThroughput(t *testing.T) {
 			// There is room for two and a half finished jobs, and seats for eight.
 			const cores, arrivals = 2, 4000
 			steps := int64(length / time.Millisecond)
-			s, b, began := NewScheduler(cores), budget.New(steps*8/3, func() bool { return false }), time.Now()
+			s, b, began := NewScheduler(cores, 1<<20), budget.New(steps*8/3, func() bool { return false }), time.Now()
 			var jobs sync.WaitGroup
 			var finished atomic.Int64
 			for range arrivals {
@@ -114,7 +114,7 @@ func TestJobsThatOutgrowMemoryTogetherKeepTheirThroughput(t *testing.T) {
 
 func TestIdleJobsGiveUpTheirTurnsAndSeats(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, wake := NewScheduler(1), make(chan error)
+		s, wake := NewScheduler(1, 1<<20), make(chan error)
 		defer close(wake)
 		for range seatsPerCore {
 			meter := s.Start(t.Context(), newAccount())
@@ -131,7 +131,7 @@ func TestIdleJobsGiveUpTheirTurnsAndSeats(t *testing.T) {
 
 func TestAMeterGivesBackExactlyWhatItReserved(t *testing.T) {
 	b := budget.New(1<<20, func() bool { return false })
-	meter := NewScheduler(1).Start(t.Context(), b.Account())
+	meter := NewScheduler(1, 1<<20).Start(t.Context(), b.Account())
 	fork := meter.Fork(t.Context())
 	if err := errors.Join(meter.Reserve(100), fork.Reserve(20)); err != nil {
 		t.Fatal(err)

@@ -16,6 +16,7 @@ type Meter struct {
 	job     *job
 	owner   bool // the job ends with this meter
 	held    int64
+	claimed bool
 	hasTurn bool
 	since   time.Time // when the current turn, or stretch without one, began
 }
@@ -26,10 +27,17 @@ func (m *Meter) Fork(ctx context.Context) *Meter {
 	return &Meter{ctx: ctx, job: m.job, since: time.Now().Add(-turnLength)} // due for a turn at its first Check
 }
 
+// Continue puts a meter under another context, when its call changes hands.
+func (m *Meter) Continue(ctx context.Context) { m.ctx = ctx }
+
+// Account returns the account that the job's memory comes from.
+func (m *Meter) Account() *budget.Account { return m.job.account }
+
 // Close gives back the meter's memory and its turn.
 func (m *Meter) Close() {
 	m.Release(m.held)
-	m.endTurn()
+	m.EndClaim()
+	m.EndTurn()
 	if m.owner {
 		m.job.leaveSeat()
 	}
@@ -39,14 +47,20 @@ func (m *Meter) Close() {
 func (m *Meter) Reserve(bytes int64) error {
 	err := m.job.account.TryReserve(bytes)
 	if errors.Is(err, budget.ErrBusy) {
-		m.endTurn()
-		began := time.Now()
-		err = m.job.account.Reserve(m.ctx, bytes)
-		m.since = m.since.Add(time.Since(began))
+		err = m.awaitMemory(m.job.account.Reserve, bytes)
 	}
 	if err == nil {
 		m.held += bytes
-	} else if errors.Is(err, budget.ErrBusy) {
+	}
+	return err
+}
+
+func (m *Meter) awaitMemory(take func(context.Context, int64) error, bytes int64) error {
+	m.EndTurn()
+	began := time.Now()
+	err := take(m.ctx, bytes)
+	m.since = m.since.Add(time.Since(began))
+	if errors.Is(err, budget.ErrBusy) {
 		m.job.ranOutOfMemory()
 	}
 	return err
@@ -79,12 +93,12 @@ func (m *Meter) Check() error {
 // Queue waits for a turn, and for a seat first if the job never had one. Work
 // that looks long calls it up front, so that shedding it wastes nothing.
 func (m *Meter) Queue() error {
-	m.endTurn()
+	m.EndTurn()
 	m.job.spend(time.Since(m.since))
 	if err := m.job.admit(m.ctx); err != nil {
 		return err
 	}
-	if err := m.job.enter(m.ctx, m.job.turns, nil); err != nil {
+	if err := m.job.awaitTurn(m.ctx); err != nil {
 		return err
 	}
 	m.hasTurn = true
@@ -106,7 +120,7 @@ func (t turnless) Check() error {
 
 // Idle lets others have the core while wait blocks.
 func (m *Meter) Idle(wait func() error) error {
-	m.endTurn()
+	m.EndTurn()
 	if left := m.job.spend(0); left > 0 {
 		defer time.AfterFunc(left, m.job.leaveSeat).Stop()
 	}
@@ -125,7 +139,8 @@ func (m *Meter) yield() {
 	}
 }
 
-func (m *Meter) endTurn() {
+// EndTurn lets others have the core. A later Check queues for it again.
+func (m *Meter) EndTurn() {
 	if m.hasTurn {
 		m.hasTurn = false
 		<-m.job.turns

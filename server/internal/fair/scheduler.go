@@ -8,16 +8,22 @@
 // work before doing it and finishes what it starts. A job leaves its seat after
 // a while, so long ones cannot keep newcomers out.
 //
+// A large request waits before it is read ([Meter.Receive]), so the queue holds
+// little memory, and it ends where that would add up.
+//
 // Jobs that take turns all hold memory at once. When one runs out of it, its seat
 // stays empty for a while, so the seats in use settle at as many as fit.
 package fair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"example.com/gridpath/server/internal/budget"
 )
@@ -36,6 +42,8 @@ const (
 	// bounds the share of such work, up to maxEmpty.
 	emptyFactor = 64
 	maxEmpty    = 10 * time.Second
+	// The jobs that wait to be let in may hold one part in queueShare of the budget.
+	queueShare = 16
 )
 
 // ErrBusy means that a job was shed.
@@ -45,19 +53,32 @@ var ErrBusy = errors.New("the server is busy with other searches")
 type Scheduler struct {
 	seats, turns chan struct{}
 	queued       atomic.Int64
+	// The jobs that wait to be let in hold queuedBytes, of at most queueBytes.
+	queuedBytes atomic.Int64
+	queueBytes  int64
+	// The lobby bounds the memory of the large requests that are read before they have a seat.
+	lobby      *semaphore.Weighted
+	lobbyBytes int64
 	// shortages counts the jobs that lately ran out of memory.
 	shortages atomic.Int64
 }
 
-// NewScheduler returns a scheduler for a number of cores.
-func NewScheduler(cores int) *Scheduler {
-	return &Scheduler{seats: make(chan struct{}, cores*seatsPerCore), turns: make(chan struct{}, cores)}
+// NewScheduler returns a scheduler for a number of cores, and a budget of a size.
+func NewScheduler(cores int, budgetBytes int64) *Scheduler {
+	lobbyBytes := min(budgetBytes/lobbyShare, int64(cores)*lobbyPerCore)
+	return &Scheduler{
+		seats:      make(chan struct{}, cores*seatsPerCore),
+		turns:      make(chan struct{}, cores),
+		queueBytes: budgetBytes / queueShare,
+		lobby:      semaphore.NewWeighted(lobbyBytes),
+		lobbyBytes: lobbyBytes,
+	}
 }
 
 // Cores returns how many goroutines can hold a turn at once.
 func (s *Scheduler) Cores() int { return cap(s.turns) }
 
-// Queued returns how many goroutines are waiting for a seat or a turn.
+// Queued returns how many goroutines are waiting to be let in, or for a turn.
 func (s *Scheduler) Queued() int64 { return s.queued.Load() }
 
 // Start begins a call's job, and returns the meter of its first goroutine.
@@ -73,18 +94,20 @@ func (s *Scheduler) StartAdmitted(ctx context.Context, account *budget.Account) 
 	return meter
 }
 
-// enter takes a place in seats or turns. A nil timeout never fires.
-func (s *Scheduler) enter(ctx context.Context, places chan struct{}, timeout <-chan time.Time) error {
-	s.queued.Add(1)
-	defer s.queued.Add(-1)
+// enter takes a place in seats or turns.
+func enter(ctx context.Context, places chan struct{}) error {
 	select {
 	case places <- struct{}{}:
 		return nil
-	case <-timeout:
-		return ErrBusy
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+func (s *Scheduler) awaitTurn(ctx context.Context) error {
+	s.queued.Add(1)
+	defer s.queued.Add(-1)
+	return enter(ctx, s.turns)
 }
 
 // A job is what the goroutines of one call share.
@@ -92,6 +115,7 @@ type job struct {
 	*Scheduler
 	account  *budget.Account
 	admitted bool
+	inLobby  bool
 	refusal  error // why it was not, which is final
 
 	mu     sync.Mutex
@@ -103,21 +127,42 @@ func (j *job) admit(ctx context.Context) error {
 	if j.admitted || j.refusal != nil {
 		return j.refusal
 	}
-	wait := Wait
-	if deadline, ok := ctx.Deadline(); ok {
-		// A job let in at the last moment would only waste its turns.
-		wait = min(wait, time.Until(deadline)/2)
-	}
 	select {
 	case j.seats <- struct{}{}:
 	default:
-		if j.refusal = j.enter(ctx, j.seats, time.After(wait)); j.refusal != nil {
+		j.refusal = j.queue(ctx, func(ctx context.Context) error { return enter(ctx, j.seats) })
+		if j.refusal != nil {
 			return j.refusal
 		}
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.admitted, j.seated, j.spent = true, true, 0
+	return nil
+}
+
+// queue waits to be let in, and sheds the job if that takes too long or the queue is full.
+func (j *job) queue(ctx context.Context, await func(context.Context) error) error {
+	if !j.inLobby {
+		held := j.account.Held()
+		ahead := j.queuedBytes.Add(held) - held
+		defer j.queuedBytes.Add(-held)
+		if ahead > j.queueBytes {
+			return ErrBusy
+		}
+	}
+	j.queued.Add(1)
+	defer j.queued.Add(-1)
+	wait := Wait
+	if deadline, ok := ctx.Deadline(); ok {
+		// A job let in at the last moment would only waste its turns.
+		wait = min(wait, time.Until(deadline)/2)
+	}
+	brief, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	if await(brief) != nil {
+		return cmp.Or(ctx.Err(), ErrBusy)
+	}
 	return nil
 }
 

@@ -25,7 +25,10 @@ import (
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
-var duration = flag.Duration("duration", 10*time.Second, "how long each load lasts")
+var (
+	duration = flag.Duration("duration", 10*time.Second, "how long each load lasts")
+	program  = flag.String("gridpathd", "", "a server to test in place of this tree's, to compare with")
+)
 
 const mebibyte = 1 << 20
 
@@ -40,17 +43,20 @@ var listening = regexp.MustCompile(`msg=listening for=(\w+) address=(\S+)`)
 
 func startDaemon(t *testing.T, args ...string) *daemon {
 	t.Helper()
-	binary := filepath.Join(t.TempDir(), "gridpathd")
-	if out, err := exec.Command("go", "build", "-o", binary, "../../cmd/gridpathd").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
+	binary := *program
+	if binary == "" {
+		binary = filepath.Join(t.TempDir(), "gridpathd")
+		if out, err := exec.Command("go", "build", "-o", binary, "../../cmd/gridpathd").CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
 	}
-	args = append(args, "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--store", "file://"+t.TempDir())
+	args = append(args, "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--metrics", "127.0.0.1:0", "--store", "file://"+t.TempDir())
 	process := exec.CommandContext(t.Context(), binary, args...)
 	log := bufio.NewScanner(must(process.StderrPipe()))
 	must(0, process.Start())
 
 	d := &daemon{t: t, addresses: map[string]string{}}
-	for len(d.addresses) < 2 && log.Scan() {
+	for len(d.addresses) < 3 && log.Scan() {
 		if match := listening.FindStringSubmatch(log.Text()); match != nil {
 			d.addresses[match[1]] = match[2]
 		}

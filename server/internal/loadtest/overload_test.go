@@ -3,8 +3,12 @@
 package loadtest
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"io"
 	"math/rand/v2"
+	"net/http"
 	"runtime"
 	"slices"
 	"sync"
@@ -12,9 +16,14 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/encoding"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
@@ -76,21 +85,99 @@ func TestFairness(t *testing.T) {
 	t.Logf("the server used %.1f of %d cores", d.metrics()["process_cpu_seconds_total"]/duration.Seconds(), runtime.NumCPU())
 }
 
-func TestOverload(t *testing.T) {
-	t.Run("short of cores", func(t *testing.T) { overload(t, 512, "256MiB") })
-	t.Run("short of memory", func(t *testing.T) { overload(t, 1024, "64MiB") })
+// A port makes a request ready to be sent many times.
+type port func(*daemon, *pb.SolveRequest) (solve func(context.Context) (*pb.SolveResponse, error))
+
+// overGRPC encodes the request once, since the load shares its cores with the server.
+func overGRPC(d *daemon, req *pb.SolveRequest) func(context.Context) (*pb.SolveResponse, error) {
+	conn, codec := d.dial(), grpc.ForceCodecV2(encodedOnce{encoding.GetCodecV2("proto"), must(proto.Marshal(req))})
+	return func(ctx context.Context) (*pb.SolveResponse, error) {
+		return pb.NewGridPathServiceClient(conn).Solve(ctx, req, codec)
+	}
 }
 
-// overload finds the rate that the server can sustain, and then offers ten times
-// that, whether or not earlier calls have been answered.
-func overload(t *testing.T, side int32, budget string) {
-	d := startDaemon(t, "--memory-budget", budget)
+type encodedOnce struct {
+	encoding.CodecV2
+	request mem.SliceBuffer
+}
+
+func (c encodedOnce) Marshal(any) (mem.BufferSlice, error) { return mem.BufferSlice{c.request}, nil }
+
+func overHTTP(d *daemon, req *pb.SolveRequest) func(context.Context) (*pb.SolveResponse, error) {
+	body, client := must(protojson.Marshal(req)), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1000}}
+	d.t.Cleanup(client.CloseIdleConnections)
+	d.t.Logf("the JSON has %.1f MB", float64(len(body))/1e6)
+	return func(ctx context.Context) (*pb.SolveResponse, error) {
+		request := must(http.NewRequestWithContext(ctx, http.MethodPost, "http://"+d.addresses["web"]+pb.GridPathService_Solve_FullMethodName, bytes.NewReader(body)))
+		request.Header.Set("Content-Type", "application/json")
+		reply, err := client.Do(request)
+		if err != nil {
+			return nil, err
+		}
+		defer reply.Body.Close()
+		text, err := io.ReadAll(reply.Body)
+		switch {
+		case err != nil:
+			return nil, err
+		case reply.StatusCode == http.StatusServiceUnavailable:
+			return nil, status.Error(codes.Unavailable, string(text))
+		case reply.StatusCode != http.StatusOK:
+			return nil, errors.New(string(text))
+		}
+		response := new(pb.SolveResponse)
+		return response, protojson.Unmarshal(text, response)
+	}
+}
+
+// inline is a flood whose cells are all sent.
+func inline(side int32) (*pb.SolveRequest, float64) {
 	req, cost := flood(side)
+	req.Grid.Cells = bytes.Repeat([]byte{1}, int(side*side))
+	return req, cost
+}
+
+// crowded is a flood with many cells blocked, which take far more memory decoded than sent.
+func crowded(side int32) (*pb.SolveRequest, float64) {
+	req, cost := flood(side)
+	req.Rules = new(pb.Rules)
+	for i := range int32(90_000) {
+		req.Rules.Blocked = append(req.Rules.Blocked, &pb.Cell{Row: 100 + i/300, Col: 100 + i%300})
+	}
+	return req, cost
+}
+
+func TestOverload(t *testing.T) {
+	for _, load := range []struct {
+		name    string
+		port    port
+		request func(side int32) (*pb.SolveRequest, float64)
+		side    int32
+		budget  string
+	}{
+		{"short of cores", overGRPC, flood, 512, "256MiB"},
+		{"short of memory", overGRPC, flood, 1024, "64MiB"},
+		{"gRPC, medium grids", overGRPC, inline, 512, "64MiB"},
+		{"gRPC, large grids", overGRPC, inline, 1200, "64MiB"},
+		{"HTTP, large grids", overHTTP, inline, 1200, "64MiB"},
+		{"HTTP, long lists", overHTTP, crowded, 512, "64MiB"},
+	} {
+		t.Run(load.name, func(t *testing.T) {
+			d := startDaemon(t, "--memory-budget", load.budget)
+			req, cost := load.request(load.side)
+			overload(t, d, load.port(d, req), cost)
+		})
+	}
+}
+
+// overload finds the rate that the server can sustain. Then it tries ten times the
+// callers, who come straight back when shed, and ten times the rate, offered whether
+// or not earlier calls have been answered.
+func overload(t *testing.T, d *daemon, solve func(context.Context) (*pb.SolveResponse, error), cost float64) {
 	var answered, shed atomic.Int64
 	call := func(during context.Context) {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 		defer cancel()
-		switch response, err := d.Solve(ctx, req); {
+		switch response, err := solve(ctx); {
 		case status.Code(err) == codes.Unavailable:
 			shed.Add(1)
 		case response.GetResult().GetCost() != cost:
@@ -101,36 +188,47 @@ func overload(t *testing.T, side int32, budget string) {
 	}
 
 	var load sync.WaitGroup
-	calm := lasting(t)
-	for range runtime.NumCPU() {
-		load.Go(func() { repeat(calm, 0, func() { call(calm) }) })
-	}
-	load.Wait()
-	calmAnswers, calmCPU := float64(answered.Swap(0)), d.metrics()["process_cpu_seconds_total"]
-	best := calmAnswers / duration.Seconds()
-
-	var peakUsed, peakResident float64
-	storm, began, offered := lasting(t), time.Now(), 0.0
-	load.Go(func() { d.probe(storm) })
-	load.Go(func() {
-		repeat(storm, 200*time.Millisecond, func() {
+	// measure runs a load, and returns its answers a second.
+	measure := func(name string, offer func(context.Context)) float64 {
+		answered.Store(0)
+		shed.Store(0)
+		ctx, before := lasting(t), d.metrics()
+		var peakUsed, peakResident float64
+		load.Go(func() { offer(ctx) })
+		repeat(ctx, 200*time.Millisecond, func() {
 			now := d.metrics()
 			peakUsed, peakResident = max(peakUsed, now["gridpath_memory_used_bytes"]), max(peakResident, now["process_resident_memory_bytes"])
 		})
-	})
-	repeat(storm, time.Millisecond, func() {
-		for ; offered < 10*best*time.Since(began).Seconds(); offered++ {
-			load.Go(func() { call(storm) })
+		cpu, answers := d.metrics()["process_cpu_seconds_total"]-before["process_cpu_seconds_total"], float64(answered.Load())
+		load.Wait()
+		t.Logf("%s: %.1f answers a second, %.1f ms of the server's CPU for each, %d shed; peak %.0f MiB of the budget, %.0f MiB resident",
+			name, answers/duration.Seconds(), 1e3*cpu/answers, shed.Load(), peakUsed/mebibyte, peakResident/mebibyte)
+		if peakUsed > before["gridpath_memory_budget_bytes"] {
+			t.Error("the server overran its budget")
 		}
-	})
-	stormCPU := d.metrics()["process_cpu_seconds_total"] - calmCPU
-	load.Wait()
+		return answers / duration.Seconds()
+	}
+	callers := func(count int) func(context.Context) {
+		return func(ctx context.Context) {
+			for range count {
+				load.Go(func() { repeat(ctx, 0, func() { call(ctx) }) })
+			}
+		}
+	}
 
-	kept := float64(answered.Load()) / duration.Seconds() / best
-	t.Logf("capacity %.0f calls a second; at ten times that it kept %.0f%% and shed %d of %.0f calls", best, 100*kept, shed.Load(), offered)
-	t.Logf("the server's CPU for each answer: %.1f ms, and %.1f ms under overload", 1e3*calmCPU/calmAnswers, 1e3*stormCPU/float64(answered.Load()))
-	t.Logf("peak memory: %.0f MiB of a budget of %s, %.0f MiB resident", peakUsed/mebibyte, budget, peakResident/mebibyte)
-	if kept < 0.8 || shed.Load() == 0 || peakUsed > d.metrics()["gridpath_memory_budget_bytes"] {
-		t.Error("the server must shed load, keep 80% of its throughput and stay within its budget")
+	best := measure("a caller for each core", callers(runtime.NumCPU()))
+	crowd := measure("ten times the callers", callers(10*runtime.NumCPU()))
+	storm := measure("ten times the rate", func(ctx context.Context) {
+		load.Go(func() { d.probe(ctx) })
+		began, offered := time.Now(), 0.0
+		repeat(ctx, time.Millisecond, func() {
+			for ; offered < 10*best*time.Since(began).Seconds(); offered++ {
+				load.Go(func() { call(ctx) })
+			}
+		})
+	})
+	t.Logf("it kept %.0f%% and %.0f%% of its throughput", 100*crowd/best, 100*storm/best)
+	if min(crowd, storm) < 0.8*best || shed.Load() == 0 {
+		t.Error("the server must shed load, and keep 80% of its throughput")
 	}
 }

@@ -132,13 +132,16 @@ func prepare(ctx context.Context, d *daemon, p *puzzle) error {
 	return err
 }
 
-// stall leaves a trace unread and an upload unfinished until the server drops them.
+// stall leaves an upload unfinished until the server drops it, and a trace unread
+// until its deadline.
 func stall(ctx context.Context, client pb.GridPathServiceClient) error {
 	req, _ := flood(1000)
-	unread, upload := must(client.Trace(ctx, &pb.TraceRequest{Grid: req.Grid, Query: req.Query, Options: req.Options})), must(client.PutGrid(ctx))
+	brief, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	unread, upload := must(client.Trace(brief, &pb.TraceRequest{Grid: req.Grid, Query: req.Query, Options: req.Options})), must(client.PutGrid(ctx))
 	_ = upload.Send(&pb.PutGridRequest{Grid: req.Grid}) // RecvMsg gives the cause.
 	uploadErr := upload.RecvMsg(&pb.PutGridResponse{})
-	time.Sleep(time.Second)
+	<-brief.Done()
 	_, traceErr := readAll(unread, nil)
 	if status.Code(uploadErr) != codes.DeadlineExceeded || status.Code(traceErr) != codes.DeadlineExceeded {
 		return fmt.Errorf("a stalled upload got %w, and a stalled trace %w", uploadErr, traceErr)

@@ -120,7 +120,7 @@ func TestWorkThatCanNeverFitIsResourceExhausted(t *testing.T) {
 func TestLargeWorkWaitsForMemoryWhileSmallWorkGoesOn(t *testing.T) {
 	t.Parallel()
 	h := start(t, service.Config{MemoryBudget: 64 << 20})
-	release := must(h.service.Reserve(h.ctx, 60<<20))
+	release := h.occupy(60 << 20)
 	h.solve(flood(10))
 
 	var trailer metadata.MD
@@ -152,26 +152,6 @@ func TestCallsWithNoDeadlineGetOne(t *testing.T) {
 	ctx, cancel := context.WithTimeout(h.ctx, time.Minute)
 	defer cancel()
 	must(h.Solve(ctx, flood(1200)))
-}
-
-func TestStalledCallersAreDroppedAndTheirMemoryFreed(t *testing.T) {
-	h := start(t, service.Config{StallTimeout: 100 * time.Millisecond})
-	client := pb.NewGridPathServiceClient(h.dial(grpc.WithStaticStreamWindowSize(64 << 10)))
-	long := &pb.SolveBatchRequest{Grid: board(5000, 1)}
-	for range 500 {
-		long.Queries = append(long.Queries, between(0, 0, 0, 4999))
-	}
-	trace, batch := must(client.Trace(h.ctx, traceOf(flood(2000), 0))), must(client.SolveBatch(h.ctx, long))
-	upload, silent := must(client.PutGrid(h.ctx)), h.open(h.ctx, "Solve")
-	must(0, upload.Send(&pb.PutGridRequest{Grid: rooms(256, 1)}))
-
-	h.await("four stalls", func(s service.Stats) bool { return s.Stalled == 4 })
-	h.awaitIdle()
-	_, traceErr := readAll(trace, nil)
-	_, batchErr := readAll(batch, nil)
-	for _, err := range []error{traceErr, batchErr, upload.RecvMsg(&pb.PutGridResponse{}), silent.RecvMsg(&pb.SolveResponse{})} {
-		wantCode(t, err, codes.DeadlineExceeded)
-	}
 }
 
 func TestOneConnectionCannotTakeEveryCall(t *testing.T) {

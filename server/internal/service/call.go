@@ -22,38 +22,58 @@ type call struct {
 	ctx       context.Context
 	account   *budget.Account
 	meter     *fair.Meter
-	transport transport
+	transport rawStream
+	relay     *relay // nil unless the call came through [Service.Relay]
+	peer      string
 	stream    grpc.ServerStream // nil in a unary call
 	entries   []*cache.Entry
 	// dropped is why the call was ended while it waited for its caller.
 	dropped atomic.Pointer[error]
+	over    bool // guarded by stalls.mu
 }
 
 func (s *Service) run(ctx context.Context, handle func(*call) error) error {
 	return s.status(ctx, safely(func() error {
-		connection := peerName(ctx)
-		if err := s.calls.enter(connection); err != nil {
+		transport, err := rawStreamOf(ctx)
+		if err != nil {
 			return err
 		}
-		defer s.calls.leave(connection)
+		c := &call{Service: s, ctx: ctx, transport: transport, relay: relayOf(ctx), peer: peerName(ctx)}
+		if err := s.calls.enter(c.peer); err != nil {
+			s.stalls.dropOne(func(stalled *call) bool { return stalled.peer == c.peer || s.calls.full() })
+			return err
+		}
+		defer s.stalls.ended(c)
+		defer s.calls.leave(c.peer)
 
-		c := &call{Service: s, ctx: ctx, account: s.budget.Account(), transport: grpc.ServerTransportStreamFromContext(ctx).(transport)}
 		if _, hasDeadline := ctx.Deadline(); !hasDeadline {
 			var cancel context.CancelFunc
 			c.ctx, cancel = context.WithTimeout(ctx, s.config.DefaultDeadline)
 			defer cancel()
 		}
-		c.meter = s.scheduler.Start(c.ctx, c.account)
+		c.startMeter()
 		defer c.close()
 		if err := c.meter.Reserve(callBytes + streamWindow); err != nil {
 			return err
 		}
-		err := handle(c)
+		err = handle(c)
 		if reason := c.dropped.Load(); reason != nil {
 			return *reason
 		}
 		return err
 	}))
+}
+
+// startMeter carries on with the seat and memory of a relayed call.
+func (c *call) startMeter() {
+	if c.relay != nil {
+		c.meter = c.relay.meter.Swap(nil)
+	}
+	if c.meter == nil {
+		c.meter = c.scheduler.Start(c.ctx, c.budget.Account())
+	}
+	c.meter.Continue(c.ctx)
+	c.account = c.meter.Account()
 }
 
 func (c *call) close() {
@@ -111,6 +131,8 @@ func (n *callCount) leave(peer string) {
 		delete(n.byPeer, peer)
 	}
 }
+
+func (n *callCount) full() bool { return n.current() >= n.limit }
 
 func (n *callCount) current() int {
 	n.mu.Lock()

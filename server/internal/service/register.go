@@ -87,6 +87,7 @@ func (s *Service) streamHandler(handle func(*call) error) grpc.StreamHandler {
 	return func(_ any, stream grpc.ServerStream) error {
 		return s.run(stream.Context(), func(c *call) error {
 			c.stream = stream
+			c.letReaderLag()
 			return handle(c)
 		})
 	}

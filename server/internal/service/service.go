@@ -7,7 +7,6 @@ package service
 
 import (
 	"cmp"
-	"context"
 	"log/slog"
 	"runtime"
 	"sync/atomic"
@@ -41,7 +40,8 @@ type Config struct {
 	MaxCalls int
 	// DefaultDeadline applies to calls that bring none.
 	DefaultDeadline time.Duration
-	// StallTimeout is how long a caller may keep a send or a receive waiting.
+	// StallTimeout is how long a caller may stay silent, or keep a stream waiting
+	// while others need its memory.
 	StallTimeout time.Duration
 	// DeleteLag is how long a cached grid is used before the store is asked
 	// whether another replica has deleted it.
@@ -56,6 +56,7 @@ type Service struct {
 	cache     *cache.Cache
 	scheduler *fair.Scheduler
 	calls     callCount
+	stalls    stalls
 	counters  counters
 	// building is set during a background build; there is one at a time.
 	building atomic.Bool
@@ -72,27 +73,18 @@ func New(config Config) *Service {
 
 	s := &Service{
 		config:    config,
-		scheduler: fair.NewScheduler(runtime.GOMAXPROCS(0)),
+		scheduler: fair.NewScheduler(runtime.GOMAXPROCS(0), config.MemoryBudget),
 		calls:     callCount{limit: config.MaxCalls, byPeer: map[string]int{}},
 		counters:  counters{searches: map[string]int64{}},
 	}
-	s.budget = budget.New(config.MemoryBudget, func() bool { return s.cache.Evict() })
+	s.budget = budget.New(config.MemoryBudget, s.makeRoom)
+	s.stalls.changed = s.budget.Wake
 	s.cache = cache.New(s.budget)
 	return s
 }
 
 // Close stops loads and index builds, and waits for them. The store stays open.
 func (s *Service) Close() { s.cache.Close() }
-
-// Reserve takes memory from the budget for a request that is being read outside
-// the service. Its error is a gRPC status.
-func (s *Service) Reserve(ctx context.Context, bytes int64) (release func(), err error) {
-	account := s.budget.Account()
-	if err := account.Reserve(ctx, bytes); err != nil {
-		return nil, s.status(ctx, err)
-	}
-	return func() { account.Release(bytes) }, nil
-}
 
 func (c *call) getLimits(*pb.GetLimitsRequest) (*pb.GetLimitsResponse, error) {
 	return &pb.GetLimitsResponse{

@@ -10,7 +10,6 @@ import (
 
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/mem"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	"example.com/gridpath/server/internal/fair"
@@ -18,6 +17,8 @@ import (
 )
 
 const (
+	// messageHeaderBytes come before each message: a flag for compression, and a length.
+	messageHeaderBytes = 5
 	// streamWindow is how much a caller can send ahead of what is being read.
 	streamWindow = 64 << 10
 	// readChunk is how much of a request is reserved and awaited at a time.
@@ -28,16 +29,6 @@ const (
 	// streamBytes allows for one such message being built, and those gRPC queues.
 	streamBytes = 192 << 10
 )
-
-// transport is the part of gRPC's ServerTransportStream that does what its
-// ServerStream cannot: tell a message's size before buffering it, and end a call
-// that is blocked on its caller.
-type transport interface {
-	ReadMessageHeader(header []byte) error
-	Read(n int) (mem.BufferSlice, error)
-	RecvCompress() string
-	WriteStatus(*status.Status) error
-}
 
 var (
 	errNotOneRequest = request.Invalid("", "this call takes exactly one request message")
@@ -51,30 +42,7 @@ func (c *call) send(meter *fair.Meter, message proto.Message) error {
 	if err := meter.Check(); err != nil {
 		return err
 	}
-	return c.awaitCaller(meter, func() error { return c.stream.SendMsg(message) })
-}
-
-// awaitCaller runs a read or a write, and ends the call if the caller holds it up
-// for too long. A context alone interrupts neither.
-func (c *call) awaitCaller(meter *fair.Meter, transfer func() error) error {
-	patience, reason := c.config.StallTimeout, errStalled
-	if deadline, _ := c.ctx.Deadline(); time.Until(deadline) < patience {
-		patience, reason = time.Until(deadline), errDeadline
-	}
-	watchdog := time.AfterFunc(patience, func() {
-		c.dropped.Store(&reason)
-		_ = c.transport.WriteStatus(status.New(codeOf(reason), reason.Error())) // It fails only if the call is over.
-	})
-	err := meter.Idle(transfer)
-	switch {
-	case !watchdog.Stop():
-		return reason
-	case err != nil && c.ctx.Err() != nil:
-		return c.ctx.Err()
-	case err != nil && !errors.Is(err, io.EOF):
-		return errDisconnected
-	}
-	return err
+	return c.awaitCaller(meter, untilDeadline, func() error { return c.stream.SendMsg(message) })
 }
 
 // receiveOnly reads the request of a call that takes just one.
@@ -102,7 +70,13 @@ func (c *call) receive(message proto.Message) (reserved int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	data, err := c.readBody(size)
+	defer c.meter.EndClaim()
+	var data []byte
+	// There are two copies at a time: in chunks and joined, then joined and decoded.
+	err = c.meter.Receive(int64(size), 2*int64(size), func() (err error) {
+		data, err = c.readBody(size)
+		return err
+	})
 	if err == nil && compressed {
 		data, err = c.decompress(data)
 	}
@@ -111,7 +85,7 @@ func (c *call) receive(message proto.Message) (reserved int64, err error) {
 	}
 	defer c.meter.Release(int64(len(data)))
 
-	if len(data) > readChunk {
+	if len(data) > fair.SmallRequest {
 		if err := c.meter.Queue(); err != nil {
 			return 0, err
 		}
@@ -129,8 +103,8 @@ func (c *call) receive(message proto.Message) (reserved int64, err error) {
 }
 
 func (c *call) readHeader() (size int, compressed bool, err error) {
-	header := make([]byte, 5)
-	if err := c.awaitCaller(c.meter, func() error { return c.transport.ReadMessageHeader(header) }); err != nil {
+	header := make([]byte, messageHeaderBytes)
+	if err := c.awaitCaller(c.meter, c.config.StallTimeout, func() error { return c.transport.ReadMessageHeader(header) }); err != nil {
 		return 0, false, err
 	}
 	length := binary.BigEndian.Uint32(header[1:])
@@ -140,8 +114,8 @@ func (c *call) readHeader() (size int, compressed bool, err error) {
 	return int(length), header[0] != 0, nil
 }
 
-// readBody reserves memory as the bytes arrive, so that announcing a long message
-// takes none. The result's length stays reserved.
+// readBody reserves memory as the bytes arrive, so that a slow sender holds only
+// what it has sent. The result's length stays reserved.
 func (c *call) readBody(size int) ([]byte, error) {
 	var body mem.BufferSlice
 	defer func() { body.Free() }()
@@ -150,7 +124,9 @@ func (c *call) readBody(size int) ([]byte, error) {
 		if err := c.meter.Reserve(int64(length)); err != nil {
 			return nil, err
 		}
-		err := c.awaitCaller(c.meter, func() error {
+		// As on the web port, a window for each stall timeout is fast enough.
+		windows := time.Duration((length + streamWindow - 1) / streamWindow)
+		err := c.awaitCaller(c.meter, windows*min(c.config.StallTimeout, untilDeadline/windows), func() error {
 			chunk, err := c.transport.Read(length)
 			body = append(body, chunk...)
 			return err
@@ -192,15 +168,22 @@ func (c *call) decompress(body []byte) ([]byte, error) {
 	return data, nil
 }
 
-// A meteredReader reserves each byte that it reads.
+// A meteredReader reserves each byte that it reads, and queues as soon as the
+// request proves large.
 type meteredReader struct {
 	io.Reader
 	meter   *fair.Meter
+	size    int
 	refusal error
 }
 
 func (r *meteredReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
-	r.refusal = cmp.Or(r.meter.Reserve(int64(n)), r.meter.Check())
+	pace := r.meter.Check
+	if r.size <= fair.SmallRequest && r.size+n > fair.SmallRequest {
+		pace = r.meter.Queue
+	}
+	r.size += n
+	r.refusal = cmp.Or(r.meter.Reserve(int64(n)), pace())
 	return n, cmp.Or(r.refusal, err)
 }

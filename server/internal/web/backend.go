@@ -9,12 +9,16 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
+
+	"example.com/gridpath/server/internal/fair"
+	"example.com/gridpath/server/internal/work"
 )
 
 const (
@@ -24,6 +28,8 @@ const (
 	// transcoded: in vanguard's buffer, decoded, encoded again, and collected. The
 	// chunks that it arrived in are garbage by then, and make room for one of those.
 	transcodingCopies = 3
+	// bodyCopies adds the chunks, and the body joined from them.
+	bodyCopies = 2 + transcodingCopies
 )
 
 // backend stands between vanguard and the gRPC server, and has each request
@@ -40,76 +46,77 @@ type backend struct {
 func (b *backend) maxBodyBytes() int64 { return b.maxBytes * 4 / 3 }
 
 func (b *backend) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	call := callOf(r)
-	messages, err := b.transcode(call, r)
-	switch {
-	case call.answered:
-		// Vanguard refused a message, which reads as a clean end of the body.
-		// Going on would store the first bands of an upload as a whole grid.
-	case err != nil:
-		writeStatus(w, status.Convert(err))
-	default:
-		r.Body = io.NopCloser(&net.Buffers{messages}) // lets go of the bytes once they are read
-		b.server.ServeHTTP(w, r)
+	call := &transcodedCall{backend: b, call: callOf(r), w: w, r: r}
+	err := b.admit(withHeaders(r.Context(), r.Header), r.URL.Path, call)
+	if err == nil || call.answered {
+		return
 	}
+	if status.Code(err) == codes.Unavailable {
+		call.discardBody(b.maxBodyBytes())
+	}
+	writeStatus(w, status.Convert(err))
 }
 
-// transcode returns a call's body as gRPC messages. The memory is reserved only
-// until then, as the service accounts for a request once it has it.
-func (b *backend) transcode(call *call, r *http.Request) ([]byte, error) {
-	memory := reservation{admit: b.admit, ctx: withHeaders(r.Context(), r.Header), method: r.URL.Path}
-	defer memory.release()
-	chunks, size, err := call.receive(b.maxBodyBytes(), memory.add)
+// A transcodedCall is a [Call] as vanguard gives it to the backend.
+type transcodedCall struct {
+	*call
+	backend  *backend
+	w        http.ResponseWriter
+	r        *http.Request
+	messages net.Buffers // which lets go of the bytes once they are read
+}
+
+// Read leaves nothing reserved, as the service accounts for a request once it has it.
+func (c *transcodedCall) Read(meter *fair.Meter) error {
+	memory := &work.Account{Meter: meter}
+	defer memory.Close()
+	chunks, size, err := c.receive(meter, memory, c.backend.maxBodyBytes())
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := memory.add(size); err != nil {
-		return nil, err
+	if size > fair.SmallRequest {
+		if err := meter.Queue(); err != nil {
+			return err
+		}
+	}
+	if err := memory.Reserve(size); err != nil {
+		return err
 	}
 	body := slices.Concat(chunks...)
-	decodedBytes, err := checkShape(call.mediaType, body)
+	decodedBytes, err := checkShape(c.mediaType, body)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := memory.add(transcodingCopies*size + decodedBytes); err != nil {
-		return nil, err
+	if err := memory.Reserve(transcodingCopies*size + decodedBytes); err != nil {
+		return err
 	}
-	call.received = net.Buffers{body}
+	c.received = net.Buffers{body}
 
-	defer r.Body.Close()
-	messages, err := io.ReadAll(r.Body)
+	defer c.r.Body.Close()
+	messages, err := io.ReadAll(c.r.Body)
 	switch {
+	case c.answered:
+		// Vanguard refused a message, which reads as a clean end of the body.
+		// Going on would store the first bands of an upload as a whole grid.
+		return status.Error(codes.InvalidArgument, "a message cannot be transcoded")
 	case err != nil:
-		return nil, status.Error(codes.InvalidArgument, "the request body ends in the middle of a message")
+		return status.Error(codes.InvalidArgument, "the request body ends in the middle of a message")
 	case len(messages) == 0:
-		return nil, status.Error(codes.InvalidArgument, "the request body is empty; a request with no fields is {} in JSON")
-	case int64(len(messages)) > b.maxBytes+envelopeBytes:
-		return nil, tooLarge(b.maxBytes)
+		return status.Error(codes.InvalidArgument, "the request body is empty; a request with no fields is {} in JSON")
+	case int64(len(messages)) > c.backend.maxBytes+envelopeBytes:
+		return tooLarge(c.backend.maxBytes)
 	}
-	return messages, nil
+	c.messages = net.Buffers{messages}
+	return nil
 }
 
-// A reservation is the memory that one call has been admitted to use.
-type reservation struct {
-	admit    AdmitFunc
-	ctx      context.Context
-	method   string
-	releases []func()
+func (c *transcodedCall) Serve(ctx context.Context) {
+	r := c.r.WithContext(ctx)
+	r.Body = io.NopCloser(&c.messages)
+	c.backend.server.ServeHTTP(c.w, r)
 }
 
-func (r *reservation) add(bytes int64) error {
-	release, err := r.admit(r.ctx, r.method, bytes)
-	if err == nil {
-		r.releases = append(r.releases, release)
-	}
-	return err
-}
-
-func (r *reservation) release() {
-	for _, release := range r.releases {
-		release()
-	}
-}
+func (c *transcodedCall) SetWriteDeadline(at time.Time) { writerOf(c.r).fixDeadline(at) }
 
 func withHeaders(ctx context.Context, header http.Header) context.Context {
 	md := make(metadata.MD, len(header))

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"compress/gzip"
 	"context"
@@ -12,13 +13,16 @@ import (
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"example.com/gridpath/server/internal/fair"
+	"example.com/gridpath/server/internal/work"
 )
 
-// A body is read in growing chunks, so that a caller holds memory in proportion
+// A body is read in growing chunks, so that a slow caller holds memory in proportion
 // to what it has sent, whatever length it declares.
 const (
 	firstChunkBytes   = 4 << 10
-	largestChunkBytes = 1 << 20
+	largestChunkBytes = 256 << 10
 )
 
 // A call is one exchange as it is on the wire, which vanguard hides from the backend.
@@ -27,6 +31,7 @@ type call struct {
 	answered bool
 
 	body          io.Reader
+	isHTTP1       bool
 	mediaType     string
 	contentLength int64
 	// The compression of the whole body, and of each message in a stream.
@@ -42,6 +47,7 @@ func beginCall(w http.ResponseWriter, r *http.Request, mediaType string) (http.R
 	c := &call{
 		ResponseWriter:  w,
 		body:            r.Body,
+		isHTTP1:         r.ProtoMajor == 1,
 		mediaType:       mediaType,
 		contentLength:   r.ContentLength,
 		bodyEncoding:    takeEncoding(r.Header, "Content-Encoding"),
@@ -73,31 +79,76 @@ func (c *call) WriteHeader(code int) {
 
 func (c *call) Flush() { _ = http.NewResponseController(c.ResponseWriter).Flush() }
 
-// receive reads the whole body, inflated, and calls reserve before each chunk.
-func (c *call) receive(limit int64, reserve func(bytes int64) error) (chunks [][]byte, size int64, err error) {
-	if err := reserve(firstChunkBytes); err != nil {
-		return nil, 0, err
-	}
-	body, err := c.open(limit)
+// receive reads the whole body, inflated. Only a small request's worth is read
+// before the call waits to be let in.
+func (c *call) receive(meter *fair.Meter, memory work.Meter, limit int64) (chunks [][]byte, size int64, err error) {
+	body := chunkReader{meter: meter, memory: memory, limit: limit}
+	err = meter.Idle(func() (err error) {
+		body.source, err = c.open(limit)
+		return err
+	})
 	if err != nil {
 		return nil, 0, err
 	}
-	for chunkBytes := int64(firstChunkBytes); ; {
-		chunk, err := io.ReadAll(io.LimitReader(body, chunkBytes))
+	if err := body.readPast(fair.SmallRequest); err != nil {
+		return nil, 0, err
+	}
+	readRest := func() error { return body.readPast(limit) }
+	switch {
+	case body.ended:
+	case c.contentLength > 0 && c.bodyEncoding == "":
+		err = meter.Receive(c.contentLength, bodyCopies*c.contentLength-body.size, readRest)
+	default:
+		// With no length to claim memory for, only the seats bound how many are read at once.
+		if err = meter.Queue(); err == nil {
+			err = readRest()
+		}
+	}
+	return body.chunks, body.size, err
+}
+
+// A chunkReader reserves each chunk of a body before it reads it.
+type chunkReader struct {
+	source io.Reader
+	meter  *fair.Meter
+	memory work.Meter
+	limit  int64
+
+	chunks [][]byte
+	size   int64
+	ended  bool
+}
+
+// readPast reads until the body ends, or is known to be longer than mark.
+func (r *chunkReader) readPast(mark int64) error {
+	for !r.ended && r.size <= mark {
+		length := min(max(r.size, firstChunkBytes), largestChunkBytes, mark+1-r.size)
+		if err := r.memory.Reserve(length); err != nil {
+			return err
+		}
+		chunk := bytes.NewBuffer(make([]byte, 0, length+bytes.MinRead))
+		err := r.meter.Idle(func() error {
+			_, err := chunk.ReadFrom(io.LimitReader(r.source, length))
+			return err
+		})
 		if err != nil {
-			return nil, 0, readError(err)
+			return readError(err)
 		}
-		if size += int64(len(chunk)); size > limit {
-			return nil, 0, tooLarge(limit)
+		unused := length - int64(chunk.Len())
+		r.memory.Release(unused)
+		r.chunks, r.size, r.ended = append(r.chunks, chunk.Bytes()), r.size+int64(chunk.Len()), unused > 0
+		if r.size > r.limit {
+			return tooLarge(r.limit)
 		}
-		chunks = append(chunks, chunk)
-		if int64(len(chunk)) < chunkBytes {
-			return chunks, size, nil
-		}
-		chunkBytes = min(2*chunkBytes, largestChunkBytes)
-		if err := reserve(chunkBytes); err != nil {
-			return nil, 0, err
-		}
+	}
+	return nil
+}
+
+// discardBody lets a caller finish sending. Over HTTP/1 the connection is closed on
+// an unread body, and many clients then report that in place of the reply.
+func (c *call) discardBody(limit int64) {
+	if c.isHTTP1 {
+		_, _ = io.CopyN(io.Discard, c.body, limit)
 	}
 }
 

@@ -1,25 +1,26 @@
 package web_test
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"context"
 	"encoding/base64"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
-	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
+	"example.com/gridpath/server/internal/budget"
 	"example.com/gridpath/server/internal/web"
 )
 
@@ -97,30 +98,44 @@ func TestFloodsOfJSONAreRefusedBeforeDecoding(t *testing.T) {
 }
 
 func TestAdmissionComesBeforeDecoding(t *testing.T) {
-	var held, peak atomic.Int64
-	r := start(t, web.Options{Admit: func(ctx context.Context, method string, bytes int64) (func(), error) {
+	memory := budget.New(1<<20, nothingToEvict)
+	admit := admitWithin(memory)
+	r := start(t, web.Options{Admit: func(ctx context.Context, method string, call web.Call) error {
 		if !slices.Equal(metadata.ValueFromIncomingContext(ctx, "authorization"), []string{"Bearer right"}) {
-			return nil, status.Error(codes.Unauthenticated, "100% no to "+method)
+			return status.Error(codes.Unauthenticated, "100% no to "+method)
 		}
-		if held.Load()+bytes > 1<<20 {
-			busy, _ := status.New(codes.Unavailable, "busy").WithDetails(&errdetails.RetryInfo{})
-			return nil, busy.Err()
-		}
-		peak.Store(max(peak.Load(), held.Add(bytes)))
-		return func() { held.Add(-bytes) }, nil
+		return admit(ctx, method, call)
 	}})
 	r.call("Solve", unaryJSON, "not JSON").want(t, 401, "100% no to "+servicePath+"Solve")
-	r.call("Solve", unaryJSON, gridBody(10_000), "Authorization", "Bearer right").want(t, 200)
-	if peak.Load() < 10_000 {
-		t.Errorf("only %d bytes were reserved", peak.Load())
-	}
 	// Cells take a few times their size, and objects far more.
 	r.call("Solve", unaryJSON, gridBody(100_000), "Authorization", "Bearer right").want(t, 200)
 	for _, body := range []string{gridBody(200_000), `{"query": {"goals": [` + strings.Repeat("{},", 10_000) + "{}]}}"} {
 		r.call("Solve", unaryJSON, body, "Authorization", "Bearer right").want(t, 503, "google.rpc.RetryInfo")
 	}
-	if held.Load() != 0 {
-		t.Errorf("%d bytes are still reserved", held.Load())
+	if held, _ := memory.Used(); held != 0 {
+		t.Errorf("%d bytes are still reserved", held)
+	}
+}
+
+// Python's http.client, for one, reads nothing until it has sent everything.
+func TestABusyServersReplyReachesACallerThatSendsItsWholeBodyFirst(t *testing.T) {
+	r := start(t, web.Options{Admit: func(context.Context, string, web.Call) error { return status.Error(codes.Unavailable, "busy") }})
+	conn, err := net.Dial("tcp", r.Listener.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	request := r.request(http.MethodPost, servicePath+"Solve", strings.NewReader(gridBody(15<<20)), "Content-Type", unaryJSON)
+	if err := request.Write(conn); err != nil {
+		t.Fatal(err)
+	}
+	response, err := http.ReadResponse(bufio.NewReader(conn), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusServiceUnavailable {
+		t.Errorf("got %s", response.Status)
 	}
 }
 

@@ -10,7 +10,9 @@ import (
 	"example.com/gridpath/server/internal/web"
 )
 
-var listed = web.Options{AllowedOrigins: []string{"https://Game.example:443/"}, AllowedHosts: []string{"Paths.example"}}
+var hosts, _ = web.ParseHosts([]string{"Paths.example"})
+
+var listed = web.Options{AllowedOrigins: []string{"https://Game.example:443/"}, Hosts: hosts}
 
 func TestOriginsAndHosts(t *testing.T) {
 	r := start(t, listed)
@@ -64,7 +66,7 @@ func TestMalformedListsAreRefused(t *testing.T) {
 		}
 	}
 	for _, host := range []string{"*", "https://paths.example"} {
-		if _, err := web.Handler(grpc.NewServer(), web.Options{AllowedHosts: []string{host}}); err == nil || !strings.Contains(err.Error(), host) {
+		if _, err := web.ParseHosts([]string{host}); err == nil || !strings.Contains(err.Error(), host) {
 			t.Errorf("host %q: got %v", host, err)
 		}
 	}

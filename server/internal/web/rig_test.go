@@ -15,12 +15,15 @@ import (
 	"time"
 
 	"go.uber.org/goleak"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/status"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/internal/budget"
+	"example.com/gridpath/server/internal/fair"
 	"example.com/gridpath/server/internal/web"
 )
 
@@ -76,6 +79,25 @@ func (e *echo) PutGrid(stream grpc.ClientStreamingServer[pb.PutGridRequest, pb.P
 	}
 }
 
+func nothingToEvict() bool { return false }
+
+// admitWithin lets in every call that fits a budget.
+func admitWithin(memory *budget.Budget) web.AdmitFunc {
+	scheduler := fair.NewScheduler(2, memory.Total())
+	return func(ctx context.Context, _ string, call web.Call) error {
+		meter := scheduler.Start(ctx, memory.Account())
+		err := call.Read(meter)
+		meter.Close()
+		if err == nil {
+			call.Serve(ctx)
+		} else if _, isStatus := status.FromError(err); !isStatus {
+			busy, _ := status.New(codes.Unavailable, err.Error()).WithDetails(&errdetails.RetryInfo{})
+			return busy.Err()
+		}
+		return err
+	}
+}
+
 type rig struct {
 	*httptest.Server
 	t    *testing.T
@@ -88,6 +110,9 @@ func start(t *testing.T, options web.Options) *rig {
 	server := grpc.NewServer(grpc.MaxRecvMsgSize(20 << 20))
 	pb.RegisterGridPathServiceServer(server, service)
 	reflection.Register(server)
+	if options.Admit == nil {
+		options.Admit = admitWithin(budget.New(1<<40, nothingToEvict))
+	}
 	handler, err := web.Handler(server, options)
 	if err != nil {
 		t.Fatal(err)

@@ -1,8 +1,10 @@
 package web
 
 import (
+	"context"
 	"io"
 	"net/http"
+	"sync"
 	"time"
 )
 
@@ -15,15 +17,16 @@ const progressBytes = 64 << 10
 func dropStalled(next http.Handler, timeout time.Duration) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		control := http.NewResponseController(w)
+		writer := &timedWriter{ResponseWriter: w, control: control, deadline: deadline{control.SetWriteDeadline, timeout}}
+		defer writer.finish()
+		// A copy, as the server still needs its own body.
+		r = r.WithContext(context.WithValue(r.Context(), writerKey{}, writer))
 		if r.ContentLength != 0 {
 			body := &timedBody{ReadCloser: r.Body, deadline: deadline{control.SetReadDeadline, timeout}}
 			body.deadline.start()
-			r = r.WithContext(r.Context()) // a copy, as the server still needs its own body
 			r.Body = body
 		}
-		writer := &timedWriter{ResponseWriter: w, control: control, deadline: deadline{control.SetWriteDeadline, timeout}}
 		next.ServeHTTP(writer, r)
-		writer.deadline.start() // for what the server has yet to flush
 	})
 }
 
@@ -61,12 +64,45 @@ type timedWriter struct {
 	http.ResponseWriter
 	control  *http.ResponseController
 	deadline deadline
+
+	mu              sync.Mutex
+	fixed, finished bool
+}
+
+type writerKey struct{}
+
+func writerOf(r *http.Request) *timedWriter { return r.Context().Value(writerKey{}).(*timedWriter) }
+
+// fixDeadline replaces the stall timeout. Any goroutine may call it, even once the
+// connection has gone on to another exchange.
+func (w *timedWriter) fixDeadline(at time.Time) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.finished {
+		w.fixed = true
+		_ = w.deadline.set(at)
+	}
+}
+
+func (w *timedWriter) unlessFixed(change func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.fixed {
+		change()
+	}
+}
+
+func (w *timedWriter) finish() {
+	w.unlessFixed(w.deadline.start) // for what the server has yet to flush
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.finished = true
 }
 
 func (w *timedWriter) Write(p []byte) (written int, err error) {
-	defer w.deadline.stop()
+	defer w.unlessFixed(w.deadline.stop)
 	for written < len(p) && err == nil {
-		w.deadline.start()
+		w.unlessFixed(w.deadline.start)
 		var n int
 		n, err = w.ResponseWriter.Write(p[written:min(written+progressBytes, len(p))])
 		written += n
@@ -75,7 +111,7 @@ func (w *timedWriter) Write(p []byte) (written int, err error) {
 }
 
 func (w *timedWriter) Flush() {
-	w.deadline.start()
-	defer w.deadline.stop()
+	w.unlessFixed(w.deadline.start)
+	defer w.unlessFixed(w.deadline.stop)
 	_ = w.control.Flush() // a failure cancels the request's context
 }

@@ -19,6 +19,7 @@ import (
 	"connectrpc.com/vanguard"
 	"google.golang.org/grpc"
 
+	"example.com/gridpath/server/internal/fair"
 	"example.com/gridpath/server/internal/playground"
 	"example.com/gridpath/server/internal/request"
 )
@@ -29,37 +30,40 @@ const (
 	maxReflectionBytes = 64 << 10
 )
 
-// Options configures a Handler. The zero value admits no other origin.
+// Options configures a Handler. Only Admit is required.
 type Options struct {
 	// AllowedOrigins lists the other sites whose pages may call the service,
 	// such as "https://game.example".
 	AllowedOrigins []string
-	// AllowedHosts lists the names, besides localhost and loopback addresses,
-	// that a request to a loopback address may have in its Host header.
-	AllowedHosts []string
+	// Hosts are the names that the handler answers to on a loopback address.
+	Hosts Hosts
 	// MaxRequestBytes limits the messages of one call, measured as protobuf.
 	MaxRequestBytes int
 	// StallTimeout is how long a caller may stop sending or reading.
 	StallTimeout time.Duration
-	// Admit, if set, authenticates calls and bounds the memory of their bodies.
+	// Admit authenticates calls, and gives them their share of memory and cores.
 	Admit AdmitFunc
 }
 
-// An AdmitFunc is asked before a body is first read, and whenever it needs more
-// memory, which is held until release is called. The headers are in ctx as
-// incoming metadata. A status error refuses the call.
-type AdmitFunc func(ctx context.Context, fullMethod string, bytes int64) (release func(), err error)
+// An AdmitFunc runs a call that it lets in, whose headers are in ctx as incoming
+// metadata. It returns a status error if it refuses the call, or Read fails.
+type AdmitFunc func(ctx context.Context, fullMethod string, call Call) error
 
-func admitAll(context.Context, string, int64) (release func(), err error) { return func() {}, nil }
+// A Call is a request whose body has yet to be read.
+type Call interface {
+	// Read takes in the body and turns it into gRPC messages.
+	Read(*fair.Meter) error
+	// Serve gives the messages to the gRPC server, under ctx, and writes its reply.
+	Serve(ctx context.Context)
+	// SetWriteDeadline sets when the reply is cut off, in place of the stall timeout.
+	SetWriteDeadline(time.Time)
+}
 
 // Handler serves the services already registered with server, and the playground at "/".
 func Handler(server *grpc.Server, options Options) (http.Handler, error) {
-	policy, err := newOriginPolicy(options.AllowedOrigins, options.AllowedHosts)
+	policy, err := newOriginPolicy(options.AllowedOrigins)
 	if err != nil {
 		return nil, err
-	}
-	if options.Admit == nil {
-		options.Admit = admitAll
 	}
 	backend := &backend{
 		server:   server,
@@ -79,7 +83,7 @@ func Handler(server *grpc.Server, options Options) (http.Handler, error) {
 		}
 		mux.Handle("/"+name+"/", handler)
 	}
-	return dropStalled(policy.enforce(mux), cmp.Or(options.StallTimeout, defaultStallTimeout)), nil
+	return dropStalled(options.Hosts.Guard(policy.enforce(mux)), cmp.Or(options.StallTimeout, defaultStallTimeout)), nil
 }
 
 func streamsBothWays(method grpc.MethodInfo) bool {
