@@ -10,31 +10,19 @@ import (
 	"net"
 	"os"
 	"strings"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/resolver"
 	"google.golang.org/grpc/resolver/manual"
 )
 
-// ServiceConfig is the gRPC service config that [New] uses: calls take turns
-// among the replicas, and one that gets UNAVAILABLE is tried up to five times.
-// Every method is safe to repeat. A stream is never retried once it has
-// delivered a message, so none arrives twice.
-const ServiceConfig = `{
-  "loadBalancingConfig": [{"round_robin": {}}],
-  "methodConfig": [{
-    "name": [{"service": "gridpath.v1.GridPathService"}],
-    "retryPolicy": {
-      "maxAttempts": 5,
-      "initialBackoff": "0.05s",
-      "maxBackoff": "1s",
-      "backoffMultiplier": 2,
-      "retryableStatusCodes": ["UNAVAILABLE"]
-    }
-  }]
-}`
+// A server that sends nothing for pingAfter during a call is pinged, and taken out
+// of rotation if it has not answered in pingTimeout. gRPC allows no shorter pingAfter.
+const pingAfter, pingTimeout = 10 * time.Second, 5 * time.Second
 
 // An Option changes how [New] connects.
 type Option func(*settings)
@@ -113,6 +101,8 @@ func (s *settings) dial(address string) (*grpc.ClientConn, error) {
 		grpc.WithDefaultServiceConfig(ServiceConfig),
 		grpc.WithDisableServiceConfig(), // no DNS query for another one
 		grpc.WithChainUnaryInterceptor(resendCutOff),
+		grpc.WithDefaultCallOptions(grpc.MaxRetryRPCBufferSize(retryBufferBytes)),
+		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: pingAfter, Timeout: pingTimeout}),
 		// A path can have millions of cells, and gRPC's default stops at 4 MiB.
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 	}

@@ -7,45 +7,78 @@ import (
 	"iter"
 	"slices"
 
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/mem"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
-// bandBytes is roughly the most that PutGrid sends in one message.
-const bandBytes = 1 << 20
+const (
+	// bandBytes is roughly the most that PutGrid sends in one message.
+	bandBytes = 1 << 20
+	// messageHeaderBytes is what gRPC puts before each message.
+	messageHeaderBytes = 5
+)
 
 // PutGrid stores a grid of any size and returns its id, a hash of its size and
 // values. Storing a grid twice is harmless.
 func (c *Client) PutGrid(ctx context.Context, grid *pb.Grid) (id string, err error) {
-	return c.PutBands(ctx, Bands(grid))
+	err = resend(pb.GridPathService_PutGrid_FullMethodName, func() (committed bool, err error) {
+		id, committed, err = c.upload(ctx, Bands(grid))
+		return committed, err
+	})
+	return id, callError(err)
 }
 
 // PutBands stores a grid given as bands of rows from the top, each a grid of the
 // same width, so the whole need never be in memory. To abandon an upload, cancel
-// ctx before bands ends: nothing is stored.
+// ctx before bands ends: nothing is stored. Bands is read once, so unlike
+// [Client.PutGrid] this is not retried after its first 20 MiB.
 func (c *Client) PutBands(ctx context.Context, bands iter.Seq[*pb.Grid]) (id string, err error) {
+	id, _, err = c.upload(ctx, bands)
+	return id, callError(err)
+}
+
+// upload also reports whether the call went too far for gRPC to retry it.
+func (c *Client) upload(ctx context.Context, bands iter.Seq[*pb.Grid]) (id string, committed bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	upload, err := c.rpc.PutGrid(ctx)
+	var header metadata.MD
+	stream, err := c.rpc.PutGrid(ctx, grpc.Header(&header), grpc.ForceCodecV2(exactCodec{encoding.GetCodecV2("proto")}))
 	if err != nil {
-		return "", callError(err)
+		return "", false, err
 	}
+	sent := 0
 	for band := range bands {
-		err := upload.Send(&pb.PutGridRequest{Grid: band})
+		request := &pb.PutGridRequest{Grid: band}
+		err := stream.Send(request)
 		if errors.Is(err, io.EOF) {
 			break // the server has ended the call, and its reply says why
 		}
 		if err != nil {
-			return "", callError(err)
+			return "", false, err
 		}
+		sent += messageHeaderBytes + proto.Size(request)
 	}
 	// gRPC notices a cancellation in the background, and might commit first.
 	if err := ctx.Err(); err != nil {
-		return "", callError(status.FromContextError(err).Err())
+		return "", false, status.FromContextError(err).Err()
 	}
-	response, err := upload.CloseAndRecv()
-	return response.GetId(), callError(err)
+	response, err := stream.CloseAndRecv()
+	return response.GetId(), sent > retryBufferBytes || len(header) > 0, err
+}
+
+// exactCodec encodes a message into a buffer of its own size. gRPC's would give each
+// band over 32 KiB a buffer of 1 MiB, and they are all kept in case of a retry.
+type exactCodec struct{ encoding.CodecV2 }
+
+func (exactCodec) Marshal(message any) (mem.BufferSlice, error) {
+	data, err := proto.Marshal(message.(proto.Message))
+	return mem.BufferSlice{mem.SliceBuffer(data)}, err
 }
 
 // Bands cuts a grid into bands of about 1 MiB, which share its memory. A grid that
@@ -107,7 +140,8 @@ func (c *Client) ListGrids(ctx context.Context) iter.Seq2[*pb.StoredGrid, error]
 	return flatten(pages, (*pb.ListGridsResponse).GetGrids)
 }
 
-// DeleteGrid removes a stored grid.
+// DeleteGrid removes a stored grid. It is not retried: after UNAVAILABLE, the grid
+// may or may not be gone.
 func (c *Client) DeleteGrid(ctx context.Context, id string) error {
 	_, err := c.rpc.DeleteGrid(ctx, &pb.DeleteGridRequest{Id: id})
 	return callError(err)

@@ -33,9 +33,12 @@ func TestCluster(t *testing.T) {
 		{"LargeGridThroughNginx", largeGridThroughNginx},
 		{"ListingInPages", listingInPages},
 		{"DeletionReachesTheOthers", deletionReachesTheOthers},
-		{"Failover/nginx/SIGKILL", func(c *cluster) { failover(c, c.connect(c.balancer), syscall.SIGKILL) }},
-		{"Failover/nginx/SIGTERM", func(c *cluster) { failover(c, c.connect(c.balancer), syscall.SIGTERM) }},
-		{"Failover/round-robin/SIGKILL", func(c *cluster) { failover(c, c.connect(c.replicas[:]...), syscall.SIGKILL) }},
+		{"Failover/nginx/SIGKILL", func(c *cluster) { failover(c, c.connect(c.balancer), syscall.SIGKILL, byID) }},
+		{"Failover/nginx/SIGTERM", func(c *cluster) { failover(c, c.connect(c.balancer), syscall.SIGTERM, byID) }},
+		{"Failover/round-robin/SIGKILL", func(c *cluster) { failover(c, c.connect(c.replicas[:]...), syscall.SIGKILL, byID) }},
+		{"Failover/nginx/inline", func(c *cluster) { failover(c, c.connect(c.balancer), syscall.SIGKILL, inline) }},
+		{"Failover/round-robin/inline", func(c *cluster) { failover(c, c.connect(c.replicas[:]...), syscall.SIGKILL, inline) }},
+		{"Failover/round-robin/frozen", frozenReplica},
 		{"StoreOutage", storeOutage},
 	} {
 		t.Run(step.name, func(t *testing.T) {
@@ -48,8 +51,10 @@ func TestCluster(t *testing.T) {
 
 // A terrain is a stored grid, with the naive solver's cost from its corner to each cell.
 type terrain struct {
-	id    string
-	costs map[grid.Cell]float64
+	id string
+	// padded is the same terrain in a corner of 512 × 512 cells, the rest walls.
+	padded *pb.Grid
+	costs  map[grid.Cell]float64
 }
 
 const side = 48
@@ -63,14 +68,29 @@ func (c *cluster) putTerrain(through *client.Client, seed uint64) terrain {
 	}
 	id, err := through.PutGrid(c.t.Context(), client.Cells(side, side, g.Values))
 	c.must(err)
-	return terrain{id, naive.New(g, grid.DefaultRules(), nil).Costs(grid.Cell{}, math.Inf(1))}
+	const paddedSide = 512
+	padded := make([]byte, paddedSide*paddedSide)
+	for row := range side {
+		copy(padded[row*paddedSide:], g.Values[row*side:][:side])
+	}
+	return terrain{id, client.Cells(paddedSide, paddedSide, padded), naive.New(g, grid.DefaultRules(), nil).Costs(grid.Cell{}, math.Inf(1))}
 }
 
-// solve asks for a path to a random cell, and fails on a wrong answer too.
+// A form is a way to give a terrain in a request.
+type form func(terrain) *pb.Grid
+
+func byID(m terrain) *pb.Grid   { return client.Stored(m.id) }
+func inline(m terrain) *pb.Grid { return m.padded }
+
 func (m terrain) solve(ctx context.Context, through *client.Client) error {
+	return m.solveAs(ctx, through, byID)
+}
+
+// solveAs asks for a path to a random cell, and fails on a wrong answer too.
+func (m terrain) solveAs(ctx context.Context, through *client.Client, as form) error {
 	goal := grid.Cell{Row: rand.IntN(side), Col: rand.IntN(side)}
 	result, err := through.Solve(ctx, &pb.SolveRequest{
-		Grid:  client.Stored(m.id),
+		Grid:  as(m),
 		Query: client.Between(client.Cell(0, 0), client.Cell(goal.Row, goal.Col)),
 	})
 	if err == nil && (result.Cost == nil || result.GetCost() != m.costs[goal]) {
@@ -139,11 +159,44 @@ func deletionReachesTheOthers(c *cluster) {
 	c.must(m.solve(c.t.Context(), other))
 }
 
-// failover stops and restarts each replica in turn, under a load of checked calls.
-func failover(c *cluster, through *client.Client, signal syscall.Signal) {
+// failover stops and restarts each replica in turn.
+func failover(c *cluster, through *client.Client, signal syscall.Signal, as form) {
+	underLoad(c, through, as, func() {
+		for _, replica := range c.replicas {
+			time.Sleep(3 * time.Second) // Long enough for the last one to be back in use.
+			replica.stop(signal)
+			time.Sleep(500 * time.Millisecond)
+			c.launch(replica)
+		}
+	})
+}
+
+// frozenReplica suspends a replica, whose connections stay open.
+func frozenReplica(c *cluster) {
+	through, frozen := c.connect(c.replicas[:]...), c.replicas[0].running.Process
+	m := c.putTerrain(through, 6)
+	defer func() { c.must(frozen.Signal(syscall.SIGCONT)) }()
+	underLoad(c, through, inline, func() {
+		time.Sleep(time.Second)
+		c.must(frozen.Signal(syscall.SIGSTOP))
+		c.eventually("the frozen replica is out of rotation", time.Minute, func(ctx context.Context) (err error) {
+			ctx, cancel := context.WithTimeout(ctx, time.Second)
+			defer cancel()
+			for calls := 0; calls < 30 && err == nil; calls++ {
+				err = m.solve(ctx, through)
+			}
+			return err
+		})
+	})
+}
+
+// underLoad runs disturb during a load of checked calls, which must all succeed.
+func underLoad(c *cluster, through *client.Client, as form, disturb func()) {
 	const callers = 16
 	m := c.putTerrain(through, 3)
-	load, stopLoad := context.WithTimeout(c.t.Context(), 2*time.Minute)
+	calls, stopCalls := context.WithTimeout(c.t.Context(), 2*time.Minute)
+	defer stopCalls()
+	load, stopLoad := context.WithCancel(calls)
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stopLoad()
@@ -152,7 +205,7 @@ func failover(c *cluster, through *client.Client, signal syscall.Signal) {
 		running.Go(func() {
 			for load.Err() == nil {
 				began := time.Now()
-				if err := m.solve(c.t.Context(), through); err != nil {
+				if err := m.solveAs(calls, through, as); err != nil {
 					c.t.Errorf("a call failed: %v", err)
 					return
 				}
@@ -160,12 +213,7 @@ func failover(c *cluster, through *client.Client, signal syscall.Signal) {
 			}
 		})
 	}
-	for _, replica := range c.replicas {
-		time.Sleep(3 * time.Second) // Long enough for the last one to be back in use.
-		replica.stop(signal)
-		time.Sleep(500 * time.Millisecond)
-		c.launch(replica)
-	}
+	disturb()
 	stopLoad()
 	running.Wait()
 
@@ -173,8 +221,8 @@ func failover(c *cluster, through *client.Client, signal syscall.Signal) {
 	if len(all) < callers {
 		c.t.Fatalf("only %d calls were answered", len(all))
 	}
-	c.t.Logf("%d calls answered over %d stops: median %v, p99 %v, slowest %v",
-		len(all), len(c.replicas), all[len(all)/2], all[len(all)*99/100], all[len(all)-1])
+	c.t.Logf("%d calls answered: median %v, p99 %v, slowest %v",
+		len(all), all[len(all)/2], all[len(all)*99/100], all[len(all)-1])
 }
 
 func storeOutage(c *cluster) {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"time"
 
+	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
@@ -30,6 +31,9 @@ const (
 	transcodingCopies = 3
 	// bodyCopies adds the chunks, and the body joined from them.
 	bodyCopies = 2 + transcodingCopies
+	// discardRate is how many bytes of shed calls are read each second, so that
+	// refusing them takes only a few percent of a core.
+	discardRate = 32 << 20
 )
 
 // backend stands between vanguard and the gRPC server, and has each request
@@ -40,6 +44,7 @@ type backend struct {
 	server   *grpc.Server
 	maxBytes int64
 	admit    AdmitFunc
+	discards *rate.Limiter // of bytes
 }
 
 // maxBodyBytes leaves room for the largest message's bytes to be in base64.
@@ -52,7 +57,7 @@ func (b *backend) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if status.Code(err) == codes.Unavailable {
-		call.discardBody(b.maxBodyBytes())
+		call.discardBody(b.discards, b.maxBodyBytes())
 	}
 	writeStatus(w, status.Convert(err))
 }

@@ -10,7 +10,9 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"time"
 
+	"golang.org/x/time/rate"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -145,9 +147,12 @@ func (r *chunkReader) readPast(mark int64) error {
 }
 
 // discardBody lets a caller finish sending. Over HTTP/1 the connection is closed on
-// an unread body, and many clients then report that in place of the reply.
-func (c *call) discardBody(limit int64) {
-	if c.isHTTP1 {
+// an unread body, and some clients then report that in place of the reply.
+func (c *call) discardBody(allowance *rate.Limiter, limit int64) {
+	if c.contentLength >= 0 {
+		limit = min(limit, c.contentLength)
+	}
+	if c.isHTTP1 && allowance.AllowN(time.Now(), int(limit)) {
 		_, _ = io.CopyN(io.Discard, c.body, limit)
 	}
 }

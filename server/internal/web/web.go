@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"connectrpc.com/vanguard"
+	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 
 	"example.com/gridpath/server/internal/fair"
@@ -69,6 +70,7 @@ func Handler(server *grpc.Server, options Options) (http.Handler, error) {
 		server:   server,
 		maxBytes: int64(cmp.Or(options.MaxRequestBytes, request.MaxBytes)),
 		admit:    options.Admit,
+		discards: rate.NewLimiter(discardRate, 2*discardRate),
 	}
 
 	mux := http.NewServeMux()
