@@ -107,7 +107,7 @@ func FuzzList(f *testing.F) {
 	f.Add("y,x\n1,2\n")
 	f.Add("# note\n\"1,5\";2\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		rows, _ := mapfile.ReadList(strings.NewReader(text), "x", "y")
+		rows, _ := readList(text)
 		for _, row := range rows {
 			if len(row.Numbers) != 2 || row.Line < 1 {
 				t.Fatalf("accepted %+v", row)

@@ -9,6 +9,8 @@ import (
 	_ "image/gif"  // a format that maps come in
 	_ "image/jpeg" // likewise
 	_ "image/png"  // likewise
+	"io"
+	"iter"
 
 	_ "golang.org/x/image/bmp" // likewise
 
@@ -16,44 +18,47 @@ import (
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
+// maxImageHeaderBytes is room for the profiles and thumbnails before a JPEG's size.
+const maxImageHeaderBytes = 16 << 20
+
 // readImage makes walls of the pixels that look dark on a white page.
-func readImage(data []byte, options Options) (*Map, error) {
-	grid, err := decodePixels(data, func(grey, alpha uint8) byte {
+func readImage(r io.Reader, options Options) (*Map, error) {
+	picture, err := decodeImage(r)
+	if err != nil {
+		return nil, err
+	}
+	isWall := func(grey, alpha uint8) bool {
 		ink := int(255-grey) * int(alpha) / 255
-		if dark := ink > 127; dark != options.Invert {
+		return ink > 127 != options.Invert
+	}
+	if countGreys(picture).looksSavedByROS() {
+		return occupancyMap(Image, picture, options, func(grey, alpha uint8) int {
+			switch {
+			case grey == savedUnknown || alpha < 255:
+				return rosUnknown
+			case isWall(grey, alpha):
+				return rosOccupied
+			}
+			return 0
+		}), nil
+	}
+	if options.Unknown != 0 {
+		return nil, errNoUnknownSpace
+	}
+	return &Map{Format: Image, Grid: gridOf(picture, func(grey, alpha uint8) byte {
+		if isWall(grey, alpha) {
 			return 0
 		}
 		return 1
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &Map{Grid: grid, Format: Image}, nil
+	})}, nil
 }
 
-// decodePixels makes a grid of each pixel's value. As in ROS, a colour's grey is
-// the mean of its channels.
-func decodePixels(data []byte, value func(grey, alpha uint8) byte) (*pb.Grid, error) {
-	picture, err := decodeWithinLimit(data)
-	if err != nil {
-		return nil, err
-	}
-	bounds := picture.Bounds()
-	values := make([]byte, 0, bounds.Dx()*bounds.Dy())
-	pixelAt := pixelReader(picture)
-	for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
-		for x := bounds.Min.X; x < bounds.Max.X; x++ {
-			c := pixelAt(x, y)
-			values = append(values, value(uint8((int(c.R)+int(c.G)+int(c.B)+1)/3), c.A))
-		}
-	}
-	return client.Cells(bounds.Dx(), bounds.Dy(), values), nil
-}
-
-func decodeWithinLimit(data []byte) (image.Image, error) {
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
+// decodeImage checks an image's size before it allocates for it.
+func decodeImage(r io.Reader) (image.Image, error) {
+	var header bytes.Buffer
+	config, _, err := image.DecodeConfig(io.TeeReader(&cappedReader{Reader: r, what: "the header", limit: maxImageHeaderBytes}, &header))
 	if errors.Is(err, image.ErrFormat) {
-		return nil, errors.New("the image is not a PNG, PGM, BMP, GIF or JPEG")
+		return nil, errors.New("the image is not a PNG, PBM, PGM, PPM, BMP, GIF or JPEG")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the image: %w", err)
@@ -61,7 +66,7 @@ func decodeWithinLimit(data []byte) (image.Image, error) {
 	if err := CheckSize(int64(config.Width), int64(config.Height)); err != nil {
 		return nil, err
 	}
-	picture, _, err := image.Decode(bytes.NewReader(data))
+	picture, _, err := image.Decode(&cappedReader{Reader: io.MultiReader(&header, r), what: "the file", limit: maxFileBytes})
 	if err != nil {
 		return nil, fmt.Errorf("reading the image: %w", err)
 	}
@@ -69,10 +74,44 @@ func decodeWithinLimit(data []byte) (image.Image, error) {
 	return picture, CheckSize(int64(picture.Bounds().Dx()), int64(picture.Bounds().Dy()))
 }
 
+func gridOf(picture image.Image, value func(grey, alpha uint8) byte) *pb.Grid {
+	bounds := picture.Bounds()
+	values := make([]byte, 0, bounds.Dx()*bounds.Dy())
+	for grey, alpha := range pixels(picture) {
+		values = append(values, value(grey, alpha))
+	}
+	return client.Cells(bounds.Dx(), bounds.Dy(), values)
+}
+
+// pixels yields each pixel's grey and alpha, row by row.
+func pixels(picture image.Image) iter.Seq2[uint8, uint8] {
+	return func(yield func(grey, alpha uint8) bool) {
+		bounds, pixelAt := picture.Bounds(), pixelReader(picture)
+		for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+			for x := bounds.Min.X; x < bounds.Max.X; x++ {
+				if c := pixelAt(x, y); !yield(luma(c.R, c.G, c.B), c.A) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// luma has Rec. 601's weights in 1024ths, as in GraphicsMagick, which Nav2 reads with.
+func luma(red, green, blue uint8) uint8 {
+	return uint8((306*int(red) + 601*int(green) + 117*int(blue)) >> 10)
+}
+
 // pixelReader avoids At, which allocates for each pixel, where it can.
 func pixelReader(picture image.Image) func(x, y int) color.NRGBA {
-	if straight, ok := picture.(*image.NRGBA); ok {
-		return straight.NRGBAAt
+	switch picture := picture.(type) {
+	case *image.NRGBA:
+		return picture.NRGBAAt
+	case *image.Gray:
+		return func(x, y int) color.NRGBA {
+			grey := picture.Pix[picture.PixOffset(x, y)]
+			return color.NRGBA{R: grey, G: grey, B: grey, A: 255}
+		}
 	}
 	return func(x, y int) color.NRGBA {
 		if direct, ok := picture.(image.RGBA64Image); ok {

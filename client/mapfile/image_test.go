@@ -29,7 +29,8 @@ func encode(t testing.TB, picture image.Image, encoder func(io.Writer, image.Ima
 	return file.String()
 }
 
-// images returns the greys 0 255 100 over 200 255 10, in every format.
+// images returns the greys 0 255 100 over 200 255 10, or pixels
+// as dark and as light, in every format.
 func images(t testing.TB) map[string]string {
 	picture := &image.Gray{Pix: []byte{0, 255, 100, 200, 255, 10}, Stride: 3, Rect: image.Rect(0, 0, 3, 2)}
 	return map[string]string{
@@ -39,6 +40,10 @@ func images(t testing.TB) map[string]string {
 		"PGM":           "P5\n# made by a robot\n3 2\n255\n" + string(picture.Pix),
 		"PGM with CRLF": "P5\r\n3 2\r\n255\r\n" + string(picture.Pix),
 		"16-bit PGM":    "P5 3 2 65535\n\x00\x00\xff\xff\x64\x64\xc8\xc8\xff\xff\x0a\x0a",
+		"PBM":           "P4\n3 2\n\xa0\x3f",
+		"plain PBM":     "P1\n# a room\n3 2\n101\n0 0 1",
+		"PPM":           "P6 3 2 255\n\x00\x00\x00\xff\xff\xff\xff\x00\xff\x00\xff\x00\xff\xff\xff\x0a\x0a\x0a",
+		"plain PPM":     "P3 3 2 1\n0 0 0  1 1 1  1 0 1\n0 1 0  1 1 1  0 0 1",
 		"plain PGM":     "P2\n3 2 # size\n15\n0 15 6\n12 15 1",
 	}
 }
@@ -87,6 +92,8 @@ func TestBadImagesAreRefusedWithoutAllocatingForThem(t *testing.T) {
 		"P5 0 0 255\n":              "no cells",
 		"P2 1 1 0\n0":               "maximum grey",
 		"P2 1 1 9\n10":              "over the header's maximum",
+		"P1 1 1\n2":                 "not 0 or 1",
+		"P6 16384 16384 255\nabcd":  "pixel 2 of 268435456: unexpected EOF",
 		"P2 1 1 9\nx":               "not a digit",
 	} {
 		var before, after runtime.MemStats
@@ -120,6 +127,9 @@ func TestROSModes(t *testing.T) {
 		{"", rosGreys, 0, "[1 1 0 0 0]", mapfile.Occupancy{Free: 2, Occupied: 2, Unknown: 1}},
 		{"", rosGreys, 7, "[1 1 7 0 0]", mapfile.Occupancy{Free: 2, Occupied: 2, Unknown: 1}},
 		{"negate: 1\n", rosGreys, 0, "[0 0 0 1 1]", mapfile.Occupancy{Free: 2, Occupied: 2, Unknown: 1}},
+		{"negate: yes\n", rosGreys, 0, "[0 0 0 1 1]", mapfile.Occupancy{Free: 2, Occupied: 2, Unknown: 1}},
+		{"negate: Off\n", rosGreys, 0, "[1 1 0 0 0]", mapfile.Occupancy{Free: 2, Occupied: 2, Unknown: 1}},
+		{"", "P3 2 1 255 255 160 255 160 255 160", 7, "[7 1]", mapfile.Occupancy{Free: 1, Unknown: 1}},
 		{"negate: false\nmode: scale\n", rosGreys, 0, "[1 1 51 0 0]", mapfile.Occupancy{Free: 2, Occupied: 2, Between: 1}},
 		{"mode: raw\n", "P2 4 1 255 0 30 100 101", 7, "[1 31 0 7]", mapfile.Occupancy{Free: 1, Occupied: 1, Unknown: 1, Between: 1}},
 		{"saved_by:\n  mode: other\n", transparentThenBlack(t), 7, "[7 0]", mapfile.Occupancy{Occupied: 1, Unknown: 1}},
@@ -127,6 +137,37 @@ func TestROSModes(t *testing.T) {
 		m, err := loadROS(t, rosYAML+c.extra, c.picture, mapfile.Options{Unknown: c.unknown})
 		if err != nil || show(m) != c.want || *m.Occupancy != c.counts {
 			t.Errorf("%q: got %v, %v; want %s, %+v", c.extra, m, err, c.want, c.counts)
+		}
+	}
+}
+
+func TestTheSaversUnknownGreyIsUnknown(t *testing.T) {
+	yaml := strings.Replace(rosYAML, "0.2", "0.25", 1)
+	for _, c := range []struct{ extra, picture, want string }{
+		{"", "P2 3 1 255 0 205 254", "[0 7 1]"},
+		{"", "P2 3 1 255 200 205 254", "[1 1 1]"},
+		{"mode: scale\n", "P2 3 1 255 0 205 254", "[0 1 1]"},
+	} {
+		if m, err := loadROS(t, yaml+c.extra, c.picture, mapfile.Options{Unknown: 7}); err != nil || show(m) != c.want {
+			t.Errorf("%s%s: got %v, %v; want %s", c.extra, c.picture, m, err, c.want)
+		}
+	}
+	for alone, want := range map[string]string{
+		"P2 3 1 255 0 205 254":        "[0 0 1]",
+		"P2 4 1 255 0 205 254 255":    "[0 0 1 1]",
+		"P2 5 1 255 0 90 205 230 255": "[0 0 1 1 1]", // a drawing's soft edge
+	} {
+		if m, err := mapfile.Read(strings.NewReader(alone), mapfile.Options{}); err != nil || show(m) != want {
+			t.Errorf("%s: got %v, %v; want %s", alone, m, err, want)
+		}
+	}
+}
+
+func TestAnImageIsFoundBesideItsYAML(t *testing.T) {
+	for _, name := range []string{"/home/someone/maps/room.img", "~/room.img", "../old/room.img", `C:\maps\room.img`} {
+		m, err := loadROS(t, strings.Replace(rosYAML, "room.img", name, 1), rosGreys, mapfile.Options{})
+		if err != nil || show(m) != "[1 1 0 0 0]" {
+			t.Errorf("%s: got %v, %v", name, m, err)
 		}
 	}
 }
@@ -144,12 +185,15 @@ func TestROSFaults(t *testing.T) {
 	for _, c := range []struct{ old, replacement, want string }{
 		{"0.5", "0,5", "line 2: resolution must be a number above 0"},
 		{"[1, 2, 0]", "[1, 2]", "line 3: origin must be"},
+		{"2, 0]", "2, -nan]", `line 3: the origin's yaw must be a number (0 if the map is not turned), not "-nan"`},
+		{"[1, 2", "[inf, 2", `the origin's x must be a number, not "inf"`},
+		{"0.8", "0.8\nnegate: maybe", `line 6: negate must be`},
 		{"0.8", "0.1", "line 5: occupied_thresh must be"},
 		{"0.8", "0.8\nmode: fancy", "line 6: mode must be"},
 		{"0.8", "0.8\nresolution: 1", "line 6"},
 		{"free_thresh", "free", "has no free_thresh"},
 		{"room.img", "gone.pgm", "gone.pgm"},
-		{"room.img", ".", "not an image file"},
+		{"room.img", ".", "no regular file"},
 		{"room.img", "room.yaml", "not a PNG"},
 	} {
 		_, err := loadROS(t, strings.Replace(rosYAML, c.old, c.replacement, 1), rosGreys, mapfile.Options{})

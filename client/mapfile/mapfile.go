@@ -3,21 +3,19 @@
 // occupancy maps.
 //
 // The format is told from the content. In every text format, line ends, a byte
-// order mark, blank lines at either end and stray spaces change nothing. Anything
-// else wrong is an [*Error] that gives the line.
+// order mark, blank lines and stray spaces change nothing. A file that is wrong,
+// ambiguous or past a limit gives an [*Error], with the line if one is at fault.
 //
-// Importing the package registers a PGM decoder with package image.
+// Importing the package registers PBM, PGM and PPM decoders with package image.
 package mapfile
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"regexp"
-	"strings"
+	"slices"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
@@ -28,33 +26,25 @@ const (
 	MaxSide  = 1 << 16
 )
 
-// maxFileBytes is room for the largest grid as a table of three-digit numbers.
-const maxFileBytes = 5 * MaxCells
-
-// Format is a kind of map file.
-type Format string
-
-// The formats, by the names that the CLI uses.
-const (
-	Text     Format = "text"     // a character for each cell
-	Table    Format = "table"    // numbers between commas, semicolons, tabs or spaces
-	JSON     Format = "json"     // an array of rows
-	MovingAI Format = "movingai" // a .map file of the Moving AI benchmarks
-	Image    Format = "image"    // PNG, PGM, BMP, GIF or JPEG, where dark is a wall
-	ROS      Format = "ros"      // a map server's YAML, which names an image
-)
+// MaxListCells is the API's limit on a list of cells, such as goals.
+const MaxListCells = 100_000
 
 // Options say what a file leaves unsaid. The zero value suits most files.
 type Options struct {
 	// Format overrides the format that the content suggests.
 	Format Format
 	// Legend gives the value, 0 to 255, of a character or of a table's entry. It
-	// adds to the format's own symbols, or overrides them.
+	// adds to the format's own symbols, or overrides them. "" is an empty entry.
 	Legend map[string]int32
 	// Wall is the number that stands for a wall. With it, 0 is open ground unless
-	// it is the wall, and the digits in a text grid are weights. A file of only 0s
-	// and 1s needs this or a Legend.
+	// it is the wall, and the digits in a text grid are weights. A mask or a maze
+	// of numbers needs this or a Legend.
 	Wall *int
+	// Labels says whether a table has a header and an index, where its numbers do not.
+	Labels Labels
+	// IgnoreEmptyEnds takes a separator at the end of every row of a table for a
+	// stray, and not for a column of empty cells.
+	IgnoreEmptyEnds bool
 	// Invert makes the light pixels of a plain image the walls.
 	Invert bool
 	// Unknown is the value of a ROS map's unknown space: a wall by default.
@@ -68,9 +58,10 @@ type Map struct {
 	Format Format
 	// Starts are the cells marked S, and Goals those marked G or E.
 	Starts, Goals []*pb.Cell
-	// Frame, Occupancy and the path of the image are set for a ROS map only.
-	Frame     *Frame
+	// Occupancy is set for a ROS map, and for its image alone if that has unknown space.
 	Occupancy *Occupancy
+	// Frame and the path of the image are set for a ROS map only.
+	Frame     *Frame
 	ImagePath string
 }
 
@@ -102,6 +93,10 @@ var (
 	ErrWhichWall = errors.New("the file does not say which number is the wall")
 	// ErrNotInLegend calls for Options.Legend.
 	ErrNotInLegend = errors.New("is not in the legend")
+	// ErrWhichLabels calls for Options.Labels.
+	ErrWhichLabels = errors.New("the file does not say whether those are labels or cells")
+	// ErrEmptyCell calls for "" in Options.Legend, or for Options.IgnoreEmptyEnds.
+	ErrEmptyCell = errors.New("the cell is empty")
 )
 
 // Load reads the map in a file.
@@ -122,40 +117,34 @@ func Read(r io.Reader, options Options) (*Map, error) {
 	return m, inFile("", err)
 }
 
-func read(r io.Reader, path string, options Options) (*Map, error) {
-	data, err := readAll(r)
-	if err != nil {
-		return nil, err
-	}
+func read(source io.Reader, path string, options Options) (*Map, error) {
+	r := bufio.NewReaderSize(source, headBytes)
 	format := options.Format
-	if format == "" && isImage(data, path) {
-		format = Image
-	}
-	var text string
-	if format != Image {
-		if text, err = decodeText(data); err != nil {
+	if format == "" {
+		head, err := r.Peek(headBytes)
+		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
-	}
-	if format == "" {
-		format = textFormat(text, path)
+		if format, err = detectFormat(head, path); err != nil {
+			return nil, err
+		}
 	}
 	if err := options.check(format); err != nil {
 		return nil, err
 	}
 	switch format {
 	case Text:
-		return readText(text, options)
+		return readText(r, options)
 	case Table:
-		return readTable(text, options)
+		return readTable(r, options)
 	case JSON:
-		return readJSON(text, options)
+		return readJSON(r, options)
 	case MovingAI:
-		return readMovingAI(text, options)
+		return readMovingAI(r, options)
 	case Image:
-		return readImage(data, options)
+		return readImage(r, options)
 	case ROS:
-		return readROS(text, filepath.Dir(path), options)
+		return readROS(r, path, options)
 	}
 	return nil, fmt.Errorf("%q is not a format: use text, table, json, movingai, image or ros", format)
 }
@@ -167,8 +156,12 @@ func (o Options) check(format Format) error {
 		return errors.New("a legend or a wall number does not apply to pixels")
 	case o.Invert && format != Image:
 		return errors.New("only a plain image can be inverted")
-	case o.Unknown != 0 && format != ROS:
-		return errors.New("only a ROS map has unknown space")
+	case o.Unknown != 0 && format != ROS && format != Image:
+		return errNoUnknownSpace
+	case !slices.Contains([]Labels{"", NoLabels, HeaderLabels, IndexLabels, BothLabels}, o.Labels):
+		return fmt.Errorf("%q is not a choice of labels: use none, header, index or both", o.Labels)
+	case (o.Labels != "" || o.IgnoreEmptyEnds) && format != Table:
+		return errors.New("only a table has labels or empty entries")
 	}
 	for symbol, value := range o.Legend {
 		if value < 0 || value > 255 {
@@ -176,42 +169,6 @@ func (o Options) check(format Format) error {
 		}
 	}
 	return nil
-}
-
-var (
-	imageName    = regexp.MustCompile(`(?i)\.(png|pgm|bmp|gif|jpe?g)$`)
-	imageMagic   = regexp.MustCompile(`^(.PNG\r\n|P[25]\s+[#\d]|BM[^\x00]{0,4}\x00|GIF8[79]a)`)
-	movingAIHead = regexp.MustCompile(`(?i)^(type|height|width)[\t\pZ]+\w+[\s\pZ]`)
-	rosKey       = regexp.MustCompile(`(?m)^[\s{]*"?(image|resolution)"?\s*:`)
-	// Two entries, one of them a number, or else Excel's line that names the separator.
-	tableRow = regexp.MustCompile(`^sep=|[,;]"?\s*-?\d|\d"?\s*[,;]|\d"?[ \t]+"?-?\d`)
-)
-
-func isImage(data []byte, path string) bool {
-	const jpegMagic = "\xff\xd8\xff"
-	return imageName.MatchString(path) || imageMagic.Match(data[:min(len(data), 64)]) || bytes.HasPrefix(data, []byte(jpegMagic))
-}
-
-func textFormat(text, path string) Format {
-	text = strings.TrimSpace(text)
-	head := text[:min(len(text), 4096)]
-	firstLine, _, _ := strings.Cut(head, "\n")
-	ending := strings.ToLower(filepath.Ext(path))
-	switch {
-	case strings.HasPrefix(head, "["):
-		return JSON
-	case movingAIHead.MatchString(head):
-		return MovingAI
-	case ending == ".yaml" || ending == ".yml" || rosKey.MatchString(head):
-		return ROS
-	case strings.HasPrefix(head, "{") && strings.Contains(head, `":`):
-		return JSON // to be refused as an object
-	case tableRow.MatchString(firstLine):
-		return Table
-	case (ending == ".csv" || ending == ".tsv") && strings.Trim(firstLine, ".#@") != "":
-		return Table // of one column, of symbols, or under a title
-	}
-	return Text
 }
 
 // CheckSize refuses a grid that is empty or past the limits. It takes int64s so
@@ -226,7 +183,11 @@ func CheckSize(width, height int64) error {
 	return nil
 }
 
+// atLine blames a line, unless err already does.
 func atLine(line int, err error) error {
+	if _, ok := errors.AsType[*Error](err); ok {
+		return err
+	}
 	return &Error{Line: line, Err: err}
 }
 

@@ -3,13 +3,10 @@ package mapfile
 import (
 	"errors"
 	"fmt"
+	"image"
+	"io"
 	"math"
 	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // Occupancy counts a ROS map's cells by kind.
@@ -20,35 +17,62 @@ type Occupancy struct {
 	Between int
 }
 
-// rosFile is the YAML that a map server reads.
-type rosFile struct {
-	image, mode                string
-	resolution, free, occupied float64
-	origin                     [3]float64
-	negate                     bool
-}
-
 const (
 	rosOccupied = 100
 	rosUnknown  = -1
 )
 
-func readROS(text, folder string, options Options) (*Map, error) {
-	file, err := parseROS(text)
+// The only greys that ROS's map savers write.
+const (
+	savedOccupied = 0
+	savedUnknown  = 205
+	savedFree     = 254
+)
+
+var errNoUnknownSpace = errors.New("only a ROS map has unknown space")
+
+func readROS(r io.Reader, yamlPath string, options Options) (*Map, error) {
+	file, err := readROSFile(r)
 	if err != nil {
 		return nil, err
 	}
-	path := file.image
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(folder, path)
-	}
-	data, err := readRegularFile(path)
+	path, err := findNamedFile(yamlPath, file.image)
 	if err != nil {
 		return nil, fmt.Errorf("its image: %w", err)
 	}
+	picture, err := loadImage(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", quote(file.image), err)
+	}
+	// Some savers write a free_thresh that would reload their own unknown space as free.
+	isAsSaved := file.mode == "trinary" && countGreys(picture).othersThanSaved() == 0
+	m := occupancyMap(ROS, picture, options, func(grey, alpha uint8) int {
+		if isAsSaved && grey == savedUnknown {
+			return rosUnknown
+		}
+		return file.percentOccupied(grey, alpha)
+	})
+	m.ImagePath = path
+	m.Frame = &Frame{
+		Resolution: file.resolution, X: file.origin[0], Y: file.origin[1], Yaw: file.origin[2],
+		Width: int(m.Grid.GetWidth()), Height: int(m.Grid.GetHeight()),
+	}
+	return m, nil
+}
+
+func loadImage(path string) (image.Image, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return decodeImage(file)
+}
+
+func occupancyMap(format Format, picture image.Image, options Options, percentOccupied func(grey, alpha uint8) int) *Map {
 	counts := &Occupancy{}
-	grid, err := decodePixels(data, func(grey, alpha uint8) byte {
-		switch percent := file.percentOccupied(grey, alpha); percent {
+	grid := gridOf(picture, func(grey, alpha uint8) byte {
+		switch percent := percentOccupied(grey, alpha); percent {
 		case rosUnknown:
 			counts.Unknown++
 			return options.Unknown
@@ -63,26 +87,7 @@ func readROS(text, folder string, options Options) (*Map, error) {
 			return byte(1 + percent)
 		}
 	})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", quote(file.image), err)
-	}
-	frame := &Frame{
-		Resolution: file.resolution, X: file.origin[0], Y: file.origin[1], Yaw: file.origin[2],
-		Width: int(grid.GetWidth()), Height: int(grid.GetHeight()),
-	}
-	return &Map{Grid: grid, Format: ROS, Frame: frame, Occupancy: counts, ImagePath: path}, nil
-}
-
-// readRegularFile refuses a device or a pipe, which might never end.
-func readRegularFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
-		return nil, fmt.Errorf("%s is not an image file", quote(path))
-	}
-	return os.ReadFile(path)
+	return &Map{Grid: grid, Format: format, Occupancy: counts}
 }
 
 // percentOccupied follows Nav2's map server.
@@ -109,70 +114,31 @@ func (f *rosFile) percentOccupied(grey, alpha uint8) int {
 	return rosUnknown
 }
 
-func parseROS(text string) (*rosFile, error) {
-	var nodes map[string]yaml.Node
-	// YAML chokes on a stray space before a key. Without indentation a flat file
-	// means the same, but one with nested extras does not, so that comes second.
-	if err := yaml.Unmarshal([]byte(text), &nodes); err != nil && yaml.Unmarshal([]byte(trimLines(text)), &nodes) != nil {
-		return nil, fmt.Errorf("not a ROS map: %w", err)
-	}
-	f := &rosFile{mode: "trinary"}
-	keys := []struct {
-		name, want string
-		optional   bool
-		read       func(*yaml.Node) bool
-	}{
-		{"image", "a file name", false, func(n *yaml.Node) bool { return n.Decode(&f.image) == nil && f.image != "" }},
-		{"resolution", "a number above 0", false, func(n *yaml.Node) bool { return readNumber(n, &f.resolution) && f.resolution > 0 }},
-		{"origin", "[x, y, yaw]", false, f.readOrigin},
-		{"free_thresh", "from 0 to 1", false, func(n *yaml.Node) bool { return readNumber(n, &f.free) && 0 <= f.free && f.free <= 1 }},
-		{"occupied_thresh", "from free_thresh to 1", false, func(n *yaml.Node) bool {
-			return readNumber(n, &f.occupied) && f.free <= f.occupied && f.occupied <= 1
-		}},
-		{"negate", "0 or 1", true, f.readNegate},
-		{"mode", "trinary, scale or raw", true, f.readMode},
-	}
-	for _, key := range keys {
-		node, present := nodes[key.name]
-		if !present && !key.optional {
-			return nil, errors.New("the ROS map has no " + key.name)
-		}
-		if present && !key.read(&node) {
-			return nil, atLine(node.Line, fmt.Errorf("%s must be %s", key.name, key.want))
+// greyCounts counts an image's opaque pixels by their grey.
+type greyCounts [256]int
+
+func countGreys(picture image.Image) *greyCounts {
+	var counts greyCounts
+	for grey, alpha := range pixels(picture) {
+		if alpha == 255 {
+			counts[grey]++
 		}
 	}
-	return f, nil
+	return &counts
 }
 
-func trimLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i := range lines {
-		lines[i] = strings.TrimSpace(lines[i])
+func (c *greyCounts) othersThanSaved() (others int) {
+	for grey, count := range c {
+		if grey != savedOccupied && grey != savedUnknown && grey != savedFree {
+			others += count
+		}
 	}
-	return strings.Join(lines, "\n")
+	return others
 }
 
-func readNumber(node *yaml.Node, number *float64) bool {
-	var err error
-	*number, err = strconv.ParseFloat(node.Value, 64)
-	return err == nil && isFinite(*number)
-}
-
-func (f *rosFile) readOrigin(node *yaml.Node) bool {
-	ok := node.Kind == yaml.SequenceNode && len(node.Content) == len(f.origin)
-	for i := 0; ok && i < len(f.origin); i++ {
-		ok = readNumber(node.Content[i], &f.origin[i])
-	}
-	return ok
-}
-
-func (f *rosFile) readNegate(node *yaml.Node) bool {
-	var err error
-	f.negate, err = strconv.ParseBool(node.Value)
-	return err == nil
-}
-
-func (f *rosFile) readMode(node *yaml.Node) bool {
-	f.mode = strings.ToLower(node.Value)
-	return f.mode == "trinary" || f.mode == "scale" || f.mode == "raw"
+// looksSavedByROS recognises a map's image without its YAML, even if it has been
+// touched up with white, or here and there with a soft brush.
+func (c *greyCounts) looksSavedByROS() bool {
+	brushed := c.othersThanSaved() - c[255]
+	return c[savedUnknown] > 0 && 10*brushed <= min(c[savedUnknown], c[savedFree])
 }

@@ -55,6 +55,12 @@ func TestMapPathFallsBackToBesideTheScenario(t *testing.T) {
 	if want := writeFile(t, folder, "maps/a.map", ""); problem.MapPath(path) != want {
 		t.Errorf("got %s, want %s", problem.MapPath(path), want)
 	}
+	elsewhere := writeFile(t, t.TempDir(), "a.map", "")
+	for name, want := range map[string]string{elsewhere: elsewhere, "/home/someone/a.map": filepath.Join(folder, "a.map")} {
+		if got := (mapfile.Problem{Map: name}).MapPath(path); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
 }
 
 func TestMatches(t *testing.T) {

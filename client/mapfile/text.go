@@ -3,31 +3,104 @@ package mapfile
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-func readText(text string, options Options) (*Map, error) {
+// A textReader reads a character for each cell, below any titles.
+type textReader struct {
+	*builder
+	spaceIsCell bool
+	titles      []Line
+	// Spaces at the ends of a line may be floor too, or strays.
+	trimmed, untrimmed spacing
+}
+
+func readText(r io.Reader, options Options) (*Map, error) {
 	for symbol := range options.Legend {
 		if utf8.RuneCountInString(symbol) != 1 {
 			return nil, fmt.Errorf("the legend has %s, but a cell of a text grid is one character", quote(symbol))
 		}
 	}
-	b := newBuilder(Text, commonSymbols, options)
-	lines := filledLines(text)
-	if _, spaceIsCell := options.Legend[" "]; spaceIsCell {
-		lines = untrimmedLines(text)
-	} else if line := lineWithSpacesAsCells(text); line > 0 {
-		return nil, atLine(line, fmt.Errorf(`the space " " seems to be a cell, but %w`, ErrNotInLegend))
+	t := &textReader{builder: newBuilder(Text, commonSymbols, options)}
+	_, t.spaceIsCell = options.Legend[" "]
+	err := t.takeAll(r)
+	if line := cmp.Or(t.trimmed.lineWithFloor(), t.untrimmed.lineWithFloor()); line > 0 {
+		err = atLine(line, fmt.Errorf(`the space " " seems to be a cell, but %w`, ErrNotInLegend))
 	}
-	for number, line := range lines {
-		if err := b.addLine(number, b.characters(line)); err != nil {
-			return nil, err
+	if err != nil {
+		return nil, err
+	}
+	return t.finish()
+}
+
+func (t *textReader) takeAll(r io.Reader) error {
+	for line, err := range Lines(r) {
+		if err == nil {
+			err = t.take(line)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return b.finish()
+	if t.height == 0 && len(t.titles) > 0 {
+		return t.addLine(t.titles[0])
+	}
+	return nil
+}
+
+func (t *textReader) take(line Line) error {
+	if line.Text == "" || !t.spaceIsCell && strings.TrimSpace(line.Text) == "" {
+		return nil
+	}
+	if t.height == 0 {
+		if t.readsAsWords(line.Text) && len(t.titles) < maxHeadingLines {
+			t.titles = append(t.titles, line)
+			return nil
+		}
+		for _, title := range t.titles {
+			if t.length(title.Text) == t.length(line.Text) {
+				return t.addLine(title) // it could be a row, so its symbols need values
+			}
+		}
+	}
+	return t.addLine(line)
+}
+
+func (t *textReader) addLine(line Line) error {
+	if !t.spaceIsCell {
+		t.trimmed.see(line.Number, strings.TrimSpace(line.Text))
+		t.untrimmed.see(line.Number, line.Text)
+	}
+	if err := t.addRow(t.characters(line.Text)); err != nil {
+		return atLine(line.Number, err)
+	}
+	return nil
+}
+
+// readsAsWords reports whether a line is mostly not cells, and has several letters that are not.
+func (t *textReader) readsAsWords(line string) bool {
+	strangers, letters := 0, map[string]bool{}
+	for symbol := range t.characters(line) {
+		if _, isCell := t.legend[symbol]; isCell {
+			continue
+		}
+		strangers++
+		if strings.ContainsFunc(symbol, unicode.IsLetter) {
+			letters[symbol] = true
+		}
+	}
+	return len(letters) >= 3 && 2*strangers > t.length(line)
+}
+
+func (t *textReader) length(line string) (cells int) {
+	for range t.characters(line) {
+		cells++
+	}
+	return cells
 }
 
 // characters yields the cells of a line: all but the spaces that are not in the legend.
@@ -49,53 +122,38 @@ func (b *builder) characters(line string) iter.Seq[string] {
 	}
 }
 
-// untrimmedLines is filledLines for a grid in which spaces are cells.
-func untrimmedLines(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		number := 0
-		for line := range strings.SplitSeq(text, "\n") {
-			number++
-			if line != "" && !yield(number, line) {
-				return
-			}
-		}
-	}
+// spacing spots a maze whose floor is spaces, which dropping them would garble:
+// its lines are equally long, and have spaces in differing columns.
+type spacing struct {
+	firstShape     string
+	firstSpaced    int
+	differ, ragged bool
 }
 
-// lineWithSpacesAsCells spots a maze whose floor is spaces, which dropping them
-// would garble. Those at the ends of its lines may be floor too, or strays.
-func lineWithSpacesAsCells(text string) int {
-	if !strings.Contains(text, " ") {
-		return 0
+func (s *spacing) see(number int, line string) {
+	if s.ragged {
+		return
 	}
-	return cmp.Or(firstSpacedLine(filledLines(text)), firstSpacedLine(untrimmedLines(text)))
-}
-
-// firstSpacedLine returns the first line with a space inside, if the lines are
-// equally long and have spaces in differing columns. Otherwise it returns 0.
-func firstSpacedLine(lines iter.Seq2[int, string]) int {
-	var firstShape string
-	firstSpaced, shapesDiffer := 0, false
-	for number, line := range lines {
-		shape := strings.Map(func(r rune) rune {
+	shape := strings.Repeat("x", utf8.RuneCountInString(line))
+	if strings.Contains(line, " ") {
+		shape = strings.Map(func(r rune) rune {
 			if r == ' ' {
 				return r
 			}
 			return 'x'
 		}, line)
-		if firstShape == "" {
-			firstShape = shape
-		}
-		if len(shape) != len(firstShape) {
-			return 0
-		}
-		if firstSpaced == 0 && strings.Contains(strings.TrimSpace(shape), " ") {
-			firstSpaced = number
-		}
-		shapesDiffer = shapesDiffer || shape != firstShape
 	}
-	if !shapesDiffer {
+	s.firstShape = cmp.Or(s.firstShape, shape)
+	s.ragged, s.differ = len(shape) != len(s.firstShape), s.differ || shape != s.firstShape
+	if s.firstSpaced == 0 && strings.Contains(strings.TrimSpace(shape), " ") {
+		s.firstSpaced = number
+	}
+}
+
+// lineWithFloor returns the first line with a space inside, or 0 if this is no such maze.
+func (s *spacing) lineWithFloor() int {
+	if s.ragged || !s.differ {
 		return 0
 	}
-	return firstSpaced
+	return s.firstSpaced
 }

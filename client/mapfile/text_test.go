@@ -60,14 +60,17 @@ var readable = []struct {
 	{"CSV", "1,0,200\n1,1,3\n", mapfile.Options{}, mapfile.Table, "[1 0 200] [1 1 3]"},
 	{"TSV", "1\t0\t200\n1\t1\t3\n", mapfile.Options{}, mapfile.Table, "[1 0 200] [1 1 3]"},
 	{"European CSV", "sep=;\n1,0;0,0;2,0\n1;1;3\n", mapfile.Options{}, mapfile.Table, "[1 0 2] [1 1 3]"},
-	{"quoted CSV", "\"1\", \"0\",\n\"2\",\"3\",\n,,\n", mapfile.Options{}, mapfile.Table, "[1 0] [2 3]"},
-	{"NumPy", "1.0e+00 0.0e+00\n2.0e+00   1.2e+01\n", mapfile.Options{}, mapfile.Table, "[1 0] [2 12]"},
+	{"quoted CSV", "\"1\", \"4\"\n\"2\",\"3\"\n,,\n", mapfile.Options{}, mapfile.Table, "[1 4] [2 3]"},
+	{"NumPy", "1.0e+00 4.0e+00\n2.0e+00   1.2e+01\n", mapfile.Options{}, mapfile.Table, "[1 4] [2 12]"},
 	{"CSV with marks", "S,1,0\n1,1,G\n", mapfile.Options{Wall: new(0)}, mapfile.Table, "[1 1 0] [1 1 1] S 0,0 G 1,2"},
 	{"negative wall", "0,-1\n5,1\n", mapfile.Options{Wall: new(-1)}, mapfile.Table, "[1 0] [5 1]"},
 	{"occupancy by legend", "0,100\n-1.0,0\n", mapfile.Options{Legend: legend{"0": 1, "100": 0, "-1": 7}}, mapfile.Table, "[1 0] [7 1]"},
-	{"a first row that counts", "0,1,2\n1,1,1\n", mapfile.Options{Wall: new(0)}, mapfile.Table, "[0 1 2] [1 1 1]"},
+	{"walls that start rows", "# # 1\n# 5 1\n", mapfile.Options{Format: mapfile.Table}, mapfile.Table, "[0 0 1] [0 5 1]"},
+	{"walls that start CSV rows", "#,5\n#,1\n", mapfile.Options{}, mapfile.Table, "[0 5] [0 1]"},
+	{"text with a gap", "S.\n\n#G\n", mapfile.Options{}, mapfile.Text, "[1 1] [0 1] S 0,0 G 1,1"},
+	{"text with a title", "Level 1\n\nS.\n#G\n", mapfile.Options{}, mapfile.Text, "[1 1] [0 1] S 0,0 G 1,1"},
 	{"JSON", "[[0,1],\n[0,0]]\n", mapfile.Options{Wall: new(1)}, mapfile.JSON, "[1 0] [1 1]"},
-	{"JSON weights", "[\n [\n 0,\n 2.0\n ],\n [\n 1,\n \"G\"\n ]\n]\n", mapfile.Options{}, mapfile.JSON, "[0 2] [1 1] G 1,1"},
+	{"JSON weights", "[\n [\n 0,\n 2.0\n ],\n [\n 1,\n \"G\"\n ]\n]\n", mapfile.Options{Wall: new(0)}, mapfile.JSON, "[0 2] [1 1] G 1,1"},
 	{"JSON strings", "[\"S#\",\n\".G\"]\n", mapfile.Options{}, mapfile.JSON, "[1 0] [1 1] S 0,0 G 1,1"},
 	{"Moving AI", movingAIHeader + ".GS@\nOTW.\n", mapfile.Options{}, mapfile.MovingAI, "[1 1 1 0] [0 0 0 1]"},
 	{"Moving AI for a boat", movingAIHeader + "WW..\nWWT.\n", mapfile.Options{Legend: legend{"W": 1, ".": 0}}, mapfile.MovingAI, "[1 1 0 0] [1 1 0 0]"},
@@ -128,7 +131,7 @@ var faulty = []struct {
 	{"unknown character", "...\n.~.\n", 2, `column 2: "~" is not in the legend`},
 	{"escape character", "..\n.\x1b\n", 2, `"\x1b"`},
 	{"digit", "12\n", 1, `"2" is not in the legend`},
-	{"gap", "..\n\n..\n", 2, "blank line"},
+	{"a row of strangers", "abc\n...\n", 1, `"a" is not in the legend`},
 	{"floor of spaces", "S .#\n#. G\n", 1, "seems to be a cell"},
 	{"floor of spaces at an edge", "S #\n #G\n", 1, "seems to be a cell"},
 	{"unmarked UTF-16", "S\x00G\x00", 0, "save it as UTF-8"},
@@ -140,9 +143,13 @@ var faulty = []struct {
 	{"table with a fraction", "1,2\n1,2.5\n", 2, `"2.5" is not a whole number`},
 	{"table past 255", "1,2\n256,2\n", 2, "256 is outside 0 to 255"},
 	{"table below 0", "1,-1\n", 1, "-1 is outside"},
-	{"pandas header", "0,1,2\n5,5,5\n", 1, "header of column numbers"},
-	{"pandas index", ",0,1\n0,5,5\n", 1, "column 1: the cell is empty"},
-	{"table with a header", "c1,c2\n5,5\n", 1, "no title or header"},
+	{"thousands", "1,\"1,000\",1\n2,1,1\n", 1, `"1,000" could be thousands`},
+	{"thousands with a point", "1;1\n1.000;2\n", 2, `"1.000" could be thousands`},
+	{"thousands, not whole", "1;1\n1,500;2\n", 2, `"1,500" could be thousands`},
+	{"a row of totals", ",a,b\nx,1,2\nTotal,1,2\n", 3, `the row "Total"`},
+	{"a column of totals", "a,b,Total\n1,2,3\n", 1, `the column "Total"`},
+	{"JSON and more", "[[1,2]]\n[[1,2]]", 2, "more after"},
+	{"JSON syntax in a long row", "[[1,2],\n[1,\n2 3]]", 3, "invalid character"},
 	{"JSON syntax", "[[1,2],\n[1 2]]", 2, "invalid character"},
 	{"JSON cut short", "[[1,2],\n[1,2]", 2, "unexpected end"},
 	{"JSON entry", "[[1,2],\n[1,\nnull\n]]", 3, `"null"`},
@@ -167,47 +174,18 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	}
 }
 
-func TestOnlyZerosAndOnesIsAmbiguous(t *testing.T) {
-	for _, text := range []string{"01\n10", "S0\n1G", "0,1\n1,0", "0 0\n0 0", "[[1,1]]", "[[0.0,1.0]]"} {
-		if _, err := mapfile.Read(strings.NewReader(text), mapfile.Options{}); !errors.Is(err, mapfile.ErrWhichWall) {
-			t.Errorf("%q: got %v, want ErrWhichWall", text, err)
-		}
-	}
-}
-
 func TestOptionsThatDoNotFitAreRefused(t *testing.T) {
 	for want, options := range map[string]mapfile.Options{
 		"0 to 255":      {Legend: legend{"~": 256}},
 		"one character": {Legend: legend{"ab": 1}},
 		"inverted":      {Invert: true},
 		"unknown space": {Unknown: 1},
+		"only a table":  {Labels: mapfile.BothLabels},
 		"not a format":  {Format: "xml"},
 		"pixels":        {Format: mapfile.Image, Wall: new(1)},
 	} {
 		if _, err := mapfile.Read(strings.NewReader("..\n"), options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
-		}
-	}
-}
-
-func TestReadList(t *testing.T) {
-	for _, text := range []string{"1.5,-2\n3,4\n", "# stops\nX;Y\n1,5;-2\n\n3;4\n", "y\tx\n-2\t1.5\n4\t3\n", "1.5 -2\n3  4\n", ",x,y,note\n0,1.5,-2,dock\n1,3,4,\n"} {
-		for saving, save := range savings {
-			rows, err := mapfile.ReadList(strings.NewReader(save(text)), "x", "y")
-			if err != nil || len(rows) != 2 || fmt.Sprint(rows[0].Numbers, rows[1].Numbers) != "[1.5 -2] [3 4]" {
-				t.Errorf("%q, %s: got %v, %v", text, saving, rows, err)
-			}
-		}
-	}
-	for text, want := range map[string]string{
-		"1,2\n\n3\n":     "line 3: the line has 1 columns",
-		"row,col\n1,2\n": `line 1: the header has no column "x"`,
-		"1,2\n3,NaN\n":   `line 2: "NaN" is not a number`,
-		"1,2\n#N/A,2\n":  `line 2: "#N/A" is not a number`,
-		"1,200;3\n":      "thousands or a fraction",
-	} {
-		if _, err := mapfile.ReadList(strings.NewReader(text), "x", "y"); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
 }

@@ -40,19 +40,17 @@ Flags such as --max-cost apply to the queries that do not say otherwise.
 	flags.terms.addTo(cmd)
 	flags.job.addTo(cmd)
 	flags.result.addTo(cmd)
-	addOutFlag(cmd, &flags.out)
+	addOutFlag(cmd, &flags.out, tableEndings...)
 	return cmd
 }
 
-func addOutFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVarP(path, "out", "o", "", "write to this `FILE`, which a failure leaves as it was")
-}
-
-func (f *batchFlags) run(cmd *cobra.Command, mapName, queriesName string) error {
+func (f *batchFlags) run(cmd *cobra.Command, mapName, queriesName string) (err error) {
 	if mapName == "-" && queriesName == "-" {
 		return errors.New("MAP and QUERIES cannot both be standard input")
 	}
-	f.result.json = f.result.json || namesJSON(f.out)
+	if f.result.json, err = wantsJSON(f.result.json, f.out); err != nil {
+		return err
+	}
 	if f.result.draw && !f.result.json {
 		return errors.New("--draw needs --json, as a drawing does not fit in CSV")
 	}
@@ -64,12 +62,9 @@ func (f *batchFlags) run(cmd *cobra.Command, mapName, queriesName string) error 
 	if err != nil {
 		return err
 	}
-	list, err := loadQueries(cmd, queriesName, j.units)
+	list, err := loadQueries(cmd, queriesName, j.units, terms)
 	if err != nil {
 		return err
-	}
-	for _, query := range list.queries {
-		withTerms(query, terms)
 	}
 	return j.run(cmd, func() error {
 		return writeOutput(cmd, f.out, func(w io.Writer) error { return f.answer(cmd, w, j, list) })

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
 	"strings"
 	"time"
 
@@ -31,21 +30,6 @@ func addServerFlags(flags *pflag.FlagSet) {
 	flags.String("token", "", "send this bearer `TOKEN`; other users can see a flag, but not the variable")
 	flags.String("token-file", "", "send the bearer token in this `FILE`")
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Usage += " ($" + variableFor(flag) + ")" })
-}
-
-func variableFor(flag *pflag.Flag) string {
-	return "GRIDPATH_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-}
-
-// readEnvironment sets the flags that were not given from their variables.
-func readEnvironment(flags *pflag.FlagSet) (err error) {
-	flags.VisitAll(func(flag *pflag.Flag) {
-		value := os.Getenv(variableFor(flag))
-		if value != "" && !flag.Changed && flag.Value.Set(value) != nil {
-			err = fmt.Errorf("$%s is %q, which is not a %s", variableFor(flag), value, flag.Value.Type())
-		}
-	})
-	return err
 }
 
 // storeUse says which store an in-process server gets.

@@ -39,9 +39,9 @@ func TestAStoredGridServesEveryCommand(t *testing.T) {
 
 func TestWhatGetPrintsCanBePutAgain(t *testing.T) {
 	for _, file := range []string{bend, "[[0,1,2],[255,1,1]]", "[[5],[12]]"} {
-		id := succeeds(t, file, "grid", "put", "-")
+		id := succeeds(t, file, "grid", "put", "-", "--wall", "0")
 		printed := succeeds(t, "", "grid", "get", strings.TrimSpace(id))
-		if again := gridpath(t, printed, "grid", "put", "-"); again.stdout != id {
+		if again := gridpath(t, printed, "grid", "put", "-", "--wall", "0"); again.stdout != id {
 			t.Errorf("%q came back as %q: %+v", file, printed, again)
 		}
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,10 +20,15 @@ func explain(cmd *cobra.Command, err error) string {
 	if failure, ok := errors.AsType[*client.Error](err); ok {
 		return strings.Replace(message, failure.Error(), explainCall(cmd, failure), 1)
 	}
+	wall, isAboutWall := errors.AsType[*mapfile.WallError](err)
 	switch {
 	case cmd.Flag("legend") == nil:
-	case errors.Is(err, mapfile.ErrWhichWall):
-		message += "\nGive --wall 0 or --wall 1."
+	case isAboutWall:
+		message += fmt.Sprintf("\nGive --wall 0 or --wall %d.", wall.Other)
+	case errors.Is(err, mapfile.ErrWhichLabels):
+		message += "\nSay which parts are labels: --labels header, index, both or none."
+	case errors.Is(err, mapfile.ErrEmptyCell):
+		message += "\nGive --empty wall or --empty VALUE, or --empty ignore for separators that end rows."
 	case errors.Is(err, mapfile.ErrNotInLegend):
 		message += "\nGive symbols a value, 0 for a wall, as in --legend '~=3,T=0'. For digits that are weights, give --wall 0."
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/gridpath/client"
+	"example.com/gridpath/client/mapfile"
 	"example.com/gridpath/client/render"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
@@ -28,7 +29,8 @@ func newFieldCommand() *cobra.Command {
 		Use:   "field MAP",
 		Short: "Give the cost at every cell: a movement range or a flow field",
 		Long: `Give every cell the cost from the cheapest of the cells in --from, or to the cheapest
-of those in --to. The CSV has the map's shape, with inf where no path counts.
+of those in --to. The CSV has the map's shape, with inf where no path counts. An --out
+that ends in .png gets a heat map.
 
 ` + mapHelp,
 		Example: `  gridpath field dungeon.txt --from S --max-cost 5 --list
@@ -43,24 +45,27 @@ of those in --to. The CSV has the map's shape, with inf where no path counts.
 	cmd.Flags().BoolVar(&flags.list, "list", false, "print a line for each cell that has a cost")
 	cmd.Flags().BoolVar(&flags.includeMoves, "include-moves", false, "list each cell's first move (--to) or last move (--from) too")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the API's bands as proto3 JSON, one a line")
-	cmd.Flags().StringVarP(&flags.out, "out", "o", "", "write to this `FILE`; one that ends in .png gets a heat map")
+	addOutFlag(cmd, &flags.out, append([]string{".png"}, tableEndings...)...)
 	cmd.MarkFlagsMutuallyExclusive("from", "to")
 	cmd.MarkFlagsMutuallyExclusive("list", "json")
 	return cmd
 }
 
-func (f *fieldFlags) run(cmd *cobra.Command, name string) error {
+func (f *fieldFlags) run(cmd *cobra.Command, name string) (err error) {
+	if f.json, err = wantsJSON(f.json, f.out); err != nil {
+		return err
+	}
 	switch {
 	case hasEnding(f.out, ".png") && (f.list || f.includeMoves || f.json):
 		return errors.New("a heat map does not go with --list, --include-moves or --json")
-	case hasEnding(f.out, ".svg") || hasEnding(f.out, ".gif") || hasEnding(f.out, ".jpg"):
-		return errors.New("--out: a heat map is a .png")
+	case f.list && f.json:
+		return fmt.Errorf("--list writes CSV, so it does not go with --out %s", f.out)
 	}
 	j, err := f.job.open(cmd, name)
 	if err != nil {
 		return err
 	}
-	origins, targets, err := f.ends.cells(j)
+	origins, targets, err := f.ends.cells(j, mapfile.MaxListCells)
 	if err != nil {
 		return err
 	}
@@ -81,7 +86,7 @@ func (f *fieldFlags) write(cmd *cobra.Command, w io.Writer, j *job, request *pb.
 	switch {
 	case hasEnding(f.out, ".png"):
 		return writeHeatMap(cmd, w, j, request)
-	case f.json || namesJSON(f.out):
+	case f.json:
 		return solveField(cmd, j, request, func(band *pb.SolveFieldResponse) error { return printJSON(w, band) })
 	case f.list || f.includeMoves:
 		return solveField(cmd, j, request, func(band *pb.SolveFieldResponse) error { return listBand(w, j.units, band) })

@@ -26,7 +26,7 @@ func newGridPutCommand() *cobra.Command {
 		Use:   "put MAP",
 		Short: "Store a map and print its id",
 		Long: `Store a map and print its id, which is a hash of its size and values. Only those are
-kept: not S and G, a ROS map's metres, or a Moving AI map's default of octile moves.`,
+kept: not S and G, or a ROS map's metres.`,
 		Example: `  id=$(gridpath grid put dungeon.txt)
   gridpath solve "$id" --from 1,1 --to 3,5`,
 		Args: needsArgs(1, 1),
@@ -72,7 +72,8 @@ func newGridGetCommand() *cobra.Command {
 		Use:   "get ID",
 		Short: "Print a stored grid",
 		Long: `Print a stored grid: as text if it has only walls and plain ground, and otherwise as a
-JSON array of rows. A file that ends in .csv or .json gets that format.`,
+JSON array of rows. A file that ends in .csv or .json gets that format. In numbers,
+0 is the wall, so read them again with --wall 0.`,
 		Example: `  gridpath grid get "$id"
   gridpath grid get "$id" --out copy.txt`,
 		Args: needsArgs(1, 1),
@@ -86,12 +87,12 @@ JSON array of rows. A file that ends in .csv or .json gets that format.`,
 			})
 		},
 	}
-	addOutFlag(cmd, &out)
+	addOutFlag(cmd, &out, ".txt", ".csv", ".json")
 	return cmd
 }
 
-// writeGrid prefers the formats that need no flag to be read again: a table of 0s
-// and 1s does not say which is the wall, and a first row of 0,1,2 may be a header.
+// writeGrid prefers text, as a table of 0s and 1s does not say which is the wall,
+// and then JSON, in which a first row of 0,1,2 cannot be a header.
 func writeGrid(w io.Writer, grid *pb.Grid, path string) error {
 	values, width := grid.GetCells(), int(grid.GetWidth())
 	number := func(value byte) string { return strconv.Itoa(int(value)) }

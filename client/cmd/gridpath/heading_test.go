@@ -24,7 +24,7 @@ func TestAnAngleKeepsItsPrecision(t *testing.T) {
 
 func TestARoundedYawStillRunsAlongTheGrid(t *testing.T) {
 	for _, yaw := range []float64{1.57, 1.5708, math.Pi / 2} {
-		if got := (units{&mapfile.Frame{Yaw: yaw}}).headingAt(135); !proto.Equal(got, client.Offset(-1, 1)) {
+		if got := (units{frame: &mapfile.Frame{Yaw: yaw}}).headingAt(135); !proto.Equal(got, client.Offset(-1, 1)) {
 			t.Errorf("yaw %g: got %v", yaw, got)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -39,7 +40,9 @@ func (f *jobFlags) open(cmd *cobra.Command, name string) (*job, error) {
 		if source.Frame == nil {
 			return nil, errors.New("--metres needs a ROS map's YAML, which gives the resolution and origin")
 		}
-		j.units.frame = source.Frame
+		j.units = units{frame: source.Frame, yawMatters: sync.OnceFunc(func() {
+			warn(cmd, "the origin's yaw of %g moves these points; Nav2's costmap ignores yaw, so to match it set the yaw to 0", source.Frame.Yaw)
+		})}
 	}
 	j.rules, err = f.rules.build(source, j.units)
 	return j, err

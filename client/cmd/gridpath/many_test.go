@@ -23,6 +23,7 @@ func TestBatch(t *testing.T) {
 		{"-2,0.7,2,0.7", "batch " + office + " - --metres", exitOK, "1,found,false,4,40,0"},
 		{"0,0,0,1\n\n0,0,0,4\n", batch, exitError, "standard input: line 3: queries[1].goal"},
 		{query + "}\n{", batch, exitError, "line 2"},
+		{"0;0;0;1,200\n", batch, exitError, "thousands"},
 		{"0,0,0\n", batch, exitError, "line 1"},
 		{"\n", batch, exitError, "no queries"},
 		{"", "batch - -", exitError, "both"},
@@ -77,7 +78,7 @@ func TestMatrixTilesKeepTheLongerSideWhole(t *testing.T) {
 }
 
 func TestField(t *testing.T) {
-	const slope = "S,5,0,1"
+	const slope = "S,5,#,1"
 	expect(t, []expectation{
 		{slope, "field -", exitOK, "0,5,inf,inf\n"},
 		{slope, "field - --to S", exitOK, "0,1,inf,inf\n"},

@@ -19,17 +19,19 @@ import (
 
 // mapFlags say how to read MAP.
 type mapFlags struct {
-	format, unknown string
-	legend          []string
-	wall            int
-	invert          bool
+	format, unknown, labels, empty string
+	legend                         []string
+	wall                           int
+	invert                         bool
 }
 
 func (f *mapFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringArrayVar(&f.legend, "legend", nil, "give the map's symbols a value, 0 for a wall: `PAIRS` as in '~=3,T=0', or a JSON object")
-	flags.IntVar(&f.wall, "wall", 0, "the `NUMBER` that is a wall in the map; a map of only 0s and 1s needs it")
+	flags.IntVar(&f.wall, "wall", 0, "the `NUMBER` that is a wall in the map; a mask or a maze of numbers needs it")
+	flags.StringVar(&f.labels, "labels", "", "the `PARTS` of a table that are labels: none|header|index|both (default: by content)")
+	flags.StringVar(&f.empty, "empty", "", "a table's empty entries: wall, a `VALUE` from 1 to 255, or ignore for those that end rows")
 	flags.StringVar(&f.unknown, "unknown", "wall", "a ROS map's unknown space: wall, free, or a `VALUE` from 1 to 255")
 	flags.BoolVar(&f.invert, "invert", false, "take an image's light pixels for walls")
 	flags.StringVar(&f.format, "format", "", "read the map as this `FORMAT`: text|table|json|movingai|image|ros (default: by content)")
@@ -64,7 +66,7 @@ func (f *mapFlags) load(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 	} else if !gridID.MatchString(name) {
 		return nil, fmt.Errorf("there is no file %q, and it is not a grid's id (64 hex digits) or WIDTHxHEIGHT", name)
 	}
-	for _, flag := range []string{"legend", "wall", "unknown", "invert", "format"} {
+	for _, flag := range []string{"legend", "wall", "labels", "empty", "unknown", "invert", "format"} {
 		if cmd.Flags().Changed(flag) {
 			return nil, fmt.Errorf("--%s is for reading a file; to reprice a stored grid's values, use --terrain", flag)
 		}
@@ -73,7 +75,7 @@ func (f *mapFlags) load(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 }
 
 func (f *mapFlags) options(cmd *cobra.Command) (mapfile.Options, error) {
-	options := mapfile.Options{Format: mapfile.Format(f.format), Invert: f.invert, Legend: map[string]int32{}}
+	options := mapfile.Options{Format: mapfile.Format(f.format), Labels: mapfile.Labels(f.labels), Invert: f.invert, Legend: map[string]int32{}}
 	if cmd.Flags().Changed("wall") {
 		options.Wall = &f.wall
 	}
@@ -83,6 +85,15 @@ func (f *mapFlags) options(cmd *cobra.Command) (mapfile.Options, error) {
 			return options, fmt.Errorf("--legend: %w", err)
 		}
 		maps.Copy(options.Legend, legend)
+	}
+	if f.empty == "ignore" {
+		options.IgnoreEmptyEnds = true
+	} else if f.empty != "" {
+		value, err := parseGridValue(f.empty)
+		if err != nil {
+			return options, fmt.Errorf("--empty: %w, or ignore", err)
+		}
+		options.Legend[""] = int32(value)
 	}
 	if f.unknown == "free" {
 		options.Unknown = 1

@@ -13,6 +13,9 @@ import (
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
+// maxMatrixSide is past the API's limit on a list, as a matrix is split into calls.
+const maxMatrixSide = 1_000_000
+
 type matrixFlags struct {
 	ends    endFlags
 	maxCost *float64
@@ -39,7 +42,7 @@ counts, CSV has inf and JSON has null.
 	addMaxCostFlag(cmd, &flags.maxCost)
 	flags.job.addTo(cmd)
 	cmd.Flags().BoolVar(&flags.json, "json", false, `print {"sources", "targets", "costs"}, with costs as an array of rows`)
-	addOutFlag(cmd, &flags.out)
+	addOutFlag(cmd, &flags.out, tableEndings...)
 	return cmd
 }
 
@@ -50,12 +53,16 @@ type matrix struct {
 }
 
 func (f *matrixFlags) run(cmd *cobra.Command, name string) error {
+	asJSON, err := wantsJSON(f.json, f.out)
+	if err != nil {
+		return err
+	}
 	j, err := f.job.open(cmd, name)
 	if err != nil {
 		return err
 	}
 	var m matrix
-	if m.sources, m.targets, err = f.ends.cells(j); err != nil {
+	if m.sources, m.targets, err = f.ends.cells(j, maxMatrixSide); err != nil {
 		return err
 	}
 	if f.ends.to == nil && (f.ends.from != nil || len(m.targets) == 0) {
@@ -69,7 +76,7 @@ func (f *matrixFlags) run(cmd *cobra.Command, name string) error {
 			if err := m.solve(cmd, j, f.maxCost); err != nil {
 				return err
 			}
-			if f.json || namesJSON(f.out) {
+			if asJSON {
 				return m.writeJSON(w, j.units)
 			}
 			return m.writeCSV(w, j.units)

@@ -13,7 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -96,14 +95,6 @@ func writeDevice(path string, write func(io.Writer) error) error {
 		return err
 	}
 	return cmp.Or(writeBuffered(device, write), device.Close())
-}
-
-func hasEnding(path, ending string) bool {
-	return strings.HasSuffix(strings.ToLower(path), ending)
-}
-
-func namesJSON(path string) bool {
-	return hasEnding(path, ".json") || hasEnding(path, ".jsonl")
 }
 
 func isTerminal(w io.Writer) bool {

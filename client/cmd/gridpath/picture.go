@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,26 +10,8 @@ import (
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
-// outFlag takes the name of a file whose ending says what to write. It refuses
-// any other ending while the flags are parsed, so before any search.
-type outFlag struct {
-	path    *string
-	endings []string
-}
-
-func (f outFlag) String() string { return *f.path }
-func (f outFlag) Type() string   { return "file" }
-
-func (f outFlag) Set(path string) error {
-	if !slices.ContainsFunc(f.endings, func(ending string) bool { return hasEnding(path, ending) }) {
-		return fmt.Errorf("the name must end in one of %s", strings.Join(f.endings, ", "))
-	}
-	*f.path = path
-	return nil
-}
-
 func addSolveOutFlag(cmd *cobra.Command, out *string) {
-	cmd.Flags().VarP(outFlag{out, []string{".png", ".svg"}}, "out", "o", "draw the map and the path in this `FILE`: .png or .svg")
+	addPictureOutFlag(cmd, out, "draw the map and the path in this `FILE`: .png or .svg", ".png", ".svg")
 }
 
 // solveAndDraw solves a request, and draws it in the file out unless that is "".

@@ -19,8 +19,9 @@ type traceViews struct {
 }
 
 func (v *traceViews) addTo(cmd *cobra.Command) {
-	cmd.Flags().VarP(outFlag{&v.out, []string{".gif", ".png", ".jsonl", posthocEnding}}, "out", "o",
-		"write the search to this `FILE`: an animated .gif, a .png coloured by order, .jsonl, or a .trace.yaml for Posthoc")
+	addPictureOutFlag(cmd, &v.out,
+		"write the search to this `FILE`: an animated .gif, a .png coloured by order, .jsonl, or a .trace.yaml for Posthoc",
+		".gif", ".png", ".jsonl", posthocEnding)
 	cmd.Flags().BoolVar(&v.watch, "watch", false, "replay the search in the terminal, with pause, step and speed")
 	cmd.MarkFlagsMutuallyExclusive("watch", "json")
 }

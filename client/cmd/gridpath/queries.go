@@ -1,10 +1,14 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -20,73 +24,85 @@ import (
 // A queryList is queries, and the lines of the file that they came from.
 type queryList struct {
 	file    string
-	queries []*pb.Query
+	terms   *pb.Query // what a query leaves unset
+	queries [][]byte  // encoded, as millions of messages would take gigabytes
 	lines   []int
 }
 
 func (l *queryList) add(line int, query *pb.Query) {
-	l.queries, l.lines = append(l.queries, query), append(l.lines, line)
+	encoded, _ := proto.Marshal(query) // only a string field can fail, and a Query has none
+	l.queries, l.lines = append(l.queries, encoded), append(l.lines, line)
 }
 
 func (l *queryList) faultAt(line int, err error) error {
 	return &mapfile.Error{File: l.file, Line: line, Err: err}
 }
 
-func loadQueries(cmd *cobra.Command, name string, u units) (list *queryList, err error) {
-	var text string
-	if name == "-" {
-		name = "standard input"
-		text, err = mapfile.ReadText(cmd.InOrStdin())
-	} else {
-		text, err = readTextFile(name)
+func loadQueries(cmd *cobra.Command, name string, u units, terms *pb.Query) (*queryList, error) {
+	list, input := &queryList{file: "standard input", terms: terms}, cmd.InOrStdin()
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		list.file, input = name, file
 	}
-	if err != nil {
-		return nil, err
+	if err := list.read(bufio.NewReader(input), u); err != nil {
+		return nil, fmt.Errorf("%s: %w", list.file, err)
 	}
-	list = &queryList{file: name}
-	switch start := strings.TrimSpace(text); {
-	case strings.HasPrefix(start, "{"):
-		err = list.readJSONLines(text, u)
-	case strings.HasPrefix(start, "["):
-		err = fmt.Errorf("%s is an array: give one query a line, as jq -c '.[]' writes them", name)
-	default:
-		err = list.readTable(text, u)
+	if len(list.queries) == 0 {
+		return nil, fmt.Errorf("%s has no queries", list.file)
 	}
-	if err == nil && len(list.queries) == 0 {
-		err = fmt.Errorf("%s has no queries", name)
-	}
-	return list, err
+	return list, nil
 }
 
-func (l *queryList) readJSONLines(text string, u units) error {
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		if strings.TrimSpace(line) == "" {
+func (l *queryList) read(r *bufio.Reader, u units) error {
+	head, err := r.Peek(r.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	start, err := mapfile.ReadText(bytes.NewReader(head))
+	switch start = strings.TrimSpace(start); {
+	case err != nil:
+		return err
+	case strings.HasPrefix(start, "["):
+		return errors.New("the JSON is an array: give one query a line, as jq -c '.[]' writes them")
+	case strings.HasPrefix(start, "{"), strings.Contains(start, "\n{\""):
+		return l.readJSONLines(r, u)
+	}
+	return l.readTable(r, u)
+}
+
+func (l *queryList) readJSONLines(r io.Reader, u units) error {
+	for line, err := range mapfile.Lines(r) {
+		if err != nil {
+			return err
+		}
+		if isBlank(line.Text) {
 			continue
 		}
 		query := &pb.Query{}
-		if err := protojson.Unmarshal([]byte(line), query); err != nil {
-			return l.faultAt(number, err)
+		if err := protojson.Unmarshal([]byte(line.Text), query); err != nil {
+			return &mapfile.Error{Line: line.Number, Err: err}
 		}
 		if query.MaxCost != nil {
 			query.MaxCost = new(u.cost(query.GetMaxCost()))
 		}
-		l.add(number, query)
+		l.add(line.Number, query)
 	}
 	return nil
 }
 
-func (l *queryList) readTable(text string, u units) error {
-	rows, err := mapfile.ReadList(strings.NewReader(text), slices.Concat(u.axes("from_"), u.axes("to_"))...)
-	if err != nil {
-		return fmt.Errorf("%s: %w", l.file, err)
-	}
-	for _, row := range rows {
+func (l *queryList) readTable(r io.Reader, u units) error {
+	for row, err := range mapfile.ReadList(r, slices.Concat(u.axes("from_"), u.axes("to_"))...) {
+		if err != nil {
+			return err
+		}
 		start, startErr := u.cellAt(row.Numbers[0], row.Numbers[1])
 		goal, goalErr := u.cellAt(row.Numbers[2], row.Numbers[3])
 		if err := cmp.Or(startErr, goalErr); err != nil {
-			return l.faultAt(row.Line, err)
+			return &mapfile.Error{Line: row.Line, Err: err}
 		}
 		l.add(row.Line, client.Between(start, goal))
 	}
@@ -102,7 +118,10 @@ func (l *queryList) solve(ctx context.Context, j *job, options *pb.Options, use 
 	}
 	for next := 0; next < len(l.queries); {
 		first := next
-		queries := firstCall(l.queries[first:], int(limits.GetMaxBatchQueries()))
+		queries, err := l.callFrom(first, int(limits.GetMaxBatchQueries()))
+		if err != nil {
+			return err
+		}
 		for result, err := range j.client.SolveBatch(ctx, &pb.SolveBatchRequest{Grid: j.grid, Rules: j.rules, Queries: queries, Options: options}) {
 			if err != nil {
 				return l.blameLine(first, err)
@@ -122,15 +141,21 @@ func (l *queryList) solve(ctx context.Context, j *job, options *pb.Options, use 
 	return nil
 }
 
-// firstCall returns as many queries as are sure to fit in one request.
-func firstCall(queries []*pb.Query, most int) []*pb.Query {
-	n, size := 1, proto.Size(queries[0])
-	for ; n < min(len(queries), most); n++ {
-		if size += proto.Size(queries[n]); size > requestRoom/4 {
+// callFrom returns as many queries as are sure to fit in one request.
+func (l *queryList) callFrom(first, most int) (queries []*pb.Query, err error) {
+	size, termsSize := 0, proto.Size(l.terms)
+	for _, encoded := range l.queries[first:] {
+		size += len(encoded) + termsSize
+		if len(queries) > 0 && (len(queries) >= most || size > requestRoom/4) {
 			break
 		}
+		query := &pb.Query{}
+		if err := proto.Unmarshal(encoded, query); err != nil {
+			return nil, err
+		}
+		queries = append(queries, withTerms(query, l.terms))
 	}
-	return queries[:n]
+	return queries, nil
 }
 
 // blameLine points an error about "queries[3]" of a call at its line of the file.

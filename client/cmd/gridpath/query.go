@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/gridpath/client"
+	"example.com/gridpath/client/mapfile"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -20,15 +21,15 @@ func (f *endFlags) addTo(cmd *cobra.Command, fromUsage, toUsage string) {
 }
 
 // cells returns the ends that were given, and the map's marks for those that were not.
-func (f *endFlags) cells(j *job) (from, to []*pb.Cell, err error) {
+func (f *endFlags) cells(j *job, most int) (from, to []*pb.Cell, err error) {
 	from, to = j.source.Starts, j.source.Goals
 	if f.from != nil {
-		if from, err = j.units.parseCells("from", f.from, j.source); err != nil {
+		if from, err = j.units.parseCells("from", f.from, j.source, most); err != nil {
 			return nil, nil, err
 		}
 	}
 	if f.to != nil {
-		to, err = j.units.parseCells("to", f.to, j.source)
+		to, err = j.units.parseCells("to", f.to, j.source, most)
 	}
 	return from, to, err
 }
@@ -80,7 +81,7 @@ func (f *queryFlags) addTo(cmd *cobra.Command) {
 }
 
 func (f *queryFlags) build(j *job) (*pb.Query, error) {
-	starts, goals, err := f.ends.cells(j)
+	starts, goals, err := f.ends.cells(j, mapfile.MaxListCells)
 	switch {
 	case err != nil:
 		return nil, err

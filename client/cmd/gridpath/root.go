@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -31,10 +32,12 @@ Exit codes: 0 done, 1 no path or a mismatch, 2 error, 130 interrupted.`,
 		Example: `  gridpath solve dungeon.txt
   gridpath solve 8x8 --moves knight --from 0,0 --to 7,7
   gridpath trace dungeon.txt --addr localhost:50051`,
-		Version:           buildVersion(),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Root().PersistentFlags()) },
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			return cmp.Or(refuseEmptyFlags(cmd.Flags()), readEnvironment(cmd.Root().PersistentFlags()))
+		},
 	}
 	addServerFlags(root.PersistentFlags())
 	root.AddCommand(

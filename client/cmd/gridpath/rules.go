@@ -27,7 +27,7 @@ type ruleFlags struct {
 
 func (f *ruleFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.Var(enumFlag[pb.MoveSet]{&f.moveSet}, "moves", "the move `SET`: "+enumChoices[pb.MoveSet]()+" (default orthogonal; octile for a Moving AI map)")
+	flags.Var(enumFlag[pb.MoveSet]{&f.moveSet}, "moves", "the move `SET`: "+enumChoices[pb.MoveSet]()+" (default orthogonal)")
 	flags.StringArrayVar(&f.moves, "move", nil, "in place of --moves, a `MOVE` of your own: DROW,DCOL[:cost=N][:clear=DROW,DCOL]...; repeatable")
 	flags.Var(enumFlag[pb.Corners]{&f.corners}, "corners", "the `RULE` for the two cells beside a diagonal step: "+enumChoices[pb.Corners]()+" (default both-open)")
 	flags.Var(optionalFloat{&f.stepCost}, "step-cost", "multiply the cost of every move (default 1)")
@@ -45,7 +45,7 @@ func (f *ruleFlags) build(m *mapfile.Map, u units) (*pb.Rules, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--rules: %w", err)
 	}
-	if err := f.setMoves(rules, m); err != nil {
+	if err := f.setMoves(rules); err != nil {
 		return nil, err
 	}
 	if f.terrain != nil {
@@ -54,7 +54,7 @@ func (f *ruleFlags) build(m *mapfile.Map, u units) (*pb.Rules, error) {
 		}
 	}
 	if f.blocked != nil {
-		if rules.Blocked, err = u.parseCells("blocked", f.blocked, m); err != nil {
+		if rules.Blocked, err = u.parseCells("blocked", f.blocked, m, mapfile.MaxListCells); err != nil {
 			return nil, err
 		}
 	}
@@ -83,7 +83,7 @@ func loadRules(path string) (*pb.Rules, error) {
 	return rules, protojson.Unmarshal([]byte(content), rules)
 }
 
-func (f *ruleFlags) setMoves(rules *pb.Rules, m *mapfile.Map) (err error) {
+func (f *ruleFlags) setMoves(rules *pb.Rules) (err error) {
 	switch {
 	case f.moveSet != 0 && f.moves != nil:
 		return errors.New("give --moves or --move, not both")
@@ -92,8 +92,6 @@ func (f *ruleFlags) setMoves(rules *pb.Rules, m *mapfile.Map) (err error) {
 	case f.moves != nil:
 		rules.MoveSet = 0
 		rules.Moves, err = parseEach("move", f.moves, parseMove)
-	case m.Format == mapfile.MovingAI && rules.MoveSet == 0 && rules.Moves == nil:
-		rules.MoveSet = pb.MoveSet_MOVE_SET_OCTILE
 	}
 	rules.Corners = cmp.Or(f.corners, rules.Corners)
 	return err

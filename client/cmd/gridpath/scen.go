@@ -93,7 +93,7 @@ func (f *scenFlags) runMap(cmd *cobra.Command, j *job, problems []mapfile.Proble
 	if err != nil {
 		return err
 	}
-	list := &queryList{file: score.path}
+	list := &queryList{file: score.path, terms: &pb.Query{}}
 	for _, p := range problems {
 		if p.Width != int(width) || p.Height != int(height) {
 			return list.faultAt(p.Line, fmt.Errorf("the row is for a map of %d × %d, but the map is %d × %d", p.Width, p.Height, width, height))

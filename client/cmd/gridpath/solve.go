@@ -47,7 +47,7 @@ func newSolveCommand() *cobra.Command {
 		Long:  "Find a cheapest path, print its cost and draw it. The exit code is 1 if there is none.\n\n" + mapHelp,
 		Example: `  gridpath solve dungeon.txt
   gridpath solve dungeon.txt --out path.svg
-  gridpath solve arena.map --from 11,1 --to 45,47 --json
+  gridpath solve arena.map --from 11,1 --to 45,47 --moves octile --json
   gridpath solve 8x8 --moves knight --from 0,0 --to 7,7
   echo '[[0,0,1],[1,0,0]]' | gridpath solve - --wall 1 --from 0,0 --to 1,2 --turn-cost 5
   gridpath solve office.yaml --metres --from -1.5,0 --to 2,1 --moves octile --radius 0.2`,

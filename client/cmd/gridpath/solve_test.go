@@ -45,7 +45,7 @@ func TestSolveFlags(t *testing.T) {
 		{"", open + "--rules " + rules + " --turn-cost 1", exitOK, "cost 9,"},
 		{"", "solve 300x1 --from 0,0 --to 0,299", exitOK, "cost 299,"},
 		{"[[0,1],[0,0]]", "solve - --wall 1 --from 0,0 --to 1,1", exitOK, "cost 2,"},
-		{"type octile\nheight 2\nwidth 2\nmap\n..\n..\n", "solve - --from 0,0 --to 1,1", exitOK, "cost 1.414213562,"},
+		{"type octile\nheight 2\nwidth 2\nmap\n..\n..\n", "solve - --from 0,0 --to 1,1 --moves octile", exitOK, "cost 1.414213562,"},
 		{"type octile\nheight 2\nwidth 2\nmap\n..\n..\n", "solve - --from 0,0 --to 1,1 --move 0,1 --move 1,0", exitOK, "cost 2,"},
 
 		{"S#G", "solve -", exitNo, "no path: the goal is unreachable"},
@@ -106,9 +106,6 @@ func TestSolveJSONIsTheAPIsResult(t *testing.T) {
 
 func TestROSMapsInCellsAndMetres(t *testing.T) {
 	const solve = "solve " + office + " --draw=false "
-	// Turned by 90°, the image's right is the world's y, and its up is minus x.
-	turned := testserver.WriteFile(t, "turned.yaml", "image: "+testserver.WriteFile(t, "row.pgm", "P2 3 1 255 255 255 255")+
-		"\nresolution: 2\norigin: [0, 0, 1.5707963267948966]\nfree_thresh: 0.2\noccupied_thresh: 0.8\n")
 	expect(t, []expectation{
 		{"", solve + "--from 4,4 --to 4,44", exitOK, "cost 40,"},
 		{"", solve + "--meters --from -2,0.7 --to 2,0.7", exitOK, "cost 4, 40 steps, 0 turns\npath -1.95,0.75 2.05,0.75\n"},
@@ -121,7 +118,6 @@ func TestROSMapsInCellsAndMetres(t *testing.T) {
 		{"", solve + "--from 20,40 --to 20,42 --unknown 5", exitOK, "cost 10,"},
 		{"", solve + "--metres --from 9,0 --to 0,0", exitError, "--from: 9,0 is off the map"},
 		{"", solve + "--metres --from -2,0 --to -2,0 --start-heading 1,0", exitError, "give an angle"},
-		{"", "solve " + turned + " --metres --from -1,1 --to -1,5 --start-heading 90deg --turn-cost 9", exitOK, "cost 4, 2 steps, 0 turns\npath -1,1 -1,5\n"},
 		{"", "info " + office, exitOK, "919 free, 191 occupied, 42 unknown"},
 	})
 }

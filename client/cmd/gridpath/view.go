@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/gridpath/client"
+	"example.com/gridpath/client/mapfile"
 	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server"
 )
@@ -38,7 +39,7 @@ the first and last open cells.
 
 ` + mapHelp,
 		Example: `  gridpath view
-  gridpath view arena.map --from 11,1 --to 45,47
+  gridpath view arena.map --from 11,1 --to 45,47 --moves octile
   gridpath view office.yaml --moves octile --radius 4 --no-browser --port 8080`,
 		Args: needsArgs(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -70,7 +71,7 @@ func (f *viewFlags) request(cmd *cobra.Command, args []string) (*pb.TraceRequest
 	if err != nil {
 		return nil, err
 	}
-	starts, goals, err := f.query.ends.cells(j)
+	starts, goals, err := f.query.ends.cells(j, mapfile.MaxListCells)
 	switch {
 	case err != nil:
 		return nil, err
