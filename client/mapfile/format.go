@@ -31,6 +31,7 @@ var (
 	jsonHead     = regexp.MustCompile("^((```|//).*\n\\s*)*\\[") // a fence or a comment is then named as bad JSON
 	movingAIHead = regexp.MustCompile(`(?i)^(type[\t\pZ]+\w+|(height|width)[\t\pZ]+\d+)[\s\pZ]`)
 	rosKey       = regexp.MustCompile(`(?m)^[\s{]*"?(image|resolution)"?\s*:`)
+	word         = regexp.MustCompile(`\pL{3}`)
 	// Two entries, one of them a number, or else Excel's line that names the separator.
 	tableRow = regexp.MustCompile(`^sep=|[,;]"?\s*-?\d|\d"?\s*[,;]|\d"?[ \t]+"?-?\d`)
 )
@@ -45,7 +46,8 @@ func detectFormat(head []byte, path string) (Format, error) {
 }
 
 func textFormat(head, ending string) Format {
-	firstLine, _, _ := strings.Cut(head, "\n")
+	firstLine, rest, _ := strings.Cut(head, "\n")
+	isTitleOfText := word.MatchString(firstLine) && rest != "" && !tableRow.MatchString(rest) && !strings.HasPrefix(head, "sep=")
 	switch {
 	case jsonHead.MatchString(head):
 		return JSON
@@ -55,7 +57,7 @@ func textFormat(head, ending string) Format {
 		return ROS
 	case strings.HasPrefix(head, "{") && strings.Contains(head, `":`):
 		return JSON // to be refused as an object
-	case tableRow.MatchString(firstLine), hasNumbersUnderHeading(head):
+	case tableRow.MatchString(firstLine) && !isTitleOfText, hasNumbersUnderHeading(head):
 		return Table
 	case (ending == ".csv" || ending == ".tsv") && strings.Trim(firstLine, ".#@") != "":
 		return Table // of one column, or of symbols

@@ -37,6 +37,8 @@ func fuzzText(f *testing.F, format mapfile.Format) {
 	for _, c := range faulty {
 		f.Add(c.text[:min(len(c.text), 200)], false)
 	}
+	f.Add("Title\n# 2 2\n,0,1\n0,\"1,0\",5,\n1,2,3,\n", false)
+	f.Add("a b\n# 1 2\n1 5 5\n", true)
 	f.Fuzz(func(t *testing.T, text string, wallIsOne bool) {
 		options := mapfile.Options{Format: format}
 		if wallIsOne {

@@ -21,32 +21,24 @@ import (
 // maxImageHeaderBytes is room for the profiles and thumbnails before a JPEG's size.
 const maxImageHeaderBytes = 16 << 20
 
-// readImage makes walls of the pixels that look dark on a white page.
+// readImage makes walls of the pixels that look dark on a white page, unless
+// the image is a ROS map's, whose light grey is not open ground.
 func readImage(r io.Reader, options Options) (*Map, error) {
 	picture, err := decodeImage(r)
 	if err != nil {
 		return nil, err
 	}
-	isWall := func(grey, alpha uint8) bool {
-		ink := int(255-grey) * int(alpha) / 255
-		return ink > 127 != options.Invert
-	}
-	if countGreys(picture).looksSavedByROS() {
-		return occupancyMap(Image, picture, options, func(grey, alpha uint8) int {
-			switch {
-			case grey == savedUnknown || alpha < 255:
-				return rosUnknown
-			case isWall(grey, alpha):
-				return rosOccupied
-			}
-			return 0
-		}), nil
+	if greys := countGreys(picture); greys.looksSavedByROS() {
+		// These are the thresholds that the savers' greys were chosen for.
+		usual := &rosFile{mode: "trinary", free: 0.196, occupied: 0.65, negate: options.Invert}
+		return usual.occupancyMap(Image, picture, greys, options), nil
 	}
 	if options.Unknown != 0 {
 		return nil, errNoUnknownSpace
 	}
 	return &Map{Format: Image, Grid: gridOf(picture, func(grey, alpha uint8) byte {
-		if isWall(grey, alpha) {
+		ink := int(255-grey) * int(alpha) / 255
+		if dark := ink > 127; dark != options.Invert {
 			return 0
 		}
 		return 1

@@ -153,9 +153,10 @@ func TestTheSaversUnknownGreyIsUnknown(t *testing.T) {
 		}
 	}
 	for alone, want := range map[string]string{
-		"P2 3 1 255 0 205 254":        "[0 0 1]",
-		"P2 4 1 255 0 205 254 255":    "[0 0 1 1]",
-		"P2 5 1 255 0 90 205 230 255": "[0 0 1 1 1]", // a drawing's soft edge
+		"P2 3 1 255 0 205 254":              "[0 0 1]",
+		"P2 4 1 255 0 205 254 255":          "[0 0 1 1]",
+		"P2 6 1 255 15 140 203 254 254 255": "[0 0 0 1 1 1]", // turned in an editor
+		"P2 5 1 255 0 90 205 230 255":       "[0 0 1 1 1]",   // a drawing's soft edge
 	} {
 		if m, err := mapfile.Read(strings.NewReader(alone), mapfile.Options{}); err != nil || show(m) != want {
 			t.Errorf("%s: got %v, %v; want %s", alone, m, err, want)

@@ -28,10 +28,14 @@ type jsonReader struct {
 	linesRead int
 }
 
+// Read fills p if it can, as the decoder scans a run of spaces again after each read.
 func (j *jsonReader) Read(p []byte) (int, error) {
-	n, err := j.input.Read(p)
+	n, err := io.ReadFull(&j.input, p)
 	j.linesRead += bytes.Count(p[:n], []byte{'\n'})
-	return n, err
+	if n > 0 {
+		return n, nil // the next read meets any error again
+	}
+	return 0, err
 }
 
 // readJSON reads an array of rows, each an array of entries or a string of cells.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
+	"unicode/utf8"
 )
 
 // Labels says which parts of a table name its columns and rows, and are not cells.
@@ -25,6 +27,8 @@ const (
 	leastRun = 3
 	longRun  = 10
 )
+
+const alphabet = "abcdefghijklmnopqrstuvwxyz"
 
 var indexName = regexp.MustCompile(`(?i)^(|index|id|rows?|y|unnamed: 0)$`)
 
@@ -96,7 +100,7 @@ func (t *tableReader) readHeading(first record) error {
 			t.index.present = t.index.present || isBareNumbering(line)
 			t.index.mustCount, t.index.underHeader = isBareNumbering(line), true
 		case isWordy && (!line.fits(first) || !isLast && values == 0): // a title
-		case isLast && line.fits(first) && t.isHeader(line):
+		case isLast && line.fits(first) && t.isHeader(line, first):
 			err = t.readHeader(line, first)
 		default:
 			err = t.addRecords(line)
@@ -108,10 +112,25 @@ func (t *tableReader) readHeading(first record) error {
 	return nil
 }
 
-func (t *tableReader) isHeader(line record) bool {
+func (t *tableReader) isHeader(line, first record) bool {
+	return t.options.Labels.hasHeader() || isBareNumbering(line) || t.isNumberingWithCorner(line) || t.namesColumns(line, first)
+}
+
+// namesColumns tells a header of names from a row of symbols that the legend lacks.
+func (t *tableReader) namesColumns(line, first record) bool {
 	_, values := line.count(t.isCell)
 	names := slices.Compact(slices.Sorted(slices.Values(line.entries())))
-	return t.options.Labels.hasHeader() || isBareNumbering(line) || t.isNumberingWithCorner(line) || values == 0 && len(names) == line.filled
+	if values > 0 || len(names) < line.filled {
+		return false
+	}
+	if letters := strings.ToLower(strings.Join(line.entries(), "")); !slices.ContainsFunc(names, isWord) {
+		return strings.Contains(alphabet, letters) // as in A,B,C
+	}
+	return !slices.ContainsFunc(first.entries(), func(field string) bool { return isWord(field) && t.isCell(field) })
+}
+
+func isWord(field string) bool {
+	return utf8.RuneCountInString(field) > 1 && !isNumber(field)
 }
 
 func (t *tableReader) readHeader(header, first record) error {

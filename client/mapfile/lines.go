@@ -99,7 +99,7 @@ func splitAtLineEnds() bufio.SplitFunc {
 		switch {
 		case len(rest) > 0 && rest[0] == 0:
 			return 0, nil, errBinary
-		case len(data) == 0, !atEOF && bytes.HasPrefix([]byte("\r\r"), rest):
+		case len(data) == 0, !atEOF && (len(rest) == 0 || string(rest) == "\r" || string(rest) == "\r\r"):
 			searched = end
 			return 0, nil, nil
 		}

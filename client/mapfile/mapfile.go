@@ -58,7 +58,7 @@ type Map struct {
 	Format Format
 	// Starts are the cells marked S, and Goals those marked G or E.
 	Starts, Goals []*pb.Cell
-	// Occupancy is set for a ROS map, and for its image alone if that has unknown space.
+	// Occupancy is set for a ROS map, and for an image that is recognised as one's.
 	Occupancy *Occupancy
 	// Frame and the path of the image are set for a ROS map only.
 	Frame     *Frame

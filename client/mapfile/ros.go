@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 )
 
 // Occupancy counts a ROS map's cells by kind.
@@ -44,14 +45,7 @@ func readROS(r io.Reader, yamlPath string, options Options) (*Map, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", quote(file.image), err)
 	}
-	// Some savers write a free_thresh that would reload their own unknown space as free.
-	isAsSaved := file.mode == "trinary" && countGreys(picture).othersThanSaved() == 0
-	m := occupancyMap(ROS, picture, options, func(grey, alpha uint8) int {
-		if isAsSaved && grey == savedUnknown {
-			return rosUnknown
-		}
-		return file.percentOccupied(grey, alpha)
-	})
+	m := file.occupancyMap(ROS, picture, countGreys(picture), options)
 	m.ImagePath = path
 	m.Frame = &Frame{
 		Resolution: file.resolution, X: file.origin[0], Y: file.origin[1], Yaw: file.origin[2],
@@ -69,10 +63,16 @@ func loadImage(path string) (image.Image, error) {
 	return decodeImage(file)
 }
 
-func occupancyMap(format Format, picture image.Image, options Options, percentOccupied func(grey, alpha uint8) int) *Map {
+func (f *rosFile) occupancyMap(format Format, picture image.Image, greys *greyCounts, options Options) *Map {
+	// Some savers write a free_thresh that would reload their own unknown space as free.
+	isAsSaved := f.mode == "trinary" && greys.hasOnly(savedOccupied, savedUnknown, savedFree)
 	counts := &Occupancy{}
 	grid := gridOf(picture, func(grey, alpha uint8) byte {
-		switch percent := percentOccupied(grey, alpha); percent {
+		percent := f.percentOccupied(grey, alpha)
+		if isAsSaved && grey == savedUnknown {
+			percent = rosUnknown
+		}
+		switch percent {
 		case rosUnknown:
 			counts.Unknown++
 			return options.Unknown
@@ -127,18 +127,20 @@ func countGreys(picture image.Image) *greyCounts {
 	return &counts
 }
 
-func (c *greyCounts) othersThanSaved() (others int) {
+func (c *greyCounts) hasOnly(greys ...int) bool {
 	for grey, count := range c {
-		if grey != savedOccupied && grey != savedUnknown && grey != savedFree {
-			others += count
+		if count > 0 && !slices.Contains(greys, grey) {
+			return false
 		}
 	}
-	return others
+	return true
 }
 
-// looksSavedByROS recognises a map's image without its YAML, even if it has been
-// touched up with white, or here and there with a soft brush.
+// looksSavedByROS recognises a map's image without its YAML. Turning or retouching
+// one blurs its greys, but leaves most of its free space a shade under white.
 func (c *greyCounts) looksSavedByROS() bool {
-	brushed := c.othersThanSaved() - c[255]
-	return c[savedUnknown] > 0 && 10*brushed <= min(c[savedUnknown], c[savedFree])
+	freeIsOffWhite := c[savedFree] > 0 && c[savedFree] == slices.Max(c[savedUnknown+1:])
+	isMostlyUnknown := c[savedFree] > 0 && c[savedUnknown] == slices.Max(c[1:])
+	isPaintedWhite := c[savedUnknown] > 0 && c.hasOnly(savedOccupied, savedUnknown, savedFree, 255)
+	return freeIsOffWhite || isMostlyUnknown || isPaintedWhite
 }

@@ -65,7 +65,7 @@ func TestAmbiguousTablesAreSettledByAnOption(t *testing.T) {
 		{"0,1,2\n5,5,5\n", "like a header", mapfile.Options{Labels: mapfile.HeaderLabels}, "[5 5 5]"},
 		{"0,1,2\n5,6,7\n", "like a header", mapfile.Options{Labels: mapfile.NoLabels}, "[0 1 2] [5 6 7]"},
 		{"0,5,5\n1,6,6\n2,7,7\n", "like an index", mapfile.Options{Labels: mapfile.IndexLabels}, "[5 5] [6 6] [7 7]"},
-		{"n,a\n1,5\n2,6\n3,7\n", "like an index", mapfile.Options{Labels: mapfile.BothLabels}, "[5] [6] [7]"},
+		{"line,cost\n1,5\n2,6\n3,7\n", "like an index", mapfile.Options{Labels: mapfile.BothLabels}, "[5] [6] [7]"},
 		{"V1 V2\n1 5 5\n2 6 6\n3 7 7\n", "like an index", mapfile.Options{Labels: mapfile.BothLabels}, "[5 5] [6 6] [7 7]"},
 		{",1,2,3\n4,4,4,4\n7,7,7,7\n", "does not number this row", mapfile.Options{Labels: mapfile.NoLabels, Legend: legend{"": 0}}, "[0 1 2 3] [4 4 4 4] [7 7 7 7]"},
 		{"# 5 1\n1 1 1\n", "a comment or a row", mapfile.Options{Legend: legend{"#": 0}}, "[0 5 1] [1 1 1]"},
@@ -81,11 +81,15 @@ func TestAmbiguousTablesAreSettledByAnOption(t *testing.T) {
 }
 
 func TestADamagedFirstRowIsNotATitle(t *testing.T) {
-	for _, first := range []string{",5,1", "about 1,5,1", "n/a,n/a,n/a", "#DIV/0!,5,1", "NaN,5,1", "T,T,T", "T,1,W", "1,5"} {
+	for _, first := range []string{",5,1", "about 1,5,1", "n/a,n/a,n/a", "#DIV/0!,5,1", "NaN,5,1", "T,T,T", "T,1,W", "T,W,R", "1,5"} {
 		text := first + "\n2,1,7\n3,3,3\n"
 		if m, err := mapfile.Read(strings.NewReader(text), mapfile.Options{Format: mapfile.Table}); err == nil {
 			t.Errorf("%q was read as %s", text, show(m))
 		}
+	}
+	options := mapfile.Options{Format: mapfile.Table, Legend: legend{"grass": 1}}
+	if _, err := mapfile.Read(strings.NewReader("tree,rock\ngrass,grass\n"), options); !errors.Is(err, mapfile.ErrNotInLegend) {
+		t.Errorf("a row of words gave %v", err)
 	}
 }
 

@@ -68,7 +68,7 @@ var readable = []struct {
 	{"walls that start rows", "# # 1\n# 5 1\n", mapfile.Options{Format: mapfile.Table}, mapfile.Table, "[0 0 1] [0 5 1]"},
 	{"walls that start CSV rows", "#,5\n#,1\n", mapfile.Options{}, mapfile.Table, "[0 5] [0 1]"},
 	{"text with a gap", "S.\n\n#G\n", mapfile.Options{}, mapfile.Text, "[1 1] [0 1] S 0,0 G 1,1"},
-	{"text with a title", "Level 1\n\nS.\n#G\n", mapfile.Options{}, mapfile.Text, "[1 1] [0 1] S 0,0 G 1,1"},
+	{"text with a title", "Level 1, east\n\nS.\n#G\n", mapfile.Options{}, mapfile.Text, "[1 1] [0 1] S 0,0 G 1,1"},
 	{"JSON", "[[0,1],\n[0,0]]\n", mapfile.Options{Wall: new(1)}, mapfile.JSON, "[1 0] [1 1]"},
 	{"JSON weights", "[\n [\n 0,\n 2.0\n ],\n [\n 1,\n \"G\"\n ]\n]\n", mapfile.Options{Wall: new(0)}, mapfile.JSON, "[0 2] [1 1] G 1,1"},
 	{"JSON strings", "[\"S#\",\n\".G\"]\n", mapfile.Options{}, mapfile.JSON, "[1 0] [1 1] S 0,0 G 1,1"},

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -133,10 +134,11 @@ func TestEveryEmptyFlagIsRefused(t *testing.T) {
 		cmd.InheritedFlags() // adds them to Flags
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 			for _, empty := range []string{"", " "} {
-				args := append(strings.Fields(cmd.CommandPath())[1:], "--"+flag.Name+"="+empty)
-				for cmd.Args(cmd, args[len(strings.Fields(cmd.CommandPath())):]) != nil {
-					args = append(args, "no-such-map")
+				var operands []string
+				for cmd.Args(cmd, operands) != nil {
+					operands = append(operands, "no-such-map")
 				}
+				args := slices.Concat(strings.Fields(cmd.CommandPath())[1:], operands, []string{"--" + flag.Name + "=" + empty})
 				var stderr strings.Builder
 				code := run(t.Context(), args, strings.NewReader(""), io.Discard, &stderr)
 				if code != exitError || !strings.Contains(stderr.String(), "--"+flag.Name) {
