@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"runtime"
 	"slices"
@@ -104,7 +105,7 @@ type encodedOnce struct {
 func (c encodedOnce) Marshal(any) (mem.BufferSlice, error) { return mem.BufferSlice{c.request}, nil }
 
 func overHTTP(d *daemon, req *pb.SolveRequest) func(context.Context) (*pb.SolveResponse, error) {
-	body, client := must(protojson.Marshal(req)), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1000}}
+	body, client := must(protojson.Marshal(req)), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1000, DialContext: dialWithSmallBuffer}}
 	d.t.Cleanup(client.CloseIdleConnections)
 	d.t.Logf("the JSON has %.1f MB", float64(len(body))/1e6)
 	return func(ctx context.Context) (*pb.SolveResponse, error) {
@@ -127,6 +128,16 @@ func overHTTP(d *daemon, req *pb.SolveRequest) func(context.Context) (*pb.SolveR
 		response := new(pb.SolveResponse)
 		return response, protojson.Unmarshal(text, response)
 	}
+}
+
+// dialWithSmallBuffer keeps the load from spending the server's cores on copying
+// whole bodies into its own socket buffers, for calls that are then shed.
+func dialWithSmallBuffer(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	return conn, conn.(*net.TCPConn).SetWriteBuffer(128 << 10)
 }
 
 // inline is a flood whose cells are all sent.
@@ -199,10 +210,11 @@ func overload(t *testing.T, d *daemon, solve func(context.Context) (*pb.SolveRes
 			now := d.metrics()
 			peakUsed, peakResident = max(peakUsed, now["gridpath_memory_used_bytes"]), max(peakResident, now["process_resident_memory_bytes"])
 		})
-		cpu, answers := d.metrics()["process_cpu_seconds_total"]-before["process_cpu_seconds_total"], float64(answered.Load())
+		after, answers := d.metrics(), float64(answered.Load())
+		perAnswer := func(metric string) float64 { return (after[metric] - before[metric]) / answers }
 		load.Wait()
-		t.Logf("%s: %.1f answers a second, %.1f ms of the server's CPU for each, %d shed; peak %.0f MiB of the budget, %.0f MiB resident",
-			name, answers/duration.Seconds(), 1e3*cpu/answers, shed.Load(), peakUsed/mebibyte, peakResident/mebibyte)
+		t.Logf("%s: %.1f answers a second, each for %.1f ms of the server's CPU and %.0f expansions; %d shed; peak %.0f MiB of the budget, %.0f MiB resident",
+			name, answers/duration.Seconds(), 1e3*perAnswer("process_cpu_seconds_total"), perAnswer("gridpath_expansions_total"), shed.Load(), peakUsed/mebibyte, peakResident/mebibyte)
 		if peakUsed > before["gridpath_memory_budget_bytes"] {
 			t.Error("the server overran its budget")
 		}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -32,10 +33,11 @@ type call struct {
 	http.ResponseWriter
 	answered bool
 
-	body          io.Reader
-	isHTTP1       bool
-	mediaType     string
-	contentLength int64
+	body           io.Reader
+	isHTTP1        bool
+	awaitsContinue bool // the caller sends nothing until the body is first read
+	mediaType      string
+	contentLength  int64
 	// The compression of the whole body, and of each message in a stream.
 	bodyEncoding, messageEncoding string
 	// received is what vanguard reads in place of body.
@@ -50,6 +52,7 @@ func beginCall(w http.ResponseWriter, r *http.Request, mediaType string) (http.R
 		ResponseWriter:  w,
 		body:            r.Body,
 		isHTTP1:         r.ProtoMajor == 1,
+		awaitsContinue:  strings.EqualFold(r.Header.Get("Expect"), "100-continue"),
 		mediaType:       mediaType,
 		contentLength:   r.ContentLength,
 		bodyEncoding:    takeEncoding(r.Header, "Content-Encoding"),
@@ -81,8 +84,7 @@ func (c *call) WriteHeader(code int) {
 
 func (c *call) Flush() { _ = http.NewResponseController(c.ResponseWriter).Flush() }
 
-// receive reads the whole body, inflated. Only a small request's worth is read
-// before the call waits to be let in.
+// receive reads the whole body, inflated. A large one waits to be let in first.
 func (c *call) receive(meter *fair.Meter, memory work.Meter, limit int64) (chunks [][]byte, size int64, err error) {
 	body := chunkReader{meter: meter, memory: memory, limit: limit}
 	err = meter.Idle(func() (err error) {
@@ -92,19 +94,22 @@ func (c *call) receive(meter *fair.Meter, memory work.Meter, limit int64) (chunk
 	if err != nil {
 		return nil, 0, err
 	}
-	if err := body.readPast(fair.SmallRequest); err != nil {
-		return nil, 0, err
+	readAll := func() error {
+		c.awaitsContinue = false
+		return body.readPast(limit)
 	}
-	readRest := func() error { return body.readPast(limit) }
-	switch {
-	case body.ended:
-	case c.contentLength > 0 && c.bodyEncoding == "":
-		err = meter.Receive(c.contentLength, bodyCopies*c.contentLength-body.size, readRest)
-	default:
-		// With no length to claim memory for, only the seats bound how many are read at once.
-		if err = meter.Queue(); err == nil {
-			err = readRest()
-		}
+	if c.contentLength >= 0 && c.bodyEncoding == "" {
+		err = meter.Receive(c.contentLength, bodyCopies*c.contentLength, readAll)
+		return body.chunks, body.size, err
+	}
+
+	// With no length to claim memory for, only the seats bound how many are read at once.
+	c.awaitsContinue = false
+	if err = body.readPast(fair.SmallRequest); err == nil && !body.ended {
+		err = meter.Queue()
+	}
+	if err == nil {
+		err = readAll()
 	}
 	return body.chunks, body.size, err
 }
@@ -152,7 +157,7 @@ func (c *call) discardBody(allowance *rate.Limiter, limit int64) {
 	if c.contentLength >= 0 {
 		limit = min(limit, c.contentLength)
 	}
-	if c.isHTTP1 && allowance.AllowN(time.Now(), int(limit)) {
+	if c.isHTTP1 && !c.awaitsContinue && allowance.AllowN(time.Now(), int(limit)) {
 		_, _ = io.CopyN(io.Discard, c.body, limit)
 	}
 }

@@ -139,6 +139,20 @@ func TestABusyServersReplyReachesACallerThatSendsItsWholeBodyFirst(t *testing.T)
 	}
 }
 
+func TestALargeBodyIsNotAskedForUntilThereIsRoomForIt(t *testing.T) {
+	memory := budget.New(16<<20, nothingToEvict)
+	if err := memory.Account().TryReserve(10 << 20); err != nil {
+		t.Fatal(err)
+	}
+	r := start(t, web.Options{Admit: admitWithin(memory)})
+	r.Client().Transport.(*http.Transport).ExpectContinueTimeout = time.Minute
+	body := strings.NewReader(gridBody(1_500_000))
+	r.do(r.request(http.MethodPost, servicePath+"Solve", body, "Content-Type", unaryJSON, "Expect", "100-continue")).want(t, 503)
+	if sent := body.Size() - int64(body.Len()); sent != 0 {
+		t.Errorf("%d bytes were sent", sent)
+	}
+}
+
 var impatient = web.Options{StallTimeout: 500 * time.Millisecond}
 
 func TestAStalledReaderIsDropped(t *testing.T) {
