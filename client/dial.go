@@ -21,8 +21,9 @@ import (
 )
 
 // A server that sends nothing for pingAfter during a call is pinged, and taken out
-// of rotation if it has not answered in pingTimeout. gRPC allows no shorter pingAfter.
-const pingAfter, pingTimeout = 10 * time.Second, 5 * time.Second
+// of rotation if it has not answered in pingTimeout. gRPC allows no shorter pingAfter,
+// and on a slow link the ping waits behind the request.
+const pingAfter, pingTimeout = 10 * time.Second, 10 * time.Second
 
 // An Option changes how [New] connects.
 type Option func(*settings)

@@ -166,7 +166,7 @@ func TestAFrozenReplicaLeavesTheRotationAndItsCallsMove(t *testing.T) {
 		}
 		round()
 		replica.frozen.Store(true)
-		if took := round(); took == 0 || took > 16*time.Second {
+		if took := round(); took == 0 || took > 21*time.Second {
 			t.Errorf("the calls that met the frozen replica took %v", took)
 		}
 		if took := round(); took != 0 {

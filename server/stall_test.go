@@ -60,7 +60,10 @@ func traceOverHTTP(http2 bool) tracer {
 		request := must(http.NewRequestWithContext(ctx, http.MethodPost, "http://localhost"+pb.GridPathService_Trace_FullMethodName, bytes.NewReader(body)))
 		request.Header.Set("Content-Type", "application/connect+json")
 		request.Header.Set("Connect-Timeout-Ms", "3600000")
-		response := must(transport.RoundTrip(request))
+		response, err := transport.RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
 		t.Cleanup(func() {
 			response.Body.Close()
 			transport.CloseIdleConnections()
@@ -143,6 +146,38 @@ func TestAnUnreadTraceGivesWayToACallThatNeedsItsMemory(t *testing.T) {
 		}
 		if errors.Is(err, io.EOF) || s.service.Stats().Stalled != 1 {
 			t.Errorf("the trace ended with %v, and the service has %+v", err, s.service.Stats())
+		}
+	})
+}
+
+// A slowListener's connections receive 2 KB a second.
+type slowListener struct{ net.Listener }
+
+func (l slowListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	return slowConn{conn}, err
+}
+
+type slowConn struct{ net.Conn }
+
+func (c slowConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p[:min(len(p), 1000)])
+	time.Sleep(time.Duration(n) * time.Second / 2000)
+	return n, err
+}
+
+func TestASlowButSteadySenderIsNotAStall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := must(New(t.Context(), Config{StoreURL: "mem://"}))
+		t.Cleanup(func() {
+			_ = s.Shutdown(t.Context())
+			time.Sleep(time.Second) // for a read to finish
+		})
+		api := dialInMemory(t, listenInMemory(func(l net.Listener) error { return s.Serve(slowListener{l}) }))
+		req := smallSolve()
+		req.Grid = client.Cells(512, 512, make([]byte, 512*512))
+		if _, err := api.Solve(t.Context(), req); err != nil {
+			t.Error(err)
 		}
 	})
 }

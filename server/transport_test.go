@@ -94,7 +94,10 @@ func TestTheMetricsPortAnswersOnlyToListedHosts(t *testing.T) {
 		for _, path := range []string{"/metrics", "/healthz", "/debug/pprof/"} {
 			request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+r.metricsAddr+path, nil))
 			request.Host, request.Close = host, true
-			response := must(http.DefaultTransport.RoundTrip(request))
+			response, err := http.DefaultTransport.RoundTrip(request)
+			if err != nil {
+				t.Fatal(err)
+			}
 			response.Body.Close()
 			if response.StatusCode != want {
 				t.Errorf("%s%s: got %s, want %d", host, path, response.Status, want)

@@ -100,7 +100,7 @@ func TestAnnouncingLargeRequestsKeepsNothingFromOthers(t *testing.T) {
 	// The first fill the seats and the budget, and the second the lobby.
 	for _, c := range []struct{ budget, need, count int64 }{{64 * mebibyte, 30 * mebibyte, 2}, {128 * mebibyte, 4 * mebibyte, 4}} {
 		synctest.Test(t, func(t *testing.T) {
-			s, b, hangUp := NewScheduler(1, c.budget), newBudget(c.budget), make(chan error)
+			s, b, hangUp := NewScheduler(1, c.budget), newBudget(c.budget), make(chan struct{})
 			defer close(hangUp)
 			for range c.count {
 				go func() {
