@@ -10,7 +10,7 @@ import (
 
 	"example.com/gridpath/client"
 	pb "example.com/gridpath/gen/gridpath/v1"
-	"example.com/gridpath/server/internal/testcert"
+	"example.com/gridpath/server/internal/testing/testcert"
 )
 
 func TestEachWriteIsLoggedWithWhoMadeIt(t *testing.T) {

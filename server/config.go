@@ -11,15 +11,15 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"go.opentelemetry.io/otel/trace"
 
-	"example.com/gridpath/server/internal/service"
+	"example.com/gridpath/server/internal/rpc"
 )
 
 // What the zero values of a [Config] stand for.
 const (
-	DefaultDeadline     = service.DefaultDeadline
-	DefaultStallTimeout = service.DefaultStallTimeout
-	DefaultDeleteLag    = service.DefaultDeleteLag
-	DefaultMaxCalls     = service.DefaultMaxCalls
+	DefaultDeadline     = rpc.DefaultDeadline
+	DefaultStallTimeout = rpc.DefaultStallTimeout
+	DefaultDeleteLag    = rpc.DefaultDeleteLag
+	DefaultMaxCalls     = rpc.DefaultMaxCalls
 )
 
 // MinMemoryBudget is the smallest budget that a server accepts.
@@ -92,7 +92,7 @@ func (e *ConfigError) Unwrap() error { return e.Err }
 func DefaultMemoryBudget() int64 {
 	available, err := memlimit.FromSystem()
 	if err != nil {
-		return service.DefaultMemoryBudget
+		return rpc.DefaultMemoryBudget
 	}
 	if container, err := memlimit.FromCgroup(); err == nil {
 		available = min(available, container)

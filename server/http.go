@@ -15,7 +15,7 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
-	"example.com/gridpath/server/internal/request"
+	"example.com/gridpath/server/internal/rpc/request"
 	"example.com/gridpath/server/internal/web"
 )
 

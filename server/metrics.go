@@ -5,7 +5,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
-	"example.com/gridpath/server/internal/service"
+	"example.com/gridpath/server/internal/rpc"
 )
 
 // metrics has a registry of its own, so that a program can hold several servers.
@@ -14,7 +14,7 @@ type metrics struct {
 	calls    *grpcprom.ServerMetrics
 }
 
-func newMetrics(stats func() service.Stats) *metrics {
+func newMetrics(stats func() rpc.Stats) *metrics {
 	// From 100 µs, which is a whole small call, to 26 s.
 	buckets := grpcprom.WithHistogramBuckets(prometheus.ExponentialBuckets(100e-6, 4, 10))
 	m := &metrics{
@@ -30,7 +30,7 @@ func newMetrics(stats func() service.Stats) *metrics {
 	return m
 }
 
-func collectStats(stats service.Stats, out chan<- prometheus.Metric) {
+func collectStats(stats rpc.Stats, out chan<- prometheus.Metric) {
 	const gauge, counter = prometheus.GaugeValue, prometheus.CounterValue
 	for _, m := range []struct {
 		name  string

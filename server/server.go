@@ -16,7 +16,7 @@ import (
 
 	"google.golang.org/grpc"
 
-	"example.com/gridpath/server/internal/service"
+	"example.com/gridpath/server/internal/rpc"
 	"example.com/gridpath/server/internal/store"
 )
 
@@ -27,7 +27,7 @@ type Server struct {
 	tls     *tls.Config // Nil for clear text.
 	gate    gate
 	store   *store.Store
-	service *service.Service
+	service *rpc.Service
 	health  *healthService
 	metrics *metrics
 
@@ -50,7 +50,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := service.CheckGRPC(); err != nil {
+	if err := rpc.CheckGRPC(); err != nil {
 		return nil, err
 	}
 	s := &Server{config: config, health: newHealthService()}
@@ -63,7 +63,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	if s.store, err = openStore(ctx, config, s.health.setReady); err != nil {
 		return nil, &ConfigError{"StoreURL", err}
 	}
-	s.service = service.New(service.Config{
+	s.service = rpc.New(rpc.Config{
 		Store:           s.store,
 		MemoryBudget:    config.MemoryBudget,
 		MaxCalls:        config.MaxCalls,

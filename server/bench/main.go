@@ -41,13 +41,15 @@ func run(ctx context.Context, side int, folder, python string) error {
 	}
 	loads, err := generate(side), error(nil)
 	if folder != "" {
-		if loads, err = readFolder(folder); err != nil {
+		loads, err = readFolder(folder)
+		if err != nil {
 			return err
 		}
 	}
 	reports := make([]*report, len(loads))
 	for i, load := range loads {
-		if reports[i], err = measure(ctx, load, peers); err != nil {
+		reports[i], err = measure(ctx, load, peers)
+		if err != nil {
 			return err
 		}
 	}

@@ -11,10 +11,8 @@ import (
 	"slices"
 	"syscall"
 
-	"example.com/gridpath/server/internal/grid"
-	"example.com/gridpath/server/internal/search"
-	"example.com/gridpath/server/internal/solver"
 	"example.com/gridpath/server/internal/work"
+	"example.com/gridpath/server/pathfind"
 )
 
 // A contender answers queries, and reports the CPU time that they took.
@@ -65,45 +63,46 @@ func measure(ctx context.Context, load *workload, peers []contender) (*report, e
 }
 
 func (r *report) measureGridpath(ctx context.Context, m *model, queries, sample []query) error {
-	meter := &peakMeter{Meter: work.Unlimited(ctx)}
-	s, err := solver.Compile(meter, m.Grid, m.rules)
+	compiled, err := pathfind.Compile(ctx, m.Grid, m.rules)
 	if err != nil {
 		return err
 	}
 	var engine string
-	if r.named, err = clock(ctx, gridpath(nil, search.AStar, &engine), m, sample); err != nil {
+	r.named, err = clock(ctx, gridpath(nil, pathfind.AStar, &engine), m, sample)
+	if err != nil {
 		return err
 	}
-	if r.cold, err = clock(ctx, gridpath(nil, search.Fastest, &r.coldEngine), m, queries); err != nil {
+	r.cold, err = clock(ctx, gridpath(nil, pathfind.Fastest, &r.coldEngine), m, queries)
+	if err != nil {
 		return err
 	}
-	began := cpuSeconds()
-	if r.index, r.indexBytes, err = s.Prepare(meter); err != nil {
+	host, began := &peakHost{Host: work.HostOf(ctx)}, cpuSeconds()
+	index, err := compiled.Prepare(work.WithHost(ctx, host))
+	if err != nil {
 		return err
 	}
-	r.buildSeconds, r.peakBytes = cpuSeconds()-began, meter.peak
-	r.prepared, err = clock(ctx, gridpath(s, search.Fastest, &engine), m, queries)
+	r.index, r.indexBytes, r.buildSeconds, r.peakBytes = cmp.Or(index.Name, "none"), index.Bytes, cpuSeconds()-began, host.peak
+	r.prepared, err = clock(ctx, gridpath(compiled, pathfind.Fastest, &engine), m, queries)
 	return err
 }
 
-// gridpath returns a contender that uses a solver or, given none, is timed
+// gridpath returns a contender that uses a compiled map or, given none, is timed
 // compiling its own. It notes the engine that answered last.
-func gridpath(s *solver.Solver, algorithm search.Algorithm, engine *string) contender {
+func gridpath(compiled *pathfind.Map, algorithm pathfind.Algorithm, engine *string) contender {
 	return contender{"gridpath", func(ctx context.Context, m *model, queries []query) (a answers, err error) {
-		meter, began := work.Unlimited(ctx), cpuSeconds()
-		if s == nil {
-			if s, err = solver.Compile(meter, m.Grid, m.rules); err != nil {
-				return a, err
-			}
-		}
-		session := s.NewSession(meter)
-		defer session.Close()
-		for _, q := range queries {
-			result, err := session.Solve(q.asSearch(), algorithm)
+		began := cpuSeconds()
+		if compiled == nil {
+			compiled, err = pathfind.Compile(ctx, m.Grid, m.rules)
 			if err != nil {
 				return a, err
 			}
-			a.Costs, *engine = append(a.Costs, result.Cost), result.Engine
+		}
+		var result pathfind.Result
+		for _, q := range queries {
+			if err := compiled.SolveInto(ctx, &result, pathfind.Query{Start: q.Start, Goals: []pathfind.Cell{q.Goal}, Algorithm: algorithm}); err != nil {
+				return a, err
+			}
+			a.Costs, *engine = append(a.Costs, result.Cost), result.Stats.Engine
 		}
 		a.Seconds = cpuSeconds() - began
 		return a, nil
@@ -129,7 +128,7 @@ func clock(ctx context.Context, c contender, m *model, queries []query) (float64
 }
 
 // each times a search that answers one query at a time.
-func each(ctx context.Context, queries []query, solve func(start, goal grid.Cell) float64) (a answers, err error) {
+func each(ctx context.Context, queries []query, solve func(start, goal pathfind.Cell) float64) (a answers, err error) {
 	began := cpuSeconds()
 	for i := 0; i < len(queries) && ctx.Err() == nil; i++ {
 		a.Costs = append(a.Costs, solve(queries[i].Start, queries[i].Goal))
@@ -147,15 +146,16 @@ func cpuSeconds() float64 {
 	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
 }
 
-type peakMeter struct {
-	work.Meter
+// A peakHost notes the most memory that is reserved at once.
+type peakHost struct {
+	work.Host
 	held, peak int64
 }
 
-func (m *peakMeter) Reserve(bytes int64) error {
+func (m *peakHost) Reserve(bytes int64) error {
 	m.held += bytes
 	m.peak = max(m.peak, m.held)
 	return nil
 }
 
-func (m *peakMeter) Release(bytes int64) { m.held -= bytes }
+func (m *peakHost) Release(bytes int64) { m.held -= bytes }

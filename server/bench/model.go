@@ -3,7 +3,7 @@ package main
 import (
 	"math"
 
-	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/pathfind"
 )
 
 // A kind names a set of rules. peers.py knows them by these names too.
@@ -19,21 +19,39 @@ const (
 // A model is a map and its rules, written out as a user of a graph library would.
 // A state is a cell's index, shifted left by headingBits to hold the last move.
 type model struct {
-	*grid.Grid
-	kind        kind
-	rules       grid.Rules
-	headingBits int
+	pathfind.Grid
+	kind  kind
+	rules pathfind.Rules
+	// The rules again, for the other libraries.
+	moves              []move
+	stepCost, turnCost float64
+	headingBits        int
 }
 
-func newModel(k kind, g *grid.Grid) *model {
-	m := &model{Grid: g, kind: k, rules: grid.DefaultRules()}
+type move struct {
+	pathfind.Offset
+	cost float64
+	// passesBetween says that both cells beside the move must be open.
+	passesBetween bool
+}
+
+func newModel(k kind, g pathfind.Grid) *model {
+	m := &model{Grid: g, kind: k, stepCost: 1}
 	switch k {
 	case octile:
-		m.rules.Moves = grid.Octile(grid.BothOpen)
+		m.rules.MoveSet = pathfind.Octile
 	case deathKnight:
-		m.rules.Moves = grid.DeathKnight()
+		m.rules.MoveSet = pathfind.DeathKnight
 	case raceTrack:
-		m.rules.StepCost, m.rules.Turns.Cost, m.headingBits = 100, 500, 2
+		m.stepCost, m.turnCost, m.headingBits = 100, 500, 2
+	}
+	m.rules.StepCost, m.rules.Turns.Cost = &m.stepCost, m.turnCost
+	for _, o := range m.rules.Offsets() {
+		if k == octile {
+			m.moves = append(m.moves, move{o, o.Length(), o.Length() > 1})
+		} else {
+			m.moves = append(m.moves, move{o, 1, false})
+		}
 	}
 	return m
 }
@@ -43,12 +61,12 @@ type step struct {
 	cost  float64
 }
 
-func (m *model) states() int { return len(m.Values) << m.headingBits }
+func (m *model) states() int { return len(m.Cells) << m.headingBits }
 
 // firstState returns the lowest of the states that stand on a cell.
-func (m *model) firstState(c grid.Cell) int { return (c.Row*m.Width + c.Col) << m.headingBits }
+func (m *model) firstState(c pathfind.Cell) int { return (c.Row*m.Width + c.Col) << m.headingBits }
 
-func (m *model) standsOn(state int, c grid.Cell) bool {
+func (m *model) standsOn(state int, c pathfind.Cell) bool {
 	return state>>m.headingBits == c.Row*m.Width+c.Col
 }
 
@@ -57,23 +75,24 @@ func (m *model) position(state int) (row, col int) {
 }
 
 func (m *model) open(row, col int) bool {
-	return uint(row) < uint(m.Height) && uint(col) < uint(m.Width) && m.Values[row*m.Width+col] != 0
+	return uint(row) < uint(m.Height) && uint(col) < uint(m.Width) && m.Cells[row*m.Width+col] != 0
 }
 
 // appendSteps appends the states one move on, each with the price of that move.
 func (m *model) appendSteps(steps []step, state int) []step {
 	row, col := m.position(state)
-	for i := range m.rules.Moves {
-		move := &m.rules.Moves[i]
+	for i := range m.moves {
+		move := &m.moves[i]
 		toRow, toCol := row+move.DRow, col+move.DCol
-		if !m.open(toRow, toCol) || move.Needed > 0 && (!m.open(row, toCol) || !m.open(toRow, col)) {
+		if !m.open(toRow, toCol) || move.passesBetween && (!m.open(row, toCol) || !m.open(toRow, col)) {
 			continue
 		}
 		to := toRow*m.Width + toCol
-		next := step{to, m.rules.StepCost * move.Cost * float64(m.Values[to])}
+		next := step{to, m.stepCost * move.cost * float64(m.Cells[to])}
 		if m.headingBits > 0 {
-			if next.state = to<<m.headingBits | i; i != state&(1<<m.headingBits-1) {
-				next.cost += m.rules.Turns.Cost
+			next.state = to<<m.headingBits | i
+			if i != state&(1<<m.headingBits-1) {
+				next.cost += m.turnCost
 			}
 		}
 		steps = append(steps, next)
@@ -82,7 +101,7 @@ func (m *model) appendSteps(steps []step, state int) []step {
 }
 
 // estimate is the usual heuristic for each kind of moves.
-func (m *model) estimate(state int, goal grid.Cell) float64 {
+func (m *model) estimate(state int, goal pathfind.Cell) float64 {
 	row, col := m.position(state)
 	rows, cols := float64(max(row-goal.Row, goal.Row-row)), float64(max(col-goal.Col, goal.Col-col))
 	switch m.kind {
@@ -91,6 +110,6 @@ func (m *model) estimate(state int, goal grid.Cell) float64 {
 	case deathKnight:
 		return max(rows/2, rows/4+cols/2)
 	default:
-		return m.rules.StepCost * (rows + cols)
+		return m.stepCost * (rows + cols)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/graph/path"
 	"gonum.org/v1/gonum/graph/simple"
 
-	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/pathfind"
 )
 
 // gonum searches between two nodes, so two extra ones stand for a query's cells,
@@ -21,7 +21,7 @@ import (
 const startNode, goalNode = simple.Node(-1), simple.Node(-2)
 
 func runGonum(ctx context.Context, m *model, queries []query) (answers, error) {
-	return each(ctx, queries, func(start, goal grid.Cell) float64 {
+	return each(ctx, queries, func(start, goal pathfind.Cell) float64 {
 		estimate := func(n, _ graph.Node) float64 {
 			if n.ID() < 0 {
 				return 0
@@ -36,12 +36,13 @@ func runGonum(ctx context.Context, m *model, queries []query) (answers, error) {
 // A gonumGraph is made up as it is searched, which is faster than a stored one.
 type gonumGraph struct {
 	*model
-	start, goal grid.Cell
+	start, goal pathfind.Cell
 	steps       []step // from the node last given to From
 }
 
 func (g *gonumGraph) From(id int64) graph.Nodes {
-	switch g.steps = g.steps[:0]; {
+	g.steps = g.steps[:0]
+	switch {
 	case id == startNode.ID():
 		for state := g.firstState(g.start); g.standsOn(state, g.start); state++ {
 			g.steps = append(g.steps, step{state: state})
@@ -78,12 +79,12 @@ var peersScript string
 func pythonPeer(python, library string) contender {
 	return contender{library, func(ctx context.Context, m *model, queries []query) (a answers, err error) {
 		var moves [][2]int
-		for _, move := range m.rules.Moves {
+		for _, move := range m.moves {
 			moves = append(moves, [2]int{move.DRow, move.DCol})
 		}
 		request, err := json.Marshal(map[string]any{
-			"kind": m.kind, "height": m.Height, "width": m.Width, "cells": m.Values, "queries": queries,
-			"moves": moves, "stepCost": m.rules.StepCost, "turnCost": m.rules.Turns.Cost,
+			"kind": m.kind, "height": m.Height, "width": m.Width, "cells": m.Cells, "queries": queries,
+			"moves": moves, "stepCost": m.stepCost, "turnCost": m.turnCost,
 		})
 		if err != nil {
 			return a, err

@@ -5,7 +5,7 @@ import (
 	"context"
 	"math"
 
-	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/pathfind"
 )
 
 // runTextbook searches as a first course teaches: fresh arrays for each query,
@@ -17,7 +17,7 @@ func runTextbook(ctx context.Context, m *model, queries []query) (answers, error
 	return each(ctx, queries, m.aStar)
 }
 
-func (m *model) breadthFirst(start, goal grid.Cell) float64 {
+func (m *model) breadthFirst(start, goal pathfind.Cell) float64 {
 	var steps []step
 	seen, level := make([]bool, m.states()), []int{m.firstState(start)}
 	for depth := 0.0; len(level) > 0; depth++ {
@@ -38,7 +38,7 @@ func (m *model) breadthFirst(start, goal grid.Cell) float64 {
 	return math.Inf(1)
 }
 
-func (m *model) aStar(start, goal grid.Cell) float64 {
+func (m *model) aStar(start, goal pathfind.Cell) float64 {
 	const unseen, waiting, expanded = 0, 1, 2
 	var steps []step
 	costs, status, open := make([]float64, m.states()), make([]uint8, m.states()), &openList{}

@@ -5,17 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"example.com/gridpath/client/mapfile"
-	"example.com/gridpath/server/internal/grid"
-	"example.com/gridpath/server/internal/search"
-	"example.com/gridpath/server/internal/solver"
-	"example.com/gridpath/server/internal/work"
+	"example.com/gridpath/server/pathfind"
+	"example.com/gridpath/server/pathfindpb"
 )
 
 // A workload is a map, rules and queries.
@@ -33,12 +30,8 @@ type workload struct {
 }
 
 type query struct {
-	Start, Goal grid.Cell
+	Start, Goal pathfind.Cell
 	cost        float64
-}
-
-func (q query) asSearch() search.Query {
-	return search.Query{Start: q.Start, Goals: []grid.Cell{q.Goal}, MaxCost: math.Inf(1)}
 }
 
 func generate(side int) []*workload {
@@ -80,7 +73,7 @@ func readFolder(folder string) (loads []*workload, err error) {
 		load := &workload{name: name, kind: octile, width: int(m.Grid.Width), height: int(m.Grid.Height), count: 1000, sample: 20}
 		load.draw = func(*rand.Rand, int) []byte { return m.Grid.Cells }
 		for _, p := range problems {
-			load.given = append(load.given, query{Start: grid.Cell{Row: int(p.Start.Row), Col: int(p.Start.Col)}, Goal: grid.Cell{Row: int(p.Goal.Row), Col: int(p.Goal.Col)}})
+			load.given = append(load.given, query{Start: pathfindpb.Cell(p.Start), Goal: pathfindpb.Cell(p.Goal)})
 		}
 		loads = append(loads, load)
 	}
@@ -93,21 +86,20 @@ func readFolder(folder string) (loads []*workload, err error) {
 func (w *workload) title() string { return fmt.Sprintf("%s, %d × %d", w.name, w.width, w.height) }
 
 func (w *workload) model() *model {
-	return newModel(w.kind, &grid.Grid{Width: w.width, Height: w.height, Values: w.draw(rand.New(rand.NewPCG(1, 1)), w.width)})
+	return newModel(w.kind, pathfind.Grid{Width: w.width, Height: w.height, Cells: w.draw(rand.New(rand.NewPCG(1, 1)), w.width)})
 }
 
 // solvableQueries returns queries with their costs. Those with no path are left
 // out: gridpath answers them at once, where the other searches flood the map.
 func (w *workload) solvableQueries(ctx context.Context, m *model) (queries []query, err error) {
-	s, err := solver.Compile(work.Unlimited(ctx), m.Grid, m.rules)
+	s, err := pathfind.Compile(ctx, m.Grid, m.rules)
 	if err != nil {
 		return nil, err
 	}
-	session := s.NewSession(work.Unlimited(ctx))
-	defer session.Close()
 	keep := func(q query) error {
-		result, err := session.Solve(q.asSearch(), search.Fastest)
-		if q.cost = result.Cost; result.Steps > 0 {
+		result, err := s.Solve(ctx, pathfind.Between(q.Start, q.Goal))
+		q.cost = result.Cost
+		if result.Steps > 0 {
 			queries = append(queries, q)
 		}
 		return err
@@ -116,7 +108,7 @@ func (w *workload) solvableQueries(ctx context.Context, m *model) (queries []que
 		err = keep(w.given[i])
 	}
 	rng := rand.New(rand.NewPCG(2, 2))
-	anyCell := func() grid.Cell { return grid.Cell{Row: rng.IntN(w.height), Col: rng.IntN(w.width)} }
+	anyCell := func() pathfind.Cell { return pathfind.Cell{Row: rng.IntN(w.height), Col: rng.IntN(w.width)} }
 	for tries := 0; w.given == nil && len(queries) < w.count && tries < 1000*w.count && err == nil; tries++ {
 		err = keep(query{Start: anyCell(), Goal: anyCell()})
 	}

@@ -19,8 +19,8 @@ import (
 
 	"example.com/gridpath/client"
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/internal/engine/naive"
 	"example.com/gridpath/server/internal/grid"
-	"example.com/gridpath/server/internal/naive"
 )
 
 func TestCluster(t *testing.T) {
@@ -73,7 +73,7 @@ func (c *cluster) putTerrain(through *client.Client, seed uint64) terrain {
 	for row := range side {
 		copy(padded[row*paddedSide:], g.Values[row*side:][:side])
 	}
-	return terrain{id, client.Cells(paddedSide, paddedSide, padded), naive.New(g, grid.DefaultRules(), nil).Costs(grid.Cell{}, math.Inf(1))}
+	return terrain{id, client.Cells(paddedSide, paddedSide, padded), naive.New(g, grid.DefaultRules(), nil, nil).Costs(grid.Cell{}, math.Inf(1))}
 }
 
 // A form is a way to give a terrain in a request.

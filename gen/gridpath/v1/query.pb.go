@@ -145,12 +145,12 @@ type Outcome int32
 const (
 	// Never sent.
 	Outcome_OUTCOME_UNSPECIFIED Outcome = 0
-	// The start is a wall.
+	// The start counts as a wall.
 	Outcome_OUTCOME_START_BLOCKED Outcome = 1
 	// There is a path that counts. From a cell to itself it is that one cell,
 	// unless the headings need a loop.
 	Outcome_OUTCOME_FOUND Outcome = 2
-	// All the goals are walls.
+	// All the goals count as walls.
 	Outcome_OUTCOME_GOAL_BLOCKED Outcome = 3
 	// No path fits Query.max_cost. There may or may not be a dearer one.
 	Outcome_OUTCOME_NONE_WITHIN_MAX_COST Outcome = 4
@@ -228,7 +228,11 @@ type Query struct {
 	// If no path counts, return a partial one: to the cell within `max_cost` that
 	// is nearest in a straight line to any goal, even a goal on a wall. Of equally
 	// near cells, the cheapest wins. `goal_heading` does not apply to that path.
-	Closest       bool `protobuf:"varint,7,opt,name=closest,proto3" json:"closest,omitempty"`
+	Closest bool `protobuf:"varint,7,opt,name=closest,proto3" json:"closest,omitempty"`
+	// If the start counts as a wall, begin at the nearest open cell instead, provided
+	// that it is at most this far away, from centre to centre. A tie goes to the
+	// lowest row, and then column. This frees a robot that is parked near a wall.
+	Snap          float64 `protobuf:"fixed64,8,opt,name=snap,proto3" json:"snap,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -312,6 +316,13 @@ func (x *Query) GetClosest() bool {
 	return false
 }
 
+func (x *Query) GetSnap() float64 {
+	if x != nil {
+		return x.Snap
+	}
+	return 0
+}
+
 // How to search, and what to send back.
 type Options struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -375,11 +386,18 @@ func (x *Options) GetDraw() bool {
 }
 
 // The answer to one query.
+//
+// Of equally cheap paths it has one that does not wander. Where turns do not
+// matter, and either a king moves on one weight or all ground is free, that is a
+// shortest in length.
 type Result struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Outcome Outcome                `protobuf:"varint,1,opt,name=outcome,proto3,enum=gridpath.v1.Outcome" json:"outcome,omitempty"`
 	// The path stops short, as Query.closest allows. `outcome` says why.
 	Partial bool `protobuf:"varint,2,opt,name=partial,proto3" json:"partial,omitempty"`
+	// With OUTCOME_START_BLOCKED or OUTCOME_GOAL_BLOCKED: the start, or a goal, is
+	// open ground where the agent's body does not fit.
+	NoRoom bool `protobuf:"varint,9,opt,name=no_room,json=noRoom,proto3" json:"no_room,omitempty"`
 	// Present exactly when there is a path, so 0 means a free path. Exact up to
 	// 2^53 when all prices are whole numbers, and otherwise within a relative
 	// 1e-9 of the optimum.
@@ -391,8 +409,8 @@ type Result struct {
 	// From the start to the end, both included.
 	Path []*Cell `protobuf:"bytes,6,rep,name=path,proto3" json:"path,omitempty"`
 	// The grid as lines of text with the path on it, if Options.draw is set:
-	// "S" is the start, "G" a goal, "*" the path, "#" a wall, "." weight 1, "2" to
-	// "9" those weights, and "~" any other.
+	// "S" is the start, "G" a goal, "*" the path, "#" what counts as a wall, "o" an
+	// occupied cell, "." weight 1, "2" to "9" those weights, and "~" any other.
 	Drawing       string `protobuf:"bytes,7,opt,name=drawing,proto3" json:"drawing,omitempty"`
 	Stats         *Stats `protobuf:"bytes,8,opt,name=stats,proto3" json:"stats,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -439,6 +457,13 @@ func (x *Result) GetOutcome() Outcome {
 func (x *Result) GetPartial() bool {
 	if x != nil {
 		return x.Partial
+	}
+	return false
+}
+
+func (x *Result) GetNoRoom() bool {
+	if x != nil {
+		return x.NoRoom
 	}
 	return false
 }
@@ -554,7 +579,7 @@ var File_gridpath_v1_query_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_query_proto_rawDesc = "" +
 	"\n" +
-	"\x17gridpath/v1/query.proto\x12\vgridpath.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x16gridpath/v1/grid.proto\"\xb9\x02\n" +
+	"\x17gridpath/v1/query.proto\x12\vgridpath.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x16gridpath/v1/grid.proto\"\xcd\x02\n" +
 	"\x05Query\x12'\n" +
 	"\x05start\x18\x01 \x01(\v2\x11.gridpath.v1.CellR\x05start\x12%\n" +
 	"\x04goal\x18\x02 \x01(\v2\x11.gridpath.v1.CellR\x04goal\x12'\n" +
@@ -562,16 +587,18 @@ const file_gridpath_v1_query_proto_rawDesc = "" +
 	"\rstart_heading\x18\x04 \x01(\v2\x13.gridpath.v1.OffsetR\fstartHeading\x126\n" +
 	"\fgoal_heading\x18\x05 \x01(\v2\x13.gridpath.v1.OffsetR\vgoalHeading\x12\x1e\n" +
 	"\bmax_cost\x18\x06 \x01(\x01H\x00R\amaxCost\x88\x01\x01\x12\x18\n" +
-	"\aclosest\x18\a \x01(\bR\aclosestB\v\n" +
+	"\aclosest\x18\a \x01(\bR\aclosest\x12\x12\n" +
+	"\x04snap\x18\b \x01(\x01R\x04snapB\v\n" +
 	"\t_max_cost\"\x8d\x01\n" +
 	"\aOptions\x124\n" +
 	"\talgorithm\x18\x01 \x01(\x0e2\x16.gridpath.v1.AlgorithmR\talgorithm\x128\n" +
 	"\vpath_format\x18\x02 \x01(\x0e2\x17.gridpath.v1.PathFormatR\n" +
 	"pathFormat\x12\x12\n" +
-	"\x04draw\x18\x03 \x01(\bR\x04draw\"\x8b\x02\n" +
+	"\x04draw\x18\x03 \x01(\bR\x04draw\"\xa4\x02\n" +
 	"\x06Result\x12.\n" +
 	"\aoutcome\x18\x01 \x01(\x0e2\x14.gridpath.v1.OutcomeR\aoutcome\x12\x18\n" +
 	"\apartial\x18\x02 \x01(\bR\apartial\x12\x17\n" +
+	"\ano_room\x18\t \x01(\bR\x06noRoom\x12\x17\n" +
 	"\x04cost\x18\x03 \x01(\x01H\x00R\x04cost\x88\x01\x01\x12\x14\n" +
 	"\x05steps\x18\x04 \x01(\x05R\x05steps\x12\x14\n" +
 	"\x05turns\x18\x05 \x01(\x05R\x05turns\x12%\n" +

@@ -162,11 +162,20 @@ type Rules struct {
 	Turns   *Turns     `protobuf:"bytes,6,opt,name=turns,proto3" json:"turns,omitempty"`
 	// Up to 100,000 cells that are walls for this call only.
 	Blocked []*Cell `protobuf:"bytes,7,rep,name=blocked,proto3" json:"blocked,omitempty"`
-	// Makes a wall of every cell whose centre is at most this many cells from the
-	// centre of a wall, counting walls from `terrain` and `blocked`. `clear` and
-	// `corners` see the new walls too. The edge of the grid is not a wall.
-	// At most 1,024.
-	AgentRadius   float64 `protobuf:"fixed64,8,opt,name=agent_radius,json=agentRadius,proto3" json:"agent_radius,omitempty"`
+	// The agent is a disc, and fits where the clearance is at least this, within
+	// 1e-9. So 0.5 fits a gap of one cell, and 1.5 needs three. Under orthogonal,
+	// octile and king moves with the default `corners`, the disc overlaps no wall
+	// anywhere along the path. At most 1,024.
+	AgentRadius float64 `protobuf:"fixed64,8,opt,name=agent_radius,json=agentRadius,proto3" json:"agent_radius,omitempty"`
+	// The agent is a square of this many cells a side, placed by its top left cell.
+	// It fits where every cell under it is open, and pays for the heaviest of them.
+	// At most 1,024, and an error with `agent_radius`.
+	AgentSize int32   `protobuf:"varint,9,opt,name=agent_size,json=agentSize,proto3" json:"agent_size,omitempty"`
+	Margin    *Margin `protobuf:"bytes,10,opt,name=margin,proto3" json:"margin,omitempty"`
+	// Up to 100,000 cells that no move enters, for this call only. They are not
+	// walls: a path may start on one, and `corners`, `clear` and the body ignore
+	// them. So one batch can route every unit round all the others.
+	Occupied      []*Cell `protobuf:"bytes,11,rep,name=occupied,proto3" json:"occupied,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -257,6 +266,84 @@ func (x *Rules) GetAgentRadius() float64 {
 	return 0
 }
 
+func (x *Rules) GetAgentSize() int32 {
+	if x != nil {
+		return x.AgentSize
+	}
+	return 0
+}
+
+func (x *Rules) GetMargin() *Margin {
+	if x != nil {
+		return x.Margin
+	}
+	return nil
+}
+
+func (x *Rules) GetOccupied() []*Cell {
+	if x != nil {
+		return x.Occupied
+	}
+	return nil
+}
+
+// Keeps paths away from walls by making the cells near them heavier. A cell's
+// room is its clearance less `agent_radius`. Where that is under `distance`, the
+// cell weighs weight × (1 − room / distance) more. With `agent_size`, this comes
+// before the heaviest cell under the square is taken.
+type Margin struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 1,024.
+	Distance      float64 `protobuf:"fixed64,1,opt,name=distance,proto3" json:"distance,omitempty"`
+	Weight        float64 `protobuf:"fixed64,2,opt,name=weight,proto3" json:"weight,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Margin) Reset() {
+	*x = Margin{}
+	mi := &file_gridpath_v1_rules_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Margin) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Margin) ProtoMessage() {}
+
+func (x *Margin) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpath_v1_rules_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Margin.ProtoReflect.Descriptor instead.
+func (*Margin) Descriptor() ([]byte, []int) {
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Margin) GetDistance() float64 {
+	if x != nil {
+		return x.Distance
+	}
+	return 0
+}
+
+func (x *Margin) GetWeight() float64 {
+	if x != nil {
+		return x.Weight
+	}
+	return 0
+}
+
 // One custom move. It leaps over walls, other than those at `clear`.
 type Move struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -274,7 +361,7 @@ type Move struct {
 
 func (x *Move) Reset() {
 	*x = Move{}
-	mi := &file_gridpath_v1_rules_proto_msgTypes[1]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -286,7 +373,7 @@ func (x *Move) String() string {
 func (*Move) ProtoMessage() {}
 
 func (x *Move) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_rules_proto_msgTypes[1]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -299,7 +386,7 @@ func (x *Move) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Move.ProtoReflect.Descriptor instead.
 func (*Move) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{1}
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Move) GetDRow() int32 {
@@ -344,7 +431,7 @@ type Terrain struct {
 
 func (x *Terrain) Reset() {
 	*x = Terrain{}
-	mi := &file_gridpath_v1_rules_proto_msgTypes[2]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -356,7 +443,7 @@ func (x *Terrain) String() string {
 func (*Terrain) ProtoMessage() {}
 
 func (x *Terrain) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_rules_proto_msgTypes[2]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -369,7 +456,7 @@ func (x *Terrain) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Terrain.ProtoReflect.Descriptor instead.
 func (*Terrain) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{2}
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Terrain) GetValue() int32 {
@@ -411,7 +498,7 @@ type Turns struct {
 
 func (x *Turns) Reset() {
 	*x = Turns{}
-	mi := &file_gridpath_v1_rules_proto_msgTypes[3]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -423,7 +510,7 @@ func (x *Turns) String() string {
 func (*Turns) ProtoMessage() {}
 
 func (x *Turns) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_rules_proto_msgTypes[3]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -436,7 +523,7 @@ func (x *Turns) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Turns.ProtoReflect.Descriptor instead.
 func (*Turns) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{3}
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Turns) GetCost() float64 {
@@ -464,7 +551,7 @@ var File_gridpath_v1_rules_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_rules_proto_rawDesc = "" +
 	"\n" +
-	"\x17gridpath/v1/rules.proto\x12\vgridpath.v1\x1a\x16gridpath/v1/grid.proto\"\xeb\x02\n" +
+	"\x17gridpath/v1/rules.proto\x12\vgridpath.v1\x1a\x16gridpath/v1/grid.proto\"\xe6\x03\n" +
 	"\x05Rules\x12/\n" +
 	"\bmove_set\x18\x01 \x01(\x0e2\x14.gridpath.v1.MoveSetR\amoveSet\x12'\n" +
 	"\x05moves\x18\x02 \x03(\v2\x11.gridpath.v1.MoveR\x05moves\x12.\n" +
@@ -473,9 +560,17 @@ const file_gridpath_v1_rules_proto_rawDesc = "" +
 	"\aterrain\x18\x05 \x03(\v2\x14.gridpath.v1.TerrainR\aterrain\x12(\n" +
 	"\x05turns\x18\x06 \x01(\v2\x12.gridpath.v1.TurnsR\x05turns\x12+\n" +
 	"\ablocked\x18\a \x03(\v2\x11.gridpath.v1.CellR\ablocked\x12!\n" +
-	"\fagent_radius\x18\b \x01(\x01R\vagentRadiusB\f\n" +
+	"\fagent_radius\x18\b \x01(\x01R\vagentRadius\x12\x1d\n" +
 	"\n" +
-	"_step_cost\"}\n" +
+	"agent_size\x18\t \x01(\x05R\tagentSize\x12+\n" +
+	"\x06margin\x18\n" +
+	" \x01(\v2\x13.gridpath.v1.MarginR\x06margin\x12-\n" +
+	"\boccupied\x18\v \x03(\v2\x11.gridpath.v1.CellR\boccupiedB\f\n" +
+	"\n" +
+	"_step_cost\"<\n" +
+	"\x06Margin\x12\x1a\n" +
+	"\bdistance\x18\x01 \x01(\x01R\bdistance\x12\x16\n" +
+	"\x06weight\x18\x02 \x01(\x01R\x06weight\"}\n" +
 	"\x04Move\x12\x13\n" +
 	"\x05d_row\x18\x01 \x01(\x05R\x04dRow\x12\x13\n" +
 	"\x05d_col\x18\x02 \x01(\x05R\x04dCol\x12\x17\n" +
@@ -521,30 +616,33 @@ func file_gridpath_v1_rules_proto_rawDescGZIP() []byte {
 }
 
 var file_gridpath_v1_rules_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_gridpath_v1_rules_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_gridpath_v1_rules_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_gridpath_v1_rules_proto_goTypes = []any{
 	(MoveSet)(0),    // 0: gridpath.v1.MoveSet
 	(Corners)(0),    // 1: gridpath.v1.Corners
 	(*Rules)(nil),   // 2: gridpath.v1.Rules
-	(*Move)(nil),    // 3: gridpath.v1.Move
-	(*Terrain)(nil), // 4: gridpath.v1.Terrain
-	(*Turns)(nil),   // 5: gridpath.v1.Turns
-	(*Cell)(nil),    // 6: gridpath.v1.Cell
-	(*Offset)(nil),  // 7: gridpath.v1.Offset
+	(*Margin)(nil),  // 3: gridpath.v1.Margin
+	(*Move)(nil),    // 4: gridpath.v1.Move
+	(*Terrain)(nil), // 5: gridpath.v1.Terrain
+	(*Turns)(nil),   // 6: gridpath.v1.Turns
+	(*Cell)(nil),    // 7: gridpath.v1.Cell
+	(*Offset)(nil),  // 8: gridpath.v1.Offset
 }
 var file_gridpath_v1_rules_proto_depIdxs = []int32{
 	0, // 0: gridpath.v1.Rules.move_set:type_name -> gridpath.v1.MoveSet
-	3, // 1: gridpath.v1.Rules.moves:type_name -> gridpath.v1.Move
+	4, // 1: gridpath.v1.Rules.moves:type_name -> gridpath.v1.Move
 	1, // 2: gridpath.v1.Rules.corners:type_name -> gridpath.v1.Corners
-	4, // 3: gridpath.v1.Rules.terrain:type_name -> gridpath.v1.Terrain
-	5, // 4: gridpath.v1.Rules.turns:type_name -> gridpath.v1.Turns
-	6, // 5: gridpath.v1.Rules.blocked:type_name -> gridpath.v1.Cell
-	7, // 6: gridpath.v1.Move.clear:type_name -> gridpath.v1.Offset
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	5, // 3: gridpath.v1.Rules.terrain:type_name -> gridpath.v1.Terrain
+	6, // 4: gridpath.v1.Rules.turns:type_name -> gridpath.v1.Turns
+	7, // 5: gridpath.v1.Rules.blocked:type_name -> gridpath.v1.Cell
+	3, // 6: gridpath.v1.Rules.margin:type_name -> gridpath.v1.Margin
+	7, // 7: gridpath.v1.Rules.occupied:type_name -> gridpath.v1.Cell
+	8, // 8: gridpath.v1.Move.clear:type_name -> gridpath.v1.Offset
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_gridpath_v1_rules_proto_init() }
@@ -554,16 +652,16 @@ func file_gridpath_v1_rules_proto_init() {
 	}
 	file_gridpath_v1_grid_proto_init()
 	file_gridpath_v1_rules_proto_msgTypes[0].OneofWrappers = []any{}
-	file_gridpath_v1_rules_proto_msgTypes[1].OneofWrappers = []any{}
 	file_gridpath_v1_rules_proto_msgTypes[2].OneofWrappers = []any{}
 	file_gridpath_v1_rules_proto_msgTypes[3].OneofWrappers = []any{}
+	file_gridpath_v1_rules_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpath_v1_rules_proto_rawDesc), len(file_gridpath_v1_rules_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

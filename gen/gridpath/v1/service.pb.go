@@ -1261,7 +1261,7 @@ type PrepareGridRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Must be an {id}.
 	Grid *Grid `protobuf:"bytes,1,opt,name=grid,proto3" json:"grid,omitempty"`
-	// `blocked` belongs to single calls, and has no effect on the index.
+	// `blocked` and `occupied` belong to single calls, and have no effect on the index.
 	Rules         *Rules `protobuf:"bytes,2,opt,name=rules,proto3" json:"rules,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1414,9 +1414,10 @@ type GetLimitsResponse struct {
 	// How far a move or a `clear` offset reaches along either axis.
 	MaxMoveOffset int32 `protobuf:"varint,5,opt,name=max_move_offset,json=maxMoveOffset,proto3" json:"max_move_offset,omitempty"`
 	// `clear` offsets for one move.
-	MaxClearOffsets int32   `protobuf:"varint,6,opt,name=max_clear_offsets,json=maxClearOffsets,proto3" json:"max_clear_offsets,omitempty"`
-	MaxAgentRadius  float64 `protobuf:"fixed64,7,opt,name=max_agent_radius,json=maxAgentRadius,proto3" json:"max_agent_radius,omitempty"`
-	// Cells in `goals`, `blocked` or `origins`.
+	MaxClearOffsets int32 `protobuf:"varint,6,opt,name=max_clear_offsets,json=maxClearOffsets,proto3" json:"max_clear_offsets,omitempty"`
+	// Also bounds `agent_size`, and a margin's `distance`.
+	MaxAgentRadius float64 `protobuf:"fixed64,7,opt,name=max_agent_radius,json=maxAgentRadius,proto3" json:"max_agent_radius,omitempty"`
+	// Cells in `goals`, `blocked`, `occupied` or `origins`.
 	MaxCellList      int32 `protobuf:"varint,8,opt,name=max_cell_list,json=maxCellList,proto3" json:"max_cell_list,omitempty"`
 	MaxBatchQueries  int32 `protobuf:"varint,9,opt,name=max_batch_queries,json=maxBatchQueries,proto3" json:"max_batch_queries,omitempty"`
 	MaxMatrixEntries int32 `protobuf:"varint,10,opt,name=max_matrix_entries,json=maxMatrixEntries,proto3" json:"max_matrix_entries,omitempty"`

@@ -156,7 +156,9 @@ type Expansion struct {
 	ParentStep uint32 `protobuf:"varint,7,opt,name=parent_step,json=parentStep,proto3" json:"parent_step,omitempty"`
 	// How many distinct states are waiting after this step.
 	FrontierSize uint32 `protobuf:"varint,8,opt,name=frontier_size,json=frontierSize,proto3" json:"frontier_size,omitempty"`
-	// The states that this step added to the frontier or made cheaper.
+	// The states that this step put on the frontier or made cheaper. Where A* and
+	// Dijkstra break ties by length (see Result), a shorter way of the same cost
+	// puts a state there anew.
 	Discovered    []*Discovery `protobuf:"bytes,9,rep,name=discovered,proto3" json:"discovered,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

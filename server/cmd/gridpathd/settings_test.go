@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
-	"example.com/gridpath/server/internal/testcert"
+	"example.com/gridpath/server/internal/testing/testcert"
 )
 
 func parse(t *testing.T, args ...string) settings {

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"math/bits"
 	"slices"
 
 	"example.com/gridpath/server/internal/work"
@@ -25,6 +26,23 @@ func NewBitmap(meter work.Meter, width, height int) (Bitmap, error) {
 	}
 	return b, nil
 }
+
+// filledBitmap returns a bitmap whose rows are all one slice.
+func filledBitmap(meter work.Meter, width, height int, set bool) (Bitmap, error) {
+	if err := meter.Reserve(BitmapBytes(width, 1) + BitmapBytes(0, height)); err != nil {
+		return nil, err
+	}
+	row := make([]uint64, rowWords(width))
+	if set {
+		for i := range row {
+			row[i] = lowBits(width - 64*i)
+		}
+	}
+	return slices.Repeat(Bitmap{row}, height), nil
+}
+
+// lowBits returns a word with its lowest n bits set, for any n above 0.
+func lowBits(n int) uint64 { return ^uint64(0) >> max(64-n, 0) }
 
 // BitmapBytes returns the memory that NewBitmap reserves.
 func BitmapBytes(width, height int) int64 {
@@ -59,36 +77,95 @@ func (b Bitmap) Word(c Cell) uint64 {
 	return word
 }
 
-// overlay edits a copy of a bitmap, and copies only the rows that it changes.
-type overlay struct {
-	Bitmap
-	meter work.Meter
-	owned []bool
-}
-
-func newOverlay(meter work.Meter, base Bitmap) (*overlay, error) {
-	if err := meter.Reserve(int64(len(base)) * (sliceHeaderBytes + 1)); err != nil {
-		return nil, err
+// Derive makes a bitmap of the same size, 64 cells at a time.
+func (b Bitmap) Derive(meter work.Meter, wordAt func(first Cell) uint64) (Bitmap, error) {
+	made, err := NewBitmap(meter, 64*len(b[0]), len(b))
+	pace := work.Pace(meter)
+	for row := 0; row < len(b) && err == nil; row++ {
+		for i := range made[row] {
+			made[row][i] = wordAt(Cell{row, 64 * i})
+		}
+		err = pace.Spend(64 * len(b[row]))
 	}
-	return &overlay{slices.Clone(base), meter, make([]bool, len(base))}, nil
+	return made, err
 }
 
-// clearSpan clears the columns first to last of a row, clipped to the bitmap.
-func (o *overlay) clearSpan(row, first, last int) error {
-	if row < 0 || row >= len(o.Bitmap) {
+// Count returns how many bits are set.
+func (b Bitmap) Count() (count int) {
+	for _, words := range b {
+		for _, word := range words {
+			count += bits.OnesCount64(word)
+		}
+	}
+	return count
+}
+
+// Covers reports whether every bit of a rectangle is set.
+func (b Bitmap) Covers(r Rect) bool {
+	for row := r.Top; row < r.Bottom; row++ {
+		for col := r.Left; col < r.Right; col += 64 {
+			if ^b.Word(Cell{row, col})&lowBits(r.Right-col) != 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Nearest returns the set cell that is nearest to c, if one is within a squared
+// distance. A tie goes to the lowest row, and then column.
+func (b Bitmap) Nearest(meter work.Meter, c Cell, maxSquare int) (nearest Cell, found bool, err error) {
+	pace := work.Pace(meter)
+	for rows := 0; rows*rows <= maxSquare && rows < len(b); rows++ {
+		for _, row := range [2]int{c.Row - rows, c.Row + rows} {
+			col, ok := b.nearestInRow(Cell{row, c.Col}, maxSquare-rows*rows)
+			square := rows*rows + (col-c.Col)*(col-c.Col)
+			if ok && (!found || square < maxSquare || row < nearest.Row) {
+				nearest, found, maxSquare = Cell{row, col}, true, square
+			}
+		}
+		if err := pace.Spend(16 * len(b[0])); err != nil {
+			return Cell{}, false, err
+		}
+	}
+	return nearest, found, nil
+}
+
+func (b Bitmap) nearestInRow(c Cell, maxSquare int) (col int, found bool) {
+	for passed := 0; passed*passed <= maxSquare && passed < 64*len(b[0]); passed += 64 {
+		left := bits.LeadingZeros64(b.Word(Cell{c.Row, c.Col - passed - 63}))
+		right := bits.TrailingZeros64(b.Word(Cell{c.Row, c.Col + passed}))
+		switch gap := passed + min(left, right); {
+		case gap == passed+64:
+		case left <= right:
+			return c.Col - gap, gap*gap <= maxSquare
+		default:
+			return c.Col + gap, gap*gap <= maxSquare
+		}
+	}
+	return 0, false
+}
+
+// A bitmapDraft is a copy of a bitmap that shares the rows that it has not changed.
+type bitmapDraft struct {
+	Bitmap
+	base  Bitmap
+	meter work.Meter
+}
+
+func (b Bitmap) draft(meter work.Meter) bitmapDraft { return bitmapDraft{b, b, meter} }
+
+// set changes the bit of a cell inside the bitmap.
+func (d *bitmapDraft) set(c Cell, bit bool) error {
+	if d.Has(c) == bit {
 		return nil
 	}
-	if !o.owned[row] {
-		if err := o.meter.Reserve(8 * int64(len(o.Bitmap[row]))); err != nil {
-			return err
-		}
-		o.Bitmap[row], o.owned[row] = slices.Clone(o.Bitmap[row]), true
+	if err := own(d.meter, (*[][]uint64)(&d.Bitmap), d.base); err != nil {
+		return err
 	}
-	words := o.Bitmap[row]
-	first, last = max(first, 0), min(last, 64*len(words)-1)
-	for i := first / 64; i <= last/64; i++ {
-		below, above := max(first-64*i, 0), max(64*i+63-last, 0)
-		words[i] &^= ^uint64(0) << below & (^uint64(0) >> above)
+	if err := own(d.meter, &d.Bitmap[c.Row], d.base[c.Row]); err != nil {
+		return err
 	}
+	d.Bitmap[c.Row][c.Col/64] ^= 1 << (c.Col % 64)
 	return nil
 }

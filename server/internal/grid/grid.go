@@ -4,6 +4,8 @@
 // Nothing here validates input: callers pass values within the API's limits.
 package grid
 
+import "math"
+
 // A Cell is a position, from 0 at the top left.
 type Cell struct{ Row, Col int }
 
@@ -28,17 +30,32 @@ func (o Offset) Cross(p Offset) int { return o.DRow*p.DCol - o.DCol*p.DRow }
 // Reach returns the length of o along its longer axis.
 func (o Offset) Reach() int { return max(o.DRow, -o.DRow, o.DCol, -o.DCol) }
 
+// Length returns the length of o as the crow flies.
+func (o Offset) Length() float64 { return math.Sqrt(float64(o.Dot(o))) }
+
+// A Rect holds the cells from Top and Left up to, but without, Bottom and Right.
+type Rect struct{ Top, Left, Bottom, Right int }
+
+// Height returns the number of rows.
+func (r Rect) Height() int { return r.Bottom - r.Top }
+
+// Width returns the number of columns.
+func (r Rect) Width() int { return r.Right - r.Left }
+
+// Grown returns r with more cells: before above and to its left, and after below
+// and to its right.
+func (r Rect) Grown(before, after int) Rect {
+	return Rect{r.Top - before, r.Left - before, r.Bottom + after, r.Right + after}
+}
+
+// Within returns the part of r that lies in another, which it must overlap.
+func (r Rect) Within(s Rect) Rect {
+	return Rect{max(r.Top, s.Top), max(r.Left, s.Left), min(r.Bottom, s.Bottom), min(r.Right, s.Right)}
+}
+
 // A Grid is a rectangle of values that Rules give a meaning to.
 type Grid struct {
 	Width, Height int
 	// Values holds the cells row after row. Nil stands for a board of 1s.
 	Values []byte
-}
-
-// Value returns the value of a cell inside the grid.
-func (g *Grid) Value(c Cell) byte {
-	if g.Values == nil {
-		return 1
-	}
-	return g.Values[c.Row*g.Width+c.Col]
 }

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -74,14 +75,47 @@ func (m Move) reversed() Move {
 	return back
 }
 
-// moveIndex finds a move by its offset, in a square table around (0,0).
-type moveIndex struct {
+// normal returns m in the one form that all moves of its meaning share.
+func (m Move) normal() Move {
+	m.Cost = math.Abs(m.Cost)
+	if m.Needed == 0 {
+		m.Clear = nil
+		return m
+	}
+	all := m.Needed == len(m.Clear)
+	m.Clear = slices.Clone(m.Clear)
+	slices.SortFunc(m.Clear, compareOffsets)
+	m.Clear = slices.Compact(m.Clear)
+	if all {
+		m.Needed = len(m.Clear)
+	}
+	return m
+}
+
+// equal reports whether two moves in normal form are the same.
+func (m Move) equal(n Move) bool {
+	return m.Offset == n.Offset && m.Cost == n.Cost && m.Needed == n.Needed && slices.Equal(m.Clear, n.Clear)
+}
+
+func compareOffsets(a, b Offset) int {
+	return cmp.Or(cmp.Compare(a.DRow, b.DRow), cmp.Compare(a.DCol, b.DCol))
+}
+
+// compareMoves puts first the moves that go furthest for their cost. Among ties a
+// search goes on from its last move, which is then the one that wanders least.
+func compareMoves(a, b Move) int {
+	return cmp.Or(cmp.Compare(a.Cost/a.Length(), b.Cost/b.Length()), compareOffsets(a.Offset, b.Offset))
+}
+
+// A MoveIndex finds a move by its offset, in a square table around (0,0).
+type MoveIndex struct {
 	reach int
 	slots []uint8 // one more than the move's index, or 0
 }
 
-func newMoveIndex(moves []Move) moveIndex {
-	var index moveIndex
+// IndexMoves indexes a list of moves.
+func IndexMoves(moves []Move) MoveIndex {
+	var index MoveIndex
 	for _, m := range moves {
 		index.reach = max(index.reach, m.Reach())
 	}
@@ -92,21 +126,12 @@ func newMoveIndex(moves []Move) moveIndex {
 	return index
 }
 
-func (x *moveIndex) slot(o Offset) int { return (o.DRow+x.reach)*(2*x.reach+1) + o.DCol + x.reach }
+func (x *MoveIndex) slot(o Offset) int { return (o.DRow+x.reach)*(2*x.reach+1) + o.DCol + x.reach }
 
-func (x *moveIndex) find(o Offset) int {
+// Find returns the place in the list of the move with an offset, or -1.
+func (x *MoveIndex) Find(o Offset) int {
 	if o.Reach() > x.reach {
 		return -1
 	}
 	return int(x.slots[x.slot(o)]) - 1
-}
-
-// SameMoves reports whether two lists hold the same moves, in any order.
-func SameMoves(a, b []Move) bool {
-	for _, m := range a {
-		if !slices.ContainsFunc(b, m.Equal) {
-			return false
-		}
-	}
-	return len(a) == len(b)
 }

@@ -1,160 +1,105 @@
 package grid
 
 import (
-	"math"
 	"slices"
 
 	"example.com/gridpath/server/internal/work"
 )
 
 // A World is a grid under a set of rules. It never changes, so any number of
-// searches may share it.
+// searches may share it, and an edited world shares all that the edit left alone.
 type World struct {
-	*Grid
-	*Rules
-	// OpenCells has a bit set for each cell that is not a wall.
+	Width, Height int
+	*Prices
+	ground
+	// OpenCells has a bit set for each cell where the agent fits.
 	OpenCells Bitmap
-	// No open cell's weight is below Lightest or above Heaviest.
-	Lightest, Heaviest float64
-	// Whole says that every move and turn has a whole-number price, so that sums
-	// are exact. A query's own headings may still bring in a fraction.
-	Whole bool
-	// LeastPrice is the lowest price above 0 of any move or turn, or +Inf.
-	LeastPrice float64
-	// Backward marks a world made by Reversed, where a move is charged for the
-	// cell that it leaves.
-	Backward bool
+	// BodyWeights is nil unless the agent's body changes what cells weigh.
+	BodyWeights Layer[float64]
 
-	moveIndex  moveIndex
-	turnPrices [][]float64
-	span       span
+	// A move must leave a cell of exits and enter one of entries. Both are OpenCells,
+	// unless some are occupied.
+	exits, entries Bitmap
+	occupied       []Cell
+	bytes          int64
 }
 
-// Compile applies rules to a grid, in time linear in the cells that it holds.
+// Compile applies rules to a grid, in time linear in the cells that it holds. The
+// world keeps neither's memory, and its own stays reserved.
 func Compile(meter work.Meter, g *Grid, rules Rules) (*World, error) {
-	rules.clearSigns()
-	open, occurs, err := readCells(meter, g, &rules.Weights)
+	rules = rules.normal()
+	account, valueWeights := &work.Account{Meter: meter}, weighValues(rules.Terrain)
+	ground, err := readGround(account, g, valueWeights)
 	if err != nil {
 		return nil, err
 	}
-	if rules.AgentRadius >= 1 && g.Values != nil {
-		if open, err = thickenWalls(meter, open, g.Width, newDisc(rules.AgentRadius)); err != nil {
-			return nil, err
-		}
-		meter.Release(BitmapBytes(g.Width, g.Height))
+	w := &World{Width: g.Width, Height: g.Height, ground: ground, OpenCells: ground.floor}
+	w.Prices = newPrices(rules, valueWeights, ground.weights(valueWeights))
+	if err := w.fitBody(account, nil); err != nil {
+		return nil, err
 	}
-	w := &World{Grid: g, Rules: &rules, OpenCells: open, Whole: true, LeastPrice: math.Inf(1)}
-	w.indexMoves()
-	w.priceGround(&occurs)
-	if rules.Turns.Matter() {
-		w.priceTurns()
-	}
+	w.exits, w.entries, w.bytes = w.OpenCells, w.OpenCells, account.Held()
 	return w, nil
 }
 
-func (w *World) indexMoves() { w.moveIndex, w.span = newMoveIndex(w.Moves), newSpan(w.Moves) }
-
-func (w *World) priceGround(occurs *[256]bool) {
-	var weights []float64
-	for value, weight := range &w.Weights {
-		if occurs[value] && !math.IsInf(weight, 1) {
-			weights = append(weights, weight)
-			for move := range w.Moves {
-				w.notePrice(w.MovePrice(move) * weight)
-			}
-		}
-	}
-	if len(weights) > 0 {
-		w.Lightest, w.Heaviest = slices.Min(weights), slices.Max(weights)
-	}
-}
-
-func (w *World) priceTurns() {
-	for _, from := range w.Moves {
-		prices := make([]float64, len(w.Moves))
-		for i, to := range w.Moves {
-			prices[i] = w.Turns.Price(from.Offset, to.Offset)
-			w.notePrice(prices[i])
-		}
-		w.turnPrices = append(w.turnPrices, prices)
-	}
-}
-
-func (w *World) notePrice(price float64) {
-	if w.Whole = w.Whole && IsWhole(price); price > 0 {
-		w.LeastPrice = min(w.LeastPrice, price)
-	}
-}
-
-// IsWhole reports whether a price has no fraction.
-func IsWhole(price float64) bool { return price == math.Trunc(price) }
-
-// WithBlocked returns the world with more walls. For a few cells it copies only
-// the rows that they touch.
-func (w *World) WithBlocked(meter work.Meter, cells []Cell) (*World, error) {
-	open, err := closeAround(meter, w.OpenCells, w.Width, cells, newDisc(w.AgentRadius))
-	if err != nil {
-		return nil, err
-	}
-	blocked := *w
-	blocked.OpenCells = open
-	return &blocked, nil
-}
-
 // Reversed returns the world whose paths are this one's walked backwards, at the
-// same cost. Moves keep their indexes.
+// same cost. Moves keep their indexes. It is for searching, and cannot be edited.
 func (w *World) Reversed() *World {
-	reversed, rules := *w, *w.Rules
-	rules.Moves = make([]Move, len(w.Moves))
-	for i, m := range w.Moves {
-		rules.Moves[i] = m.reversed()
-	}
-	reversed.Rules, reversed.Backward = &rules, !w.Backward
-	reversed.indexMoves()
-	return &reversed
+	back := *w
+	back.Prices, back.exits, back.entries = w.reversed(), w.entries, w.exits
+	return &back
 }
 
-// Bytes returns about how much memory the world holds, not counting its Grid.
-func (w *World) Bytes() int64 {
-	const fixed = 4096
-	bytes := int64(fixed + len(w.moveIndex.slots) + 8*len(w.turnPrices)*len(w.Moves))
-	for _, m := range w.Moves {
-		bytes += int64(64 + 16*len(m.Clear))
+// WithoutTurns returns the world with every turn allowed and free.
+func (w *World) WithoutTurns() *World {
+	if !w.Turns.Matter() {
+		return w
 	}
-	if w.Values == nil {
-		return bytes + BitmapBytes(w.Width, 1) + BitmapBytes(0, w.Height)
-	}
-	return bytes + BitmapBytes(w.Width, w.Height)
+	relaxed, rules := *w, w.Rules
+	rules.Turns = DefaultRules().Turns
+	relaxed.Prices = newPrices(rules, w.ValueWeights, w.Prices.weights)
+	return &relaxed
 }
 
-// Open reports whether a cell is inside the grid and not a wall.
+// Traits returns what an engine must support to search the world.
+func (w *World) Traits() Traits { return w.traits | Occupied.If(len(w.occupied) > 0) }
+
+// Symmetric reports whether every path can be walked backwards at the same cost.
+func (w *World) Symmetric() bool {
+	return !w.Traits().Any(Weighted|Occupied) && !slices.ContainsFunc(w.Moves, func(m Move) bool { return !w.hasMove(m.reversed()) })
+}
+
+// Bare reports whether the grid is all open ground of one weight.
+func (w *World) Bare() bool { return w.Uniform() && w.floorCells == w.Width*w.Height }
+
+// Bounds returns the rectangle of all cells.
+func (w *World) Bounds() Rect { return Rect{Bottom: w.Height, Right: w.Width} }
+
+// Bytes returns about how much memory the world holds.
+func (w *World) Bytes() int64 { return w.bytes + w.Prices.bytes() }
+
+// Open reports whether the agent fits on a cell.
 func (w *World) Open(c Cell) bool { return w.OpenCells.Has(c) }
 
+// Enterable reports whether a move may end on a cell.
+func (w *World) Enterable(c Cell) bool { return w.entries.Has(c) }
+
 // Weight returns the weight of an open cell.
-func (w *World) Weight(c Cell) float64 { return w.Weights[w.Value(c)] }
-
-// Uniform reports whether all open cells have the same weight.
-func (w *World) Uniform() bool { return w.Lightest == w.Heaviest }
-
-// MoveAt returns the index of the move with an offset, or -1.
-func (w *World) MoveAt(o Offset) int { return w.moveIndex.find(o) }
-
-// MovePrice returns the price of a move onto ground of weight 1.
-func (w *World) MovePrice(move int) float64 { return w.StepCost * w.Moves[move].Cost }
-
-// TurnPrices returns the price of turning into each move after the given one,
-// +Inf where that is forbidden. Turns must matter.
-func (w *World) TurnPrices(after int) []float64 { return w.turnPrices[after] }
-
-// Spans reports whether moves could add up to an offset, were there no walls or
-// edges. If not, no path covers it.
-func (w *World) Spans(o Offset) bool { return w.span.contains(o) }
+func (w *World) Weight(c Cell) float64 {
+	switch {
+	case w.Uniform():
+		return w.Lightest
+	case w.BodyWeights != nil:
+		return w.BodyWeights.At(c)
+	}
+	return w.ValueWeights[w.Values.At(c)]
+}
 
 // Legal returns a bit for each of 64 cells from c rightwards, set where the cell
 // is open and the move may be made from it.
 func (w *World) Legal(move int, c Cell) uint64 {
 	m := &w.Moves[move]
-	legal := w.OpenCells.Word(c) & w.OpenCells.Word(c.Plus(m.Offset))
+	legal := w.exits.Word(c) & w.entries.Word(c.Plus(m.Offset))
 	if legal == 0 || m.Needed == 0 {
 		return legal
 	}

@@ -1,8 +1,16 @@
 package solver
 
 import (
+	"example.com/gridpath/server/internal/engine"
+	"example.com/gridpath/server/internal/engine/astar"
+	"example.com/gridpath/server/internal/engine/jps"
+	"example.com/gridpath/server/internal/engine/turncost"
+	"example.com/gridpath/server/internal/engine/unitcost"
 	"example.com/gridpath/server/internal/grid"
-	"example.com/gridpath/server/internal/search"
+	"example.com/gridpath/server/internal/index/alt"
+	"example.com/gridpath/server/internal/index/ch"
+	"example.com/gridpath/server/internal/planner"
+	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/work"
 )
 
@@ -10,124 +18,128 @@ import (
 // one question to the next, so a path or field is valid only until the next.
 type Session struct {
 	*Solver
-	meter                    work.Meter
-	named, forward, backward *search.Searcher
-	router                   router
-	routerFailed             bool
-	lookout                  lookout
-	prepared                 preparedSession
-	expanded                 int64
+	meter work.Meter
+	// Searchers are made as they are needed.
+	general   map[generalKind]*astar.Searcher
+	hierarchy *ch.Searcher
+	tabled    engine.Searcher
+	// noTable says that there was no memory for tabled.
+	noTable bool
+
+	query    route.Query // in the world that is searched
+	guide    alt.Guide
+	cutOff   cutOff
+	expanded int64
 }
+
+// A generalKind tells a session's general searchers apart.
+type generalKind struct{ exact, canonical, backward bool }
 
 // NewSession returns a session that charges its work to meter. Close it when done.
 func (s *Solver) NewSession(meter work.Meter) *Session {
-	session := &Session{Solver: s, lookout: lookout{Meter: meter, solver: s}}
-	session.meter = &session.lookout
-	return session
+	return &Session{Solver: s, meter: meter, general: map[generalKind]*astar.Searcher{}}
 }
 
 // Close gives back the session's memory.
 func (s *Session) Close() {
-	for _, searcher := range []*search.Searcher{s.named, s.forward, s.backward} {
-		if searcher != nil {
-			searcher.Close()
-		}
+	for _, searcher := range s.general {
+		searcher.Close()
 	}
-	if s.router != nil {
-		s.router.Close()
+	if s.hierarchy != nil {
+		s.hierarchy.Close()
 	}
-	s.prepared.close()
+	if s.tabled != nil {
+		s.tabled.Close()
+	}
 }
 
-// Expanded returns the number of expansions in all of the session's searches.
-func (s *Session) Expanded() int64 { return s.expanded }
-
+// count notes work that an index would have spared.
 func (s *Session) count(expansions int) {
 	s.expanded += int64(expansions)
-	s.expansions.Add(int64(expansions))
+	s.base.expansions.Add(int64(expansions))
+	if s.HasObstacles() {
+		s.expansions.Add(int64(expansions))
+	}
 }
 
-// namedSearcher runs the algorithms as textbooks have them.
-func (s *Session) namedSearcher() *search.Searcher {
-	if s.named == nil {
-		s.named = s.general().In(s.world).NewSearcher(s.meter)
+func (s *Session) generalSearcher(kind generalKind, options astar.Options) *astar.Searcher {
+	kind.exact = kind.exact && s.breaksTies()
+	searcher := s.general[kind]
+	if searcher == nil {
+		searcher = s.generalEngine(kind).NewSearcher(s.meter)
+		s.general[kind] = searcher
 	}
-	return s.named
+	searcher.Options = options
+	return searcher
 }
 
-// searcher runs the general engine as fast as it can go.
-func (s *Session) searcher(backward bool) *search.Searcher {
-	if backward {
-		if s.backward == nil {
-			s.backward = s.reversed().In(s.world.Reversed()).NewSearcher(s.meter)
-		}
-		return s.backward
+func (s *Session) generalEngine(kind generalKind) *astar.Engine {
+	w := s.worldOf(kind)
+	switch {
+	case kind.backward:
+		return w.reversed().In(w.Reversed())
+	case kind.canonical:
+		return w.canonical().In(w.World)
 	}
-	if s.forward == nil {
-		s.forward = s.fastest().In(s.world).NewSearcher(s.meter)
-	}
-	return s.forward
+	return w.plain().In(w.World)
 }
 
-// Solve answers a query.
-func (s *Session) Solve(q search.Query, algorithm search.Algorithm) (search.Result, error) {
-	if algorithm != search.Fastest {
-		result, err := s.namedSearcher().Solve(q, algorithm)
-		s.expanded += int64(result.Expanded)
-		return result, err
+func (s *Session) worldOf(kind generalKind) *priced {
+	if kind.exact {
+		return s.exact
 	}
-	if result, ok, err := s.solvePrepared(&q); ok || err != nil {
-		s.expanded += int64(result.Expanded)
-		return result, err
-	}
-	result, err := s.solveCold(&q)
-	s.count(result.Expanded)
-	return result, err
+	return s.world
 }
 
-// Trace answers a query with the general engine, and shows emit each expansion.
-func (s *Session) Trace(q search.Query, algorithm search.Algorithm, emit func(*search.Expansion) error) (search.Result, error) {
-	result, err := s.namedSearcher().Trace(q, algorithm, emit)
-	s.expanded += int64(result.Expanded)
-	return result, err
+// fastestKind returns the fastest general search of the exact world, or of the other.
+func (s *Session) fastestKind(exact, backward bool, traits grid.Traits) generalKind {
+	kind := generalKind{exact: exact, backward: backward}
+	kind.canonical = !backward && planner.General(traits|s.worldOf(kind).Traits()) == planner.Canonical
+	return kind
 }
 
-// Field finds the cost between every cell and its cheapest origin.
-func (s *Session) Field(origins []grid.Cell, toOrigins bool, maxCost float64) (*search.Field, error) {
-	searcher := s.searcher(toOrigins)
-	field, err := searcher.Field(origins, maxCost)
-	s.expanded += int64(searcher.Expanded())
-	return field, err
-}
-
-// Matrix returns the cost from each source to each target, source by source, with
-// +Inf where no path counts.
-func (s *Session) Matrix(sources, targets []grid.Cell, maxCost float64) ([]float64, error) {
-	if err := s.meter.Reserve(8 * int64(len(sources)*len(targets)+len(sources)+len(targets))); err != nil {
-		return nil, err
-	}
-	costs := make([]float64, len(sources)*len(targets))
-	if ok, err := s.matrixPrepared(sources, targets, maxCost, costs); ok || err != nil {
-		return costs, err
-	}
-	// Search from whichever side has fewer cells.
-	backward := len(targets) < len(sources)
-	origins, ends, originStride, endStride := sources, targets, len(targets), 1
-	if backward {
-		origins, ends, originStride, endStride = targets, sources, 1, len(targets)
-	}
-	searcher, line := s.searcher(backward), make([]float64, len(ends))
-	for i, origin := range origins {
-		if err := searcher.CostsFrom(origin, ends, maxCost, line); err != nil {
+func (s *Session) hierarchySearcher() (*ch.Searcher, error) {
+	if s.hierarchy == nil {
+		searcher, err := s.index.Load().hierarchy.NewSearcher(s.meter)
+		if err != nil {
 			return nil, err
 		}
-		s.count(searcher.Expanded())
-		for j, cost := range line {
-			costs[i*originStride+j*endStride] = cost
-		}
-		if err := s.meter.Check(); err != nil {
+		s.hierarchy = searcher
+	}
+	return s.hierarchy, nil
+}
+
+// tableSearcher returns nil if there is no memory for an engine's table. The general
+// engine may still fit, and any other failure will stop that too.
+func (s *Session) tableSearcher(e planner.Engine) engine.Searcher {
+	if s.tabled != nil {
+		return s.tabled
+	}
+	account := &work.Account{Meter: s.meter}
+	searcher, err := s.startTableEngine(account, e)
+	if err != nil {
+		account.Close()
+		s.noTable = true
+		s.tableFailures.Add(1)
+		return nil
+	}
+	s.tabled = searcher
+	return searcher
+}
+
+func (s *Session) startTableEngine(meter work.Meter, e planner.Engine) (engine.Searcher, error) {
+	switch w := s.world.World; e {
+	case planner.TurnCost:
+		return turncost.NewSearcher(meter, w)
+	case planner.UnitCost:
+		return unitcost.NewSearcher(meter, w)
+	}
+	if s.jumps.Load() == nil {
+		table, err := jps.NewTable(meter, s.world.World)
+		if err != nil {
 			return nil, err
 		}
+		s.jumps.Store(table)
 	}
-	return costs, nil
+	return s.jumps.Load().NewSearcher(meter), nil
 }

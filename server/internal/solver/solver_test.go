@@ -1,32 +1,97 @@
 package solver_test
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 
-	"example.com/gridpath/server/internal/enginetest"
+	"example.com/gridpath/server/internal/engine/enginetest"
 	"example.com/gridpath/server/internal/grid"
-	"example.com/gridpath/server/internal/search"
+	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/solver"
 )
 
-func coldSession(p *enginetest.Problem) *solver.Session {
-	s, err := solver.Compile(p.Meter, p.Grid, p.Rules)
+func openSession(p *enginetest.Problem, prepared bool) *solver.Session {
+	w, err := grid.Compile(p.Meter, p.Grid, p.Rules)
 	p.Must(err)
-	s, err = s.WithBlocked(p.Meter, p.Blocked)
-	p.Must(err)
+	s := solver.New(w)
+	if prepared {
+		p.Must(s.Prepare(p.Meter))
+	}
+	if len(p.Blocked)+len(p.Occupied) > 0 {
+		s, err = s.WithObstacles(p.Meter, p.Blocked, p.Occupied)
+		p.Must(err)
+	}
 	session := s.NewSession(p.Meter)
 	p.Cleanup(session.Close)
 	return session
 }
 
+func solve(p *enginetest.Problem, session *solver.Session, q route.Query, algorithm route.Algorithm) route.Result {
+	result, err := session.Solve(&q, algorithm)
+	p.Must(err)
+	result.Path.Legs = slices.Clone(result.Path.Legs)
+	return result
+}
+
 func TestFastestAgreesWithNaive(t *testing.T) {
-	enginetest.Run(t, 300, nil, func(p *enginetest.Problem) {
-		session := coldSession(p)
-		for _, q := range []search.Query{p.PlainQuery(), p.Query(), p.PlainQuery()} {
-			result, err := session.Solve(q, search.Fastest)
-			p.Must(err)
-			p.Check(q, result)
+	for prepared, count := range map[bool]int{false: 300, true: 200} {
+		t.Run(fmt.Sprint("prepared ", prepared), func(t *testing.T) {
+			enginetest.Run(t, count, nil, func(p *enginetest.Problem) {
+				session := openSession(p, prepared)
+				for _, q := range []route.Query{p.PlainQuery(), p.Query(), p.PlainQuery()} {
+					p.Check(q, solve(p, session, q, route.Fastest))
+				}
+			})
+		})
+	}
+}
+
+func TestNoAlgorithmWanders(t *testing.T) {
+	tied := func(p *enginetest.Problem) {
+		p.Rules.Turns, p.Rules.Body.Margin, p.Rules.Terrain = grid.DefaultRules().Turns, grid.Margin{}, nil
+		p.Grid = enginetest.Grid(p.Rand, p.Grid.Width, p.Grid.Height, 1)
+		switch p.Rand.IntN(4) {
+		case 0:
+			p.Rules.StepCost = 0
+		case 1:
+			p.Rules.Terrain = []grid.Terrain{{Value: 1, Weight: 0}}
+		default:
+			p.Rules.Moves = enginetest.Shuffled(p.Rand, grid.King(enginetest.Corners(p.Rand)))
+		}
+	}
+	enginetest.Run(t, 150, tied, func(p *enginetest.Problem) {
+		if len(p.Naive.Weights) > 0 && !p.Naive.MustNotWander() {
+			p.Fatal("the problem has no ties to break")
+		}
+		session := openSession(p, p.Rand.IntN(3) == 0)
+		for _, q := range []route.Query{p.PlainQuery(), p.Query()} {
+			for _, algorithm := range []route.Algorithm{route.Fastest, route.AStar, route.Dijkstra, route.BFS} {
+				p.Check(q, solve(p, session, q, algorithm))
+			}
+		}
+	})
+}
+
+func TestNoIndexMultipliesWork(t *testing.T) {
+	farApart := func(p *enginetest.Problem) {
+		side := 40 + p.Rand.IntN(50)
+		p.Grid = enginetest.Grid(p.Rand, side, side, enginetest.Pick(p.Rand, []byte{1, 1, 1, 2}, []byte{1})...)
+		for row, every := 0, 10+p.Rand.IntN(20); row < side && p.Grid.Values != nil; row += every {
+			copy(p.Grid.Values[row*side:], slices.Repeat([]byte{2}, side))
+		}
+		p.Rules.Terrain = []grid.Terrain{{Value: 1, Weight: enginetest.Pick(p.Rand, 1, 1, 1e-6)}, {Value: 2, Weight: enginetest.Pick(p.Rand, 1e4, 1e7, 1e9, 1e12)}}
+		p.Rules.Turns = enginetest.Pick(p.Rand, p.Rules.Turns, grid.Turns{CostPer90: 1, MaxAngle: 180}, grid.Turns{Cost: 1e9, MaxAngle: 90})
+		p.Rules.Body, p.Blocked, p.Occupied = grid.Body{}, enginetest.Cells(p.Rand, p.Grid, 30), nil
+	}
+	enginetest.Run(t, 60, farApart, func(p *enginetest.Problem) {
+		cold, prepared := openSession(p, false), openSession(p, true)
+		for _, q := range []route.Query{p.PlainQuery(), p.PlainQuery(), p.Query()} {
+			without, with := solve(p, cold, q, route.AStar), solve(p, prepared, q, route.Fastest)
+			if with.Expanded > 2*without.Expanded+1000 || !p.SameCost(with.Cost, without.Cost) {
+				p.Fatalf("%s expands %d states for cost %v, and plain A* %d for %v", with.Engine, with.Expanded, with.Cost, without.Expanded, without.Cost)
+			}
 		}
 	})
 }
@@ -34,7 +99,7 @@ func TestFastestAgreesWithNaive(t *testing.T) {
 func TestMatrixAgreesWithNaive(t *testing.T) {
 	enginetest.Run(t, 200, nil, func(p *enginetest.Problem) {
 		sources, targets, maxCost := enginetest.Cells(p.Rand, p.Grid, 4), enginetest.Cells(p.Rand, p.Grid, 4), enginetest.MaxCost(p.Rand)
-		costs, err := coldSession(p).Matrix(sources, targets, maxCost)
+		costs, _, err := openSession(p, p.Rand.IntN(4) == 0).Matrix(sources, targets, maxCost)
 		p.Must(err)
 		p.CheckMatrix(sources, targets, maxCost, costs)
 	})
@@ -43,7 +108,7 @@ func TestMatrixAgreesWithNaive(t *testing.T) {
 func TestFieldsAgreeWithNaive(t *testing.T) {
 	enginetest.Run(t, 200, nil, func(p *enginetest.Problem) {
 		origins, maxCost, inward := enginetest.Cells(p.Rand, p.Grid, 3), enginetest.MaxCost(p.Rand), p.Rand.IntN(2) == 0
-		field, err := coldSession(p).Field(origins, inward, maxCost)
+		field, err := openSession(p, false).Field(origins, inward, !p.Rules.Turns.Matter(), maxCost)
 		p.Must(err)
 		for _, probe := range enginetest.Cells(p.Rand, p.Grid, 3) {
 			want := math.Inf(1)
@@ -56,11 +121,11 @@ func TestFieldsAgreeWithNaive(t *testing.T) {
 					want = min(want, cost)
 				}
 			}
-			if got, _ := readField(p, field, probe); !p.SameCost(got, want) {
+			if got, _ := field.At(probe); !p.SameCost(got, want) {
 				p.Fatalf("%v costs %v, want %v", probe, got, want)
 			}
 			if !p.Rules.Turns.Matter() && !math.IsInf(want, 1) {
-				if got := followField(p, field, probe, inward); !p.SameCost(got, want) {
+				if got := followField(p, &field, probe, inward); !p.SameCost(got, want) {
 					p.Fatalf("the moves from %v cost %v, want %v", probe, got, want)
 				}
 			}
@@ -68,22 +133,16 @@ func TestFieldsAgreeWithNaive(t *testing.T) {
 	})
 }
 
-func readField(p *enginetest.Problem, field *search.Field, at grid.Cell) (cost float64, move int32) {
-	costs, moves := make([]float64, p.Grid.Width), make([]int32, p.Grid.Width)
-	field.Row(at.Row, costs, moves)
-	return costs[at.Col], moves[at.Col]
-}
-
-func followField(p *enginetest.Problem, field *search.Field, at grid.Cell, inward bool) (cost float64) {
-	for _, move := readField(p, field, at); move >= 0; _, move = readField(p, field, at) {
-		offset, from := p.Rules.Moves[move].Offset, at
+func followField(p *enginetest.Problem, field *solver.Field, at grid.Cell, inward bool) (cost float64) {
+	for _, move := field.At(at); move != (grid.Offset{}); _, move = field.At(at) {
+		from := at
 		if inward {
-			at = at.Plus(offset)
+			at = at.Plus(move)
 		} else {
-			at = at.Plus(offset.Times(-1))
+			at = at.Plus(move.Times(-1))
 			from = at
 		}
-		cost += p.Naive.MovePrice(from, grid.Offset{}, offset)
+		cost += p.Naive.MovePrice(from, grid.Offset{}, move)
 	}
 	return cost
 }

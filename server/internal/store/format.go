@@ -10,8 +10,8 @@ import (
 	"hash/crc32"
 	"io"
 
-	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/work"
+	"example.com/gridpath/server/pathfind"
 )
 
 // The stored form is a header, then the values as a gzip stream. It is laid out
@@ -34,7 +34,7 @@ type header struct {
 }
 
 // encode writes g in the stored form.
-func encode(w io.Writer, g *grid.Grid) error {
+func encode(w io.Writer, g pathfind.Grid) error {
 	head := binary.BigEndian.AppendUint32([]byte(magic), version)
 	head = appendSize(head, g.Width, g.Height)
 	head = binary.BigEndian.AppendUint32(head, crc32.ChecksumIEEE(head))
@@ -82,20 +82,20 @@ func decodeSize(r io.Reader) (width, height int, err error) {
 
 // decode reads the stored form, and returns a grid only if it has the given id.
 // On success the grid's values stay reserved with the meter.
-func decode(meter work.Meter, r io.Reader, id string) (*grid.Grid, error) {
+func decode(meter work.Meter, r io.Reader, id string) (pathfind.Grid, error) {
 	width, height, err := decodeSize(r)
 	if err != nil {
-		return nil, err
+		return pathfind.Grid{}, err
 	}
-	g := &grid.Grid{Width: width, Height: height}
-	if err := decodeValues(meter, r, g, id); err != nil {
-		meter.Release(int64(len(g.Values)))
-		return nil, err
+	g := pathfind.Grid{Width: width, Height: height}
+	if err := decodeValues(meter, r, &g, id); err != nil {
+		meter.Release(int64(len(g.Cells)))
+		return pathfind.Grid{}, err
 	}
 	return g, nil
 }
 
-func decodeValues(meter work.Meter, r io.Reader, g *grid.Grid, id string) error {
+func decodeValues(meter work.Meter, r io.Reader, g *pathfind.Grid, id string) error {
 	values, err := gzip.NewReader(r)
 	if err != nil {
 		return damage(err)
@@ -112,16 +112,16 @@ func decodeValues(meter work.Meter, r io.Reader, g *grid.Grid, id string) error 
 			return damage(err)
 		}
 		sum.Write(chunk)
-		if g.Values == nil {
+		if g.Cells == nil {
 			if bytes.HasPrefix(ones, chunk) {
 				continue // An open board needs no memory.
 			}
 			if err := meter.Reserve(int64(cells)); err != nil {
 				return err
 			}
-			g.Values = bytes.Repeat([]byte{1}, cells)
+			g.Cells = bytes.Repeat([]byte{1}, cells)
 		}
-		copy(g.Values[at:], chunk)
+		copy(g.Cells[at:], chunk)
 	}
 	switch extra, err := io.Copy(io.Discard, io.LimitReader(values, 1)); {
 	case err != nil:

@@ -12,13 +12,13 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/pathfind"
 )
 
 // The sample was written by the first release. Never regenerate it.
 const sampleID = "5cc1221f11c0f53d55ed1845c169e8847cda2e5f431533c8cda487a27028528e"
 
-var sample = &grid.Grid{Width: 4, Height: 3, Values: []byte{1, 1, 0, 1, 1, 9, 255, 1, 0, 1, 1, 1}}
+var sample = pathfind.Grid{Width: 4, Height: 3, Cells: []byte{1, 1, 0, 1, 1, 9, 255, 1, 0, 1, 1, 1}}
 
 func sampleBytes(t testing.TB) []byte {
 	t.Helper()
@@ -57,11 +57,11 @@ func TestVersion1SampleOpens(t *testing.T) {
 }
 
 func TestIDDependsOnSizeAndValuesAlone(t *testing.T) {
-	board := ID(&grid.Grid{Width: 300, Height: 500})
-	if spelledOut := ID(&grid.Grid{Width: 300, Height: 500, Values: bytes.Repeat([]byte{1}, 300*500)}); spelledOut != board {
+	board := ID(pathfind.Grid{Width: 300, Height: 500})
+	if spelledOut := ID(pathfind.Grid{Width: 300, Height: 500, Cells: bytes.Repeat([]byte{1}, 300*500)}); spelledOut != board {
 		t.Error("an open board has two ids")
 	}
-	if ID(&grid.Grid{Width: 500, Height: 300}) == board {
+	if ID(pathfind.Grid{Width: 500, Height: 300}) == board {
 		t.Error("two shapes have one id")
 	}
 }
@@ -70,7 +70,7 @@ func TestAnyCutOrFlippedBitIsDamageOrHarmless(t *testing.T) {
 	stored := sampleBytes(t)
 	check := func(object []byte, mayBeHarmless bool) {
 		t.Helper()
-		meter := &countingMeter{limit: int64(len(sample.Values))}
+		meter := &countingMeter{limit: int64(len(sample.Cells))}
 		g, err := decode(meter, bytes.NewReader(object), sampleID)
 		if mayBeHarmless && err == nil && reflect.DeepEqual(g, sample) {
 			return // Such as gzip's time stamp.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/pathfind"
 )
 
 // chunkSize is how many values are handled between looks at the context.
@@ -27,7 +27,7 @@ var ones = bytes.Repeat([]byte{1}, chunkSize)
 
 // ID returns the name that g is stored under: the SHA-256 of its width, height
 // and values. Callers keep ids, so this must never change.
-func ID(g *grid.Grid) string {
+func ID(g pathfind.Grid) string {
 	sum := newIDHash(g.Width, g.Height)
 	for chunk := range chunks(g) {
 		sum.Write(chunk)
@@ -57,9 +57,9 @@ func appendSize(b []byte, width, height int) []byte {
 }
 
 // chunks yields g's values in order, those of an open board too.
-func chunks(g *grid.Grid) iter.Seq[[]byte] {
-	if g.Values != nil {
-		return slices.Chunk(g.Values, chunkSize)
+func chunks(g pathfind.Grid) iter.Seq[[]byte] {
+	if g.Cells != nil {
+		return slices.Chunk(g.Cells, chunkSize)
 	}
 	return func(yield func([]byte) bool) {
 		for left := g.Width * g.Height; left > 0; left -= chunkSize {

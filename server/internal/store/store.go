@@ -11,8 +11,8 @@ import (
 	"io/fs"
 	"log/slog"
 
-	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/work"
+	"example.com/gridpath/server/pathfind"
 )
 
 // keySuffix follows the id in an object's key.
@@ -49,7 +49,7 @@ type Store struct {
 
 // Put stores g durably and returns its id. It writes even if the object exists,
 // which heals a damaged one.
-func (s *Store) Put(ctx context.Context, g *grid.Grid) (string, error) {
+func (s *Store) Put(ctx context.Context, g pathfind.Grid) (string, error) {
 	id := ID(g)
 	dog := watch(ctx, writePatience)
 	defer dog.stop()
@@ -64,23 +64,23 @@ func (s *Store) Put(ctx context.Context, g *grid.Grid) (string, error) {
 
 // Get returns the grid with this id, whose values stay reserved with the meter.
 // A grid of all 1s comes back as an open board.
-func (s *Store) Get(ctx context.Context, meter work.Meter, id string) (*grid.Grid, error) {
+func (s *Store) Get(ctx context.Context, meter work.Meter, id string) (pathfind.Grid, error) {
 	if !ValidID(id) {
-		return nil, ErrBadID
+		return pathfind.Grid{}, ErrBadID
 	}
 	dog := watch(ctx, readPatience)
 	defer dog.stop()
 	object, err := s.objects.read(dog, id+keySuffix, -1)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, ErrNotFound
+		return pathfind.Grid{}, ErrNotFound
 	}
 	if err != nil {
-		return nil, s.report(ctx, "get", id, err)
+		return pathfind.Grid{}, s.report(ctx, "get", id, err)
 	}
 	defer object.Close()
 	g, err := decode(meter, watchedReader{object, dog}, id)
 	if errors.Is(err, ErrDamaged) || errors.Is(err, ErrUnavailable) {
-		return nil, s.report(ctx, "get", id, err)
+		return pathfind.Grid{}, s.report(ctx, "get", id, err)
 	}
 	return g, err
 }

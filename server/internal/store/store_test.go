@@ -13,8 +13,8 @@ import (
 
 	"go.uber.org/goleak"
 
-	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/work"
+	"example.com/gridpath/server/pathfind"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -35,7 +35,7 @@ func eachBackend(t *testing.T, test func(*testing.T, *Store)) {
 	t.Run("s3", func(t *testing.T) { test(t, openS3(t, newMockBucket().serve)) })
 }
 
-func put(t *testing.T, s *Store, g *grid.Grid) string {
+func put(t *testing.T, s *Store, g pathfind.Grid) string {
 	t.Helper()
 	id, err := s.Put(t.Context(), g)
 	if err != nil {
@@ -44,20 +44,20 @@ func put(t *testing.T, s *Store, g *grid.Grid) string {
 	return id
 }
 
-func get(t *testing.T, s *Store, id string) (*grid.Grid, error) {
-	return s.Get(t.Context(), work.Unlimited(t.Context()), id)
+func get(t *testing.T, s *Store, id string) (pathfind.Grid, error) {
+	return s.Get(t.Context(), work.HostOf(t.Context()), id)
 }
 
-func wantGrid(t *testing.T, s *Store, id string, want *grid.Grid) {
+func wantGrid(t *testing.T, s *Store, id string, want pathfind.Grid) {
 	t.Helper()
 	if got, err := get(t, s, id); err != nil || !reflect.DeepEqual(got, want) {
 		t.Fatalf("Get did not return the %d × %d grid; error %v", want.Width, want.Height, err)
 	}
 }
 
-func noise(width, height int) *grid.Grid {
-	g := &grid.Grid{Width: width, Height: height, Values: make([]byte, width*height)}
-	_, _ = rand.NewChaCha8([32]byte{}).Read(g.Values)
+func noise(width, height int) pathfind.Grid {
+	g := pathfind.Grid{Width: width, Height: height, Cells: make([]byte, width*height)}
+	_, _ = rand.NewChaCha8([32]byte{}).Read(g.Cells)
 	return g
 }
 
@@ -73,10 +73,10 @@ func overwrite(t *testing.T, s *Store, key string, content []byte) {
 }
 
 func TestGridsComeBackAsTheyWerePut(t *testing.T) {
-	lateWall := &grid.Grid{Width: 700, Height: 300, Values: bytes.Repeat([]byte{1}, 700*300)}
-	lateWall.Values[len(lateWall.Values)-1] = 0
+	lateWall := pathfind.Grid{Width: 700, Height: 300, Cells: bytes.Repeat([]byte{1}, 700*300)}
+	lateWall.Cells[len(lateWall.Cells)-1] = 0
 	eachBackend(t, func(t *testing.T, s *Store) {
-		for _, g := range []*grid.Grid{sample, noise(1, 1), noise(256, 256), noise(257, 511), lateWall, {Width: 999, Height: 400}} {
+		for _, g := range []pathfind.Grid{sample, noise(1, 1), noise(256, 256), noise(257, 511), lateWall, {Width: 999, Height: 400}} {
 			wantGrid(t, s, put(t, s, g), g)
 		}
 	})

@@ -18,7 +18,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
-	"example.com/gridpath/server/internal/fair"
+	"example.com/gridpath/server/internal/limits/fair"
 	"example.com/gridpath/server/internal/work"
 )
 

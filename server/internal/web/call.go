@@ -17,7 +17,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"example.com/gridpath/server/internal/fair"
+	"example.com/gridpath/server/internal/limits/fair"
 	"example.com/gridpath/server/internal/work"
 )
 

@@ -20,7 +20,7 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
-	"example.com/gridpath/server/internal/budget"
+	"example.com/gridpath/server/internal/limits/budget"
 	"example.com/gridpath/server/internal/web"
 )
 

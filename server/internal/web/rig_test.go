@@ -22,8 +22,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
-	"example.com/gridpath/server/internal/budget"
-	"example.com/gridpath/server/internal/fair"
+	"example.com/gridpath/server/internal/limits/budget"
+	"example.com/gridpath/server/internal/limits/fair"
 	"example.com/gridpath/server/internal/web"
 )
 

@@ -7,7 +7,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"example.com/gridpath/server/internal/request"
+	"example.com/gridpath/server/internal/rpc/request"
 )
 
 const (

@@ -20,9 +20,9 @@ import (
 	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 
-	"example.com/gridpath/server/internal/fair"
-	"example.com/gridpath/server/internal/playground"
-	"example.com/gridpath/server/internal/request"
+	"example.com/gridpath/server/internal/limits/fair"
+	"example.com/gridpath/server/internal/rpc/request"
+	"example.com/gridpath/server/internal/web/playground"
 )
 
 const (

@@ -13,7 +13,8 @@ func Pace(meter Meter) Pacer { return Pacer{meter: meter} }
 // a millisecond's worth has added up.
 func (p *Pacer) Spend(effort int) error {
 	const effortPerCheck = 1 << 20
-	if p.spent += effort; p.spent < effortPerCheck {
+	p.spent += effort
+	if p.spent < effortPerCheck {
 		return nil
 	}
 	p.spent = 0

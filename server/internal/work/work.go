@@ -2,8 +2,6 @@
 // memory without knowing where those limits come from.
 package work
 
-import "context"
-
 // A Meter governs one goroutine's share of a call.
 type Meter interface {
 	// Reserve comes before any allocation that grows with the input. What is
@@ -15,12 +13,3 @@ type Meter interface {
 	// and fails once the work should stop.
 	Check() error
 }
-
-// Unlimited returns a meter that allows any memory and stops when ctx does.
-func Unlimited(ctx context.Context) Meter { return unlimited{ctx} }
-
-type unlimited struct{ ctx context.Context }
-
-func (unlimited) Reserve(int64) error { return nil }
-func (unlimited) Release(int64)       {}
-func (u unlimited) Check() error      { return u.ctx.Err() }

@@ -1,0 +1,250 @@
+package astar
+
+import (
+	"math"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/work"
+)
+
+// Nothing is kept for a tile until a search reaches it, so memory follows the search
+// and not the grid.
+const (
+	// A move ends at most this many tiles away.
+	tileReach  = 64 / grid.TileSide
+	aroundSide = 2*tileReach + 1
+)
+
+// A tile holds what the world says about its cells, and outlives a search.
+type tile struct {
+	origin grid.Cell
+	around [aroundSide * aroundSide]*tile // filled in as they are needed
+	pages  []*page                        // by layer
+	// A cell weighs what weights says or, if that is nil, what its value does.
+	values  *[grid.TileCells]uint8
+	weights *[grid.TileCells]float64
+	// legal[m/8] has bit m%8 set for the cells that move m can be made from. It is
+	// nil until the tile's first expansion.
+	legal [][grid.TileCells]uint8
+}
+
+// A page holds one search's states for one layer of a tile. When turns matter
+// there is a layer for each arriving move and one more for origins; otherwise
+// there is only layer 0. A state's number is page.first plus its cell's index.
+type page struct {
+	tile   *tile
+	layer  int
+	first  uint32
+	parent *[grid.TileCells]uint32 // the step that reached each state, in a trace
+	// For the fast path, set on the page's first expansion.
+	legal, values    *[grid.TileCells]uint8
+	weights          *[grid.TileCells]float64
+	rowGaps, colGaps [grid.TileSide]int32
+
+	cost  [grid.TileCells]float64
+	marks [grid.TileCells]mark
+}
+
+// A mark's low byte is the way back: the parent's layer when turns matter, and
+// otherwise the move that arrived.
+type mark uint16
+
+const (
+	wayBack   mark = 0xff
+	noWayBack mark = 0xff
+	waiting   mark = 1 << 8
+	isGoal    mark = 1 << 9
+	arrivedAt mark = 1 << 10
+)
+
+var (
+	sparePages    = sync.Pool{New: func() any { return new(page) }}
+	uniformValues [grid.TileCells]uint8
+	unreached     = [grid.TileCells]float64(slices.Repeat([]float64{math.Inf(1)}, grid.TileCells))
+)
+
+// stateTable maps states to pages.
+type stateTable struct {
+	world  *grid.World
+	meter  *work.Account
+	pace   work.Pacer
+	layers int
+	tiles  map[grid.Cell]*tile
+	// pages[:used] belong to this search, and the rest are spare.
+	pages []*page
+	used  int
+	// goals holds the placeOf each goal, sorted.
+	goals   []int
+	tracing bool
+
+	tileBytes int64
+	// The first failure is kept here, so that the inner loop need not look.
+	err error
+}
+
+// full stands in for a page that there was no memory for. Nothing improves on its
+// costs, so it is never written to.
+var full = page{tile: &tile{values: &uniformValues}, cost: [grid.TileCells]float64(slices.Repeat([]float64{-1}, grid.TileCells))}
+
+func (t *stateTable) reserve(bytes int64) bool {
+	if t.err == nil {
+		t.err = t.meter.Reserve(bytes)
+	}
+	return t.err == nil
+}
+
+// reset forgets all states, and the tiles too once they have piled up.
+func (t *stateTable) reset(goals []grid.Cell, tracing bool) {
+	for _, p := range t.pages[:t.used] {
+		p.tile.pages[p.layer], p.tile = nil, nil
+	}
+	const keepTileBytes = 16 << 20
+	if t.tileBytes > keepTileBytes {
+		clear(t.tiles)
+		t.meter.Release(t.tileBytes)
+		t.tileBytes = 0
+	}
+	t.used, t.tracing, t.err, t.goals = 0, tracing, nil, t.goals[:0]
+	for _, goal := range goals {
+		t.goals = append(t.goals, placeOf(goal))
+	}
+	slices.Sort(t.goals)
+	t.goals = slices.Compact(t.goals)
+}
+
+func (t *stateTable) close() {
+	for _, p := range t.pages {
+		p.tile, p.parent, p.legal, p.values, p.weights = nil, nil, nil, nil, nil
+		sparePages.Put(p)
+	}
+	t.meter.Close()
+}
+
+// placeOf numbers cells so that those of a tile are consecutive.
+func placeOf(c grid.Cell) int {
+	return (c.Row>>grid.TileShift<<16|c.Col>>grid.TileShift)*grid.TileCells + grid.IndexInTile(c.Row, c.Col)
+}
+
+func originOf(c grid.Cell) grid.Cell {
+	return grid.Cell{Row: c.Row &^ grid.TileMask, Col: c.Col &^ grid.TileMask}
+}
+
+func (t *tile) weight(index int, valueWeights *[256]float64) float64 {
+	if t.weights != nil {
+		return t.weights[index]
+	}
+	return valueWeights[t.values[index]]
+}
+
+func (p *page) cell(index int) grid.Cell {
+	return grid.Cell{Row: p.tile.origin.Row + index>>grid.TileShift, Col: p.tile.origin.Col + index&grid.TileMask}
+}
+
+func (t *stateTable) locate(state uint32) (p *page, index int) {
+	return t.pages[state/grid.TileCells], int(state % grid.TileCells)
+}
+
+// pageAt returns the page for a cell's state in a layer.
+func (t *stateTable) pageAt(c grid.Cell, layer int) *page { return t.pageOf(t.tileAt(c), layer) }
+
+// pageBeside returns the page for a position counted from a tile's origin.
+func (t *stateTable) pageBeside(from *tile, row, col, layer int) *page {
+	link := &from.around[(row>>grid.TileShift+tileReach)*aroundSide+col>>grid.TileShift+tileReach]
+	if *link == nil {
+		*link = t.tileAt(from.origin.Plus(grid.Offset{DRow: row, DCol: col}))
+	} else if p := (*link).pages[layer]; p != nil {
+		return p
+	}
+	return t.pageOf(*link, layer)
+}
+
+// tileAt returns the tile around a cell, or nil if there is no memory for it.
+func (t *stateTable) tileAt(c grid.Cell) *tile {
+	origin := originOf(c)
+	if found := t.tiles[origin]; found != nil {
+		return found
+	}
+	const mapEntryBytes = 64
+	bytes := int64(unsafe.Sizeof(tile{})) + int64(8*t.layers+t.moveGroups()*grid.TileCells+mapEntryBytes)
+	if !t.reserve(bytes) {
+		return nil
+	}
+	t.tileBytes += bytes
+	made := &tile{origin: origin, pages: make([]*page, t.layers), values: &uniformValues}
+	switch w := t.world; {
+	case w.Uniform():
+	case w.BodyWeights != nil:
+		made.weights = w.BodyWeights.Tile(origin)
+	default:
+		made.values = w.Values.Tile(origin)
+	}
+	t.tiles[origin] = made
+	return made
+}
+
+func (t *stateTable) moveGroups() int { return (len(t.world.Moves) + 7) / 8 }
+
+func (t *stateTable) pageOf(in *tile, layer int) *page {
+	if in == nil {
+		return &full
+	}
+	if p := in.pages[layer]; p != nil {
+		return p
+	}
+	if t.used == len(t.pages) && !t.addPage() {
+		return &full
+	}
+	p := t.pages[t.used]
+	if t.tracing && p.parent == nil {
+		if !t.reserve(int64(unsafe.Sizeof(*p.parent))) {
+			return &full
+		}
+		p.parent = new([grid.TileCells]uint32)
+	}
+	p.tile, p.legal, p.layer, p.first = in, nil, layer, uint32(t.used*grid.TileCells)
+	p.cost, p.marks = unreached, [grid.TileCells]mark{}
+	start := placeOf(in.origin)
+	for i, _ := slices.BinarySearch(t.goals, start); i < len(t.goals) && t.goals[i] < start+grid.TileCells; i++ {
+		p.marks[t.goals[i]-start] = isGoal
+	}
+	in.pages[layer] = p
+	t.used++
+	t.spend(4 * grid.TileCells)
+	return p
+}
+
+func (t *stateTable) addPage() bool {
+	const maxPages = (1 << 32) / grid.TileCells
+	if len(t.pages) == maxPages && t.err == nil {
+		t.err = ErrTooManyStates
+	}
+	const pageBytes = 10880 // the allocator's size class
+	if !t.reserve(pageBytes) {
+		return false
+	}
+	t.pages = append(t.pages, sparePages.Get().(*page))
+	return true
+}
+
+// findLegalMoves fills in a tile's legal moves.
+func (t *stateTable) findLegalMoves(in *tile) {
+	in.legal = make([][grid.TileCells]uint8, t.moveGroups())
+	for group := range in.legal {
+		for row := range grid.TileSide {
+			t.world.LegalMasks(8*group, in.origin.Plus(grid.Offset{DRow: row}), in.legal[group][row*grid.TileSide:][:grid.TileSide])
+		}
+	}
+	for _, m := range t.world.Moves {
+		t.spend(8 * grid.TileSide * (2 + len(m.Clear)))
+	}
+}
+
+// spend paces the making of pages and tiles, which long leaps do at every step.
+func (t *stateTable) spend(effort int) {
+	if t.err == nil {
+		t.err = t.pace.Spend(effort)
+	}
+}

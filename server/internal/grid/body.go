@@ -1,0 +1,218 @@
+package grid
+
+import (
+	"cmp"
+	"math"
+
+	"example.com/gridpath/server/internal/work"
+)
+
+// A Body is the agent's shape. The zero Body is a point.
+type Body struct {
+	// Radius makes it a disc around its cell's centre.
+	Radius float64
+	// Size makes it a square, with its cell at the top left.
+	Size   int
+	Margin Margin
+}
+
+// A Margin adds up to Weight to the cells where a body has less room than Distance.
+type Margin struct{ Distance, Weight float64 }
+
+// fitSlack is how far a disc may overlap a wall, so that rounding shuts no gap.
+const fitSlack = 1e-9
+
+// normal drops the parts of a body that make no difference.
+func (b Body) normal() Body {
+	if b.Margin.Distance == 0 || b.Margin.Weight == 0 {
+		b.Margin = Margin{}
+	}
+	if b.Radius == 0 || b.Radius <= 0.5 && b.Margin == (Margin{}) {
+		b.Radius = 0
+	}
+	if b.Size == 1 {
+		b.Size = 0
+	}
+	return b
+}
+
+// sight returns how many cells away a wall can close a cell or add to its weight.
+func (b Body) sight() int { return int(math.Ceil(b.Radius + b.Margin.Distance - 0.5)) }
+
+// overhang returns how many cells a square body covers below and right of its own.
+func (b Body) overhang() int { return max(b.Size-1, 0) }
+
+// Affected returns the cells whose openness or weight can depend on the ground in
+// a rectangle.
+func (w *World) Affected(r Rect) Rect {
+	return r.Grown(w.Body.sight()+w.Body.overhang(), w.Body.sight()).Within(w.Bounds())
+}
+
+// needBodyWeights makes BodyWeights, if the body calls for them and there are none.
+func (w *World) needBodyWeights(meter work.Meter, weighted bool) (err error) {
+	if w.BodyWeights == nil && (w.Body.Margin != Margin{} || w.Body.Size > 1 && weighted) {
+		w.BodyWeights, err = filledLayer(meter, w.Width, w.Height, w.Lightest)
+	}
+	return err
+}
+
+// fitBody works out where the body fits and what it pays there: around some
+// rectangles where the ground has changed or, given none, in a new world.
+func (w *World) fitBody(meter work.Meter, changed []Rect) error {
+	if w.Body == (Body{}) {
+		return nil
+	}
+	if err := w.needBodyWeights(meter, !w.Uniform()); err != nil {
+		return err
+	}
+	f := fitter{
+		World: w, isNew: changed == nil, scratch: work.Account{Meter: meter}, pace: work.Pace(meter),
+		open: w.OpenCells.draft(meter), weighed: w.BodyWeights.draft(meter),
+	}
+	defer f.scratch.Close()
+	for _, r := range w.toFit(changed) {
+		if err := f.fitInBlocks(r); err != nil {
+			return err
+		}
+	}
+	w.OpenCells, w.BodyWeights = f.open.Bitmap, f.weighed.Layer
+	return nil
+}
+
+// toFit returns what some changes affect, or the whole grid if that is less work.
+func (w *World) toFit(changed []Rect) []Rect {
+	affected, cells := make([]Rect, len(changed)), 0
+	for i, r := range changed {
+		affected[i] = w.Affected(r)
+		cells += affected[i].Height() * affected[i].Width()
+	}
+	if changed == nil || cells > w.Width*w.Height {
+		return []Rect{w.Bounds()}
+	}
+	return affected
+}
+
+// A fitter fits a body to the ground, a block at a time.
+type fitter struct {
+	*World
+	isNew   bool
+	open    bitmapDraft
+	weighed layerDraft[float64]
+
+	scratch   work.Account
+	pace      work.Pacer
+	block     []float64 // weights, row after row
+	clearance clearance
+}
+
+func (f *fitter) fitInBlocks(r Rect) error {
+	// A block looks this far outside itself, which must stay a modest share of it.
+	side := max(4*TileSide, f.Body.sight()+f.Body.overhang())
+	for top := r.Top; top < r.Bottom; top += side {
+		for left := r.Left; left < r.Right; left += side {
+			if err := f.fit(Rect{top, left, top + side, left + side}.Within(r)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *fitter) fit(r Rect) error {
+	under := r.Grown(0, f.Body.overhang()).Within(f.Bounds().Grown(0, 1))
+	seen := under.Grown(f.Body.sight(), f.Body.sight()).Within(f.Bounds().Grown(1, 1))
+	// A new world starts as the floor at its lightest, which is right far from walls.
+	if f.isNew && (f.BodyWeights == nil || len(f.Prices.weights) == 1) && f.floor.Covers(seen) {
+		return f.pace.Spend(seen.Height() * seen.Width() / 16)
+	}
+	if err := f.scratch.Cover(int64(under.Height() * (4*under.Width() + seen.Width()))); err != nil {
+		return err
+	}
+	if err := f.weighForDisc(under, seen); err != nil {
+		return err
+	}
+	if err := cmp.Or(f.spreadHeaviest(1, under.Width()), f.spreadHeaviest(under.Width(), under.Height())); err != nil {
+		return err
+	}
+	for row := range r.Height() {
+		if err := f.store(Cell{r.Top + row, r.Left}, f.block[row*under.Width():][:r.Width()]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// weighForDisc fills the block with the weights of a rectangle after the radius and
+// the margin, which the walls in seen bear on.
+func (f *fitter) weighForDisc(r, seen Rect) error {
+	f.block = resized(f.block, r.Height()*r.Width())
+	body, reach := f.Body, f.Body.Radius+f.Body.Margin.Distance
+	if body.sight() > 0 {
+		if err := f.clearance.measureColumns(&f.pace, f.floor, r, seen, body.sight()); err != nil {
+			return err
+		}
+	}
+	for row := range r.Height() {
+		weights := f.block[row*r.Width():][:r.Width()]
+		f.readWeights(Cell{r.Top + row, r.Left}, weights)
+		if err := f.pace.Spend(16 * seen.Width()); err != nil {
+			return err
+		}
+		if body.sight() <= 0 {
+			continue
+		}
+		for col, square := range f.clearance.squaresInRow(row) {
+			if square >= reach*reach {
+				continue
+			}
+			if room := math.Sqrt(square) - body.Radius; room < -fitSlack {
+				weights[col] = math.Inf(1)
+			} else if room < body.Margin.Distance && body.Margin.Weight > 0 {
+				weights[col] += body.Margin.Weight * (1 - max(room, 0)/body.Margin.Distance)
+			}
+		}
+	}
+	return nil
+}
+
+// spreadHeaviest gives each weight in the block the greatest of those that the
+// square covers along one axis. The span covered doubles with each pass. Where the
+// block stops short of a square, it ends beyond the grid, and so in +Inf.
+func (f *fitter) spreadHeaviest(stride, length int) error {
+	size := min(f.Body.Size, length)
+	for span := 1; span < size; span *= 2 {
+		ahead := f.block[min(span, size-span)*stride:]
+		for i, weight := range ahead {
+			if weight > f.block[i] {
+				f.block[i] = weight
+			}
+		}
+		if err := f.pace.Spend(len(ahead)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// store keeps the weights of the cells from c rightwards.
+func (f *fitter) store(c Cell, weights []float64) error {
+	for i, weight := range weights {
+		at := Cell{c.Row, c.Col + i}
+		if fits := IsFinite(weight); fits != f.open.Has(at) {
+			if err := f.open.set(at, fits); err != nil {
+				return err
+			}
+		}
+	}
+	if f.BodyWeights == nil {
+		return nil
+	}
+	return f.weighed.write(c, weights)
+}
+
+func resized[T any](slice []T, length int) []T {
+	if cap(slice) < length {
+		return make([]T, length)
+	}
+	return slice[:length]
+}

@@ -1,0 +1,178 @@
+// Package subgoal reduces uniform ground, under eight-way moves that cut no
+// corners, to the graph of its subgoals: the cells diagonally beside the convex
+// corners of walls.
+//
+// A cheapest path bends only to get round a corner. So between any two cells,
+// either every walk of octile length is free of walls, or some cheapest path
+// passes through a subgoal. Splitting a path at subgoals for as long as that is
+// possible leaves pieces between cells that see each other: no walk of octile
+// length between them meets a wall or another subgoal. Linking the subgoals that
+// see each other therefore keeps every cost between subgoals (Uras, Koenig and
+// Hernández, 2013).
+//
+// A query's ends join the graph at their jump points, which are far fewer than
+// the subgoals that they see. From any cell, some cheapest path takes its
+// diagonal steps as early as it can, and so goes diagonally, then straight, until
+// it ends or has just passed a corner (Harabor and Grastien, 2012). Such a cell
+// is a jump point, and always a subgoal. Applied to the start, and then from the
+// goal to the start's jump point, that leaves three kinds of cheapest path:
+// through a jump point of each end, or of the start alone, or through none.
+package subgoal
+
+import (
+	"math"
+
+	"example.com/gridpath/server/internal/engine/compass"
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/index/cellgraph"
+	"example.com/gridpath/server/internal/index/ch"
+	"example.com/gridpath/server/internal/route"
+	"example.com/gridpath/server/internal/work"
+)
+
+// A Graph is a ch.Network of subgoals.
+type Graph struct {
+	world    *grid.World
+	subgoals cellgraph.Numbering
+	jumps    jumpLists
+	// A look along open stops at walls, and along plain at subgoals too.
+	open, plain        lanes
+	straight, diagonal float64
+}
+
+var (
+	straights = [4]grid.Offset{{DCol: -1}, {DCol: 1}, {DRow: -1}, {DRow: 1}}
+	diagonals = [4]grid.Offset{{DRow: -1, DCol: -1}, {DRow: -1, DCol: 1}, {DRow: 1, DCol: -1}, {DRow: 1, DCol: 1}}
+)
+
+// sidesOf returns the positions in straights of a diagonal's two parts.
+func sidesOf(diagonal grid.Offset) (inRow, inCol int) {
+	return (diagonal.DCol + 1) / 2, 2 + (diagonal.DRow+1)/2
+}
+
+// Supports is what a hierarchy over the graph is exact under.
+const Supports = grid.EightWay | compass.Supports&^grid.CutCorners | grid.ManyGoals
+
+// New finds the subgoals and jump points of a world that it Supports.
+func New(meter work.Meter, w *grid.World) (*Graph, error) {
+	g, open := &Graph{world: w, straight: w.LightestPrice(straights[0]), diagonal: w.LightestPrice(diagonals[0])}, w.OpenCells
+	subgoals, err := open.Derive(meter, func(c grid.Cell) uint64 { return subgoalsAt(open, c) })
+	if err != nil {
+		return nil, err
+	}
+	g.subgoals, err = cellgraph.Number(meter, subgoals)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.listJumps(meter); err != nil {
+		return nil, err
+	}
+	plain, err := open.Derive(meter, func(c grid.Cell) uint64 { return open.Word(c) &^ subgoals.Word(c) })
+	if err != nil {
+		return nil, err
+	}
+	g.plain, err = newLanes(meter, plain, w.Width)
+	if err != nil {
+		return nil, err
+	}
+	g.open, err = newLanes(meter, open, w.Width)
+	return g, err
+}
+
+func subgoalsAt(open grid.Bitmap, c grid.Cell) (word uint64) {
+	for _, d := range diagonals {
+		word |= open.Word(c.Plus(grid.Offset{DRow: d.DRow})) & open.Word(c.Plus(grid.Offset{DCol: d.DCol})) &^ open.Word(c.Plus(d))
+	}
+	return word & open.Word(c)
+}
+
+// Bytes returns the memory that the graph holds.
+func (g *Graph) Bytes() int64 {
+	w := g.world
+	return g.subgoals.Bytes() + g.jumps.bytes() + 2*grid.BitmapBytes(w.Width, w.Height) + 2*grid.BitmapBytes(w.Height, w.Width)
+}
+
+// Nodes implements ch.Graph.
+func (g *Graph) Nodes() int { return g.subgoals.Len() }
+
+// Symmetric implements ch.Graph.
+func (g *Graph) Symmetric() bool { return true }
+
+// Whole implements ch.Graph.
+func (g *Graph) Whole() bool { return g.world.Whole }
+
+// Cell returns the cell that a node stands on.
+func (g *Graph) Cell(node int32) grid.Cell { return g.subgoals.Cell(node) }
+
+// Legs implements ch.Graph.
+func (g *Graph) Legs(legs []route.Leg, from, to int32) []route.Leg {
+	return g.Leave(legs, g.Cell(from), g.Cell(to))
+}
+
+// Leave appends the moves from a path's start to a cell, diagonals first.
+func (g *Graph) Leave(legs []route.Leg, start, to grid.Cell) []route.Leg {
+	diagonal, straight := octileLegs(start, to)
+	return route.AppendLeg(route.AppendLeg(legs, diagonal.Offset, diagonal.Count), straight.Offset, straight.Count)
+}
+
+// Arrive appends the moves from a cell to a path's goal, diagonals last.
+func (g *Graph) Arrive(legs []route.Leg, from, goal grid.Cell) []route.Leg {
+	diagonal, straight := octileLegs(from, goal)
+	return route.AppendLeg(route.AppendLeg(legs, straight.Offset, straight.Count), diagonal.Offset, diagonal.Count)
+}
+
+// Bypass looks for a path cheaper than cost that uses no link: one that Leaves the
+// start for a cell and Arrives from there. ends are the start's Ends.
+func (g *Graph) Bypass(start grid.Cell, ends []ch.Link, goal grid.Cell, cost float64) (least float64, via grid.Cell) {
+	if direct := g.walkCost(start, goal, cost); direct < cost {
+		return direct, goal
+	}
+	for _, end := range ends {
+		at := g.Cell(end.Node)
+		if total := end.Cost + g.walkCost(goal, at, cost-end.Cost); total < cost {
+			cost, via = total, at
+		}
+	}
+	return cost, via
+}
+
+// walkCost returns the cost of going between two open cells diagonals first, or
+// +Inf if that is over limit or not legal.
+func (g *Graph) walkCost(from, to grid.Cell, limit float64) float64 {
+	cost := g.price(from, to)
+	if cost > limit {
+		return math.Inf(1)
+	}
+	diagonal, straight := octileLegs(from, to)
+	if g.open.look(to, straight.Times(-1), straight.Count) < straight.Count {
+		return math.Inf(1)
+	}
+	for range diagonal.Count {
+		if !g.mayStep(from, diagonal.Offset) {
+			return math.Inf(1)
+		}
+		from = from.Plus(diagonal.Offset)
+	}
+	return cost
+}
+
+func (g *Graph) mayStep(from grid.Cell, diagonal grid.Offset) bool {
+	open, to := g.world.OpenCells, from.Plus(diagonal)
+	return open.Has(to) && open.Has(grid.Cell{Row: from.Row, Col: to.Col}) && open.Has(grid.Cell{Row: to.Row, Col: from.Col})
+}
+
+// price returns the cost between two cells with no walls in the way.
+func (g *Graph) price(from, to grid.Cell) float64 {
+	rows, cols := max(from.Row-to.Row, to.Row-from.Row), max(from.Col-to.Col, to.Col-from.Col)
+	return g.diagonal*float64(min(rows, cols)) + g.straight*float64(max(rows-cols, cols-rows))
+}
+
+func octileLegs(from, to grid.Cell) (diagonal, straight route.Leg) {
+	o := from.To(to)
+	rows, cols := max(o.DRow, -o.DRow), max(o.DCol, -o.DCol)
+	diagonal = route.Leg{Offset: grid.Offset{DRow: min(max(o.DRow, -1), 1), DCol: min(max(o.DCol, -1), 1)}, Count: min(rows, cols)}
+	if rows > cols {
+		return diagonal, route.Leg{Offset: grid.Offset{DRow: diagonal.DRow}, Count: rows - cols}
+	}
+	return diagonal, route.Leg{Offset: grid.Offset{DCol: diagonal.DCol}, Count: cols - rows}
+}

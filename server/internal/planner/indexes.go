@@ -1,0 +1,92 @@
+package planner
+
+import (
+	"math"
+
+	"example.com/gridpath/server/internal/grid"
+)
+
+// hierarchy returns the engine over the smallest graph that suits a map, or None.
+func (m Map) hierarchy() Engine {
+	switch {
+	case m.Bare:
+		return None
+	case SubgoalHierarchy.Supports(m.Traits):
+		return SubgoalHierarchy
+	case CellHierarchy.Supports(m.Traits):
+		return CellHierarchy
+	}
+	return None
+}
+
+// An IndexPlan says what to try to build. Its limits are counts, so the same grid and
+// rules always get the same index.
+type IndexPlan struct {
+	Hierarchy                   Engine
+	HierarchyWork, LandmarkWork int64
+	// Bytes bounds the whole build, and LabelBytes the hierarchy's labels.
+	Bytes, LabelBytes int64
+}
+
+// PlanIndex returns the plan for a map.
+func PlanIndex(m Map) IndexPlan {
+	size := min(max(float64(m.Cells)/(512*512), 1.0/16), 4)
+	effort := math.Pow(size, 0.75)
+	return IndexPlan{m.hierarchy(), int64(hierarchyWork * effort), int64(landmarkWork * effort), int64(indexBytes * size), labelBytes}
+}
+
+// Fits reports whether a hierarchy over so many nodes has a chance.
+func (p IndexPlan) Fits(nodes int, symmetric bool) bool {
+	if symmetric {
+		return int64(nodes)*leastBytesPerNode <= p.Bytes
+	}
+	return int64(nodes)*leastBytesPerOneWayNode <= p.Bytes
+}
+
+// LandmarkCount returns how many landmarks a map should get, once it is known whether
+// it has a hierarchy. They guide the general search, so there are none where a table
+// engine takes the queries that a hierarchy leaves, and few where it leaves few.
+func LandmarkCount(m Map, hasHierarchy bool) int {
+	// A table engine never takes headings.
+	tabled := m.TableEngine() != None
+	switch {
+	case m.Bare || tabled && m.Traits.Any(grid.FreeTurns):
+		return 0
+	case tabled || hasHierarchy:
+		return fewLandmarks
+	}
+	return manyLandmarks
+}
+
+// WorthPreparing reports whether so many expansions have taken about as long as
+// building a map's index would.
+func WorthPreparing(m Map, expansions int64) bool {
+	perCell := int64(buildExpansionsPerCell)
+	if m.hierarchy() == SubgoalHierarchy {
+		perCell = subgoalBuildExpansionsPerCell
+	}
+	return !m.Bare && expansions >= max(leastExpansionsToPrepare, perCell*int64(m.Cells))
+}
+
+// Labelling is what the choice to label a map's regions rests on.
+type Labelling struct {
+	// Effort is what it would take, in links between cells.
+	Effort int64
+	// Advances counts the milliseconds or so that the search in hand has run, and Wasted
+	// the expansions of earlier ones that found nothing.
+	Advances, Wasted, Failures int64
+}
+
+// WorthLabelling says yes at once if that is small beside compiling, and otherwise
+// when searches that it might have saved have cost as much. Only a search that is
+// already long waits for a long labelling.
+func WorthLabelling(m Map, l Labelling) bool {
+	spent := int64(m.Cells/cellsCompiledPerLink) + linksPerAdvance*l.Advances
+	if l.Effort <= mostAdvancesWaited*linksPerAdvance*(1+l.Advances) {
+		spent += linksPerExpansion * l.Wasted
+	}
+	return !m.Bare && spent >= backOff(l.Effort, l.Failures)
+}
+
+// LabelsWithIndex reports whether preparing a map should label its regions too.
+func LabelsWithIndex(m Map, effort int64) bool { return !m.Bare && effort <= mostLinksWithIndex }

@@ -1,0 +1,112 @@
+// Package planner decides which engine answers a query, and which tables and indexes
+// are worth building. Its functions are pure, and its choices change speed, never a cost.
+package planner
+
+import "example.com/gridpath/server/internal/grid"
+
+// A Map is what the planner knows of a world, apart from one call's obstacles.
+type Map struct {
+	Traits grid.Traits
+	Cells  int
+	// Bare is all open ground of one weight, and Scattered has walls that are largely
+	// lone specks.
+	Bare, Scattered bool
+}
+
+// Describe takes a sample of a world.
+func Describe(w *grid.World) Map {
+	m := Map{Traits: w.Traits(), Cells: w.Width * w.Height, Bare: w.Bare()}
+	if !m.Bare && Canonical.Supports(m.Traits) {
+		walls, specks := w.SampleWalls()
+		m.Scattered = specks*wallsPerSpeck > walls
+	}
+	return m
+}
+
+// Facts are what the choice of an engine for one query rests on.
+type Facts struct {
+	Map Map
+	// Traits include those of the query and of any obstacles.
+	Traits grid.Traits
+	Goals  int
+	// Steps is how many moves away the first goal is on open ground, or as many as
+	// the query can pay for.
+	Steps float64
+	// Ready engines have their index or table. Declined ones have failed this query.
+	Ready, Declined Engines
+	// Spent counts the expansions so far that a table would have spared, and Failures
+	// the tables that did not fit.
+	Spent, Failures int64
+}
+
+// Choose returns the engine that should be fastest, of those that are exact.
+func Choose(f Facts) Engine {
+	ready, fewGoals := f.Ready&^f.Declined, f.Goals <= mostIndexedGoals
+	// A hierarchy's path is checked against obstacles afterwards.
+	if e := f.Map.hierarchy(); ready.Has(e) && fewGoals && e.Supports(f.Traits&^grid.Occupied) {
+		return e
+	}
+	if e := f.Map.TableEngine(); e.Supports(f.Traits) && !f.Declined.Has(e) && (ready.Has(e) || f.repaysTable(e)) {
+		return e
+	}
+	if ready.Has(Landmarks) && fewGoals && Landmarks.Supports(f.Traits) {
+		return Landmarks
+	}
+	return General(f.Traits)
+}
+
+// General returns the fastest form of the general search.
+func General(t grid.Traits) Engine {
+	if Canonical.Supports(t) {
+		return Canonical
+	}
+	return AStar
+}
+
+// TableEngine returns the engine for a map that starts with a pass over it, or None.
+func (m Map) TableEngine() Engine {
+	switch {
+	case m.Bare: // A* walks straight across
+		return None
+	case m.Scattered: // specks stop every jump short, yet hardly mislead the estimate
+		return None
+	case JumpPoint.Supports(m.Traits) && m.Cells <= mostJumpTableCells:
+		return JumpPoint
+	case TurnCost.Supports(m.Traits):
+		return TurnCost
+	case UnitCost.Supports(m.Traits):
+		return UnitCost
+	}
+	return None
+}
+
+// repaysTable reports whether a query is long enough to make an engine's pass over
+// the grid, or has had enough others before it.
+func (f *Facts) repaysTable(e Engine) bool {
+	// Among walls, A* covers about half the square of the distance.
+	expected, pass := int64(f.Steps*f.Steps/2), int64(leastPassExpansions+f.Map.Cells/cellsPerExpansion[e])
+	// However much has been spent, a short query should not be the one to pay.
+	return expected >= pass/mostPassesInQuery && f.Spent+expected >= backOff(pass, f.Failures)
+}
+
+// backOff doubles the effort that justifies an attempt for each that has failed.
+func backOff(effort, failures int64) int64 { return effort << min(failures, 24) }
+
+// GuideRepays reports whether landmarks will beat plain A*, given the bound that each
+// has at the start. The few beside a hierarchy must see a detour.
+func GuideRepays(f Facts, guided, plain float64) bool {
+	return !f.Ready.Has(f.Map.hierarchy()) || !f.Traits.Any(grid.FreeTurns) || guided > leastDetour*plain
+}
+
+// MatrixByHierarchy reports whether a hierarchy fills in a matrix faster than one
+// search from each cell of its shorter side.
+func MatrixByHierarchy(m Map, sources, targets int) bool {
+	fewer, more := min(sources, targets), max(sources, targets)
+	return more*(expansionsPerMatrixEnd+fewer*expansionsPerMatrixPair) <= fewer*max(m.Cells, 1<<16)
+}
+
+// Brief guesses whether a query will take under a millisecond or so. lookedUp says
+// that a hierarchy will answer it.
+func Brief(cells, goals, steps int, lookedUp bool) bool {
+	return cells <= briefSide*briefSide || goals == 1 && (steps <= briefSide/2 || lookedUp)
+}

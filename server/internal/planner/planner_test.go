@@ -1,0 +1,104 @@
+package planner_test
+
+import (
+	"testing"
+
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/planner"
+)
+
+const (
+	octile    = grid.EightWay | grid.UnequalMoves | grid.ClearOffsets | grid.FreeTurns
+	knight    = grid.OtherMoves | grid.FreeTurns
+	raceTrack = grid.FourWay | grid.AxisTurns
+	robot     = octile&^grid.FreeTurns | grid.OtherTurns | grid.Bodied
+	// unheardOf stands for a rule that is added later.
+	unheardOf = grid.AllTraits + 1
+)
+
+// far is a long query with one goal on a 512 × 512 map that has nothing built.
+func far(traits grid.Traits, changes ...func(*planner.Facts)) planner.Facts {
+	f := planner.Facts{Map: planner.Map{Traits: traits, Cells: 512 * 512}, Traits: traits, Goals: 1, Steps: 400}
+	for _, change := range changes {
+		change(&f)
+	}
+	return f
+}
+
+func ready(e planner.Engine) func(*planner.Facts) {
+	return func(f *planner.Facts) { f.Ready |= e.Set() }
+}
+
+func declined(e planner.Engine) func(*planner.Facts) {
+	return func(f *planner.Facts) { f.Declined |= e.Set() }
+}
+
+func with(t grid.Traits) func(*planner.Facts) { return func(f *planner.Facts) { f.Traits |= t } }
+
+func goals(n int) func(*planner.Facts) {
+	return func(f *planner.Facts) { f.Goals, f.Traits = n, f.Traits|grid.ManyGoals }
+}
+
+func steps(n float64) func(*planner.Facts) { return func(f *planner.Facts) { f.Steps = n } }
+
+func TestChoose(t *testing.T) {
+	spent := func(f *planner.Facts) { f.Spent = 50_000 }
+	subgoals := ready(planner.SubgoalHierarchy)
+	for name, c := range map[string]struct {
+		facts planner.Facts
+		want  planner.Engine
+	}{
+		"rooms":                      {far(octile), planner.JumpPoint},
+		"a short query":              {far(octile, steps(100)), planner.Canonical},
+		"a short query after others": {far(octile, steps(100), spent), planner.JumpPoint},
+		"a tiny query after others":  {far(octile, steps(5), spent), planner.Canonical},
+		"a tiny query with a table":  {far(octile, steps(5), ready(planner.JumpPoint)), planner.JumpPoint},
+		"tables that did not fit":    {far(octile, func(f *planner.Facts) { f.Failures = 3 }), planner.Canonical},
+		"an open board":              {far(octile, func(f *planner.Facts) { f.Map.Bare = true }), planner.Canonical},
+		"scattered walls":            {far(octile, func(f *planner.Facts) { f.Map.Scattered = true }), planner.Canonical},
+		"too large to tabulate":      {far(octile, steps(8000), func(f *planner.Facts) { f.Map.Cells = 8192 * 8192 }), planner.Canonical},
+		"several goals":              {far(octile, goals(2)), planner.Canonical},
+		"occupied cells":             {far(octile, with(grid.Occupied)), planner.AStar},
+		"terrain":                    {far(octile | grid.Weighted), planner.AStar},
+		"a knight":                   {far(knight), planner.UnitCost},
+		"a race track":               {far(raceTrack), planner.TurnCost},
+		"a race track with headings": {far(raceTrack, with(grid.Headings)), planner.AStar},
+		"free ground":                {far(octile | grid.FreeSteps), planner.AStar},
+
+		"prepared rooms":                 {far(octile, subgoals), planner.SubgoalHierarchy},
+		"prepared, with occupied cells":  {far(octile, subgoals, with(grid.Occupied)), planner.SubgoalHierarchy},
+		"prepared, with obstacles met":   {far(octile, subgoals, declined(planner.SubgoalHierarchy)), planner.JumpPoint},
+		"prepared, with a few goals":     {far(octile, subgoals, goals(16)), planner.SubgoalHierarchy},
+		"prepared, with many goals":      {far(octile, subgoals, ready(planner.Landmarks), goals(17)), planner.Canonical},
+		"a prepared race track":          {far(raceTrack, ready(planner.CellHierarchy)), planner.CellHierarchy},
+		"the same with headings":         {far(raceTrack, ready(planner.CellHierarchy), ready(planner.Landmarks), with(grid.Headings)), planner.Landmarks},
+		"a prepared robot":               {far(robot, ready(planner.Landmarks)), planner.Landmarks},
+		"a rule that no engine has seen": {far(octile|unheardOf, subgoals, ready(planner.JumpPoint), ready(planner.Landmarks)), planner.AStar},
+	} {
+		if got := planner.Choose(c.facts); got != c.want {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestIndexes(t *testing.T) {
+	for name, c := range map[string]struct {
+		m                 planner.Map
+		hierarchy         planner.Engine
+		beside, insteadOf int
+	}{
+		"an open board":   {planner.Map{Traits: octile, Bare: true}, planner.None, 0, 0},
+		"rooms":           {planner.Map{Traits: octile}, planner.SubgoalHierarchy, 0, 0},
+		"scattered walls": {planner.Map{Traits: octile, Scattered: true}, planner.SubgoalHierarchy, 4, 16},
+		"cut corners":     {planner.Map{Traits: octile | grid.CutCorners}, planner.CellHierarchy, 0, 0},
+		"terrain":         {planner.Map{Traits: octile | grid.Weighted}, planner.CellHierarchy, 4, 16},
+		"a knight":        {planner.Map{Traits: knight}, planner.CellHierarchy, 0, 0},
+		"a race track":    {planner.Map{Traits: raceTrack}, planner.CellHierarchy, 4, 4},
+		"a robot":         {planner.Map{Traits: robot}, planner.None, 4, 16},
+	} {
+		hierarchy, beside, insteadOf := planner.PlanIndex(c.m).Hierarchy, planner.LandmarkCount(c.m, true), planner.LandmarkCount(c.m, false)
+		if hierarchy != c.hierarchy || beside != c.beside || insteadOf != c.insteadOf {
+			t.Errorf("%s: %q with %d landmarks, or %d without it", name, hierarchy, beside, insteadOf)
+		}
+	}
+}

@@ -1,0 +1,29 @@
+package planner
+
+const (
+	mostIndexedGoals    = 16
+	wallsPerSpeck       = 8
+	mostJumpTableCells  = 4096 * 4096
+	leastPassExpansions = 512
+	mostPassesInQuery   = 64
+	leastDetour         = 1.75
+	briefSide           = 64
+
+	expansionsPerMatrixEnd, expansionsPerMatrixPair = 1024, 32
+
+	hierarchyWork, landmarkWork                = 1.5e9, 2.4e8
+	indexBytes, labelBytes                     = 224 << 20, 80 << 20
+	leastBytesPerNode, leastBytesPerOneWayNode = 320, 450
+	fewLandmarks, manyLandmarks                = 4, 16
+
+	leastExpansionsToPrepare                              = 1 << 20
+	buildExpansionsPerCell, subgoalBuildExpansionsPerCell = 128, 8
+
+	cellsCompiledPerLink = 16
+	linksPerExpansion    = 4
+	linksPerAdvance      = 1 << 16
+	mostAdvancesWaited   = 16
+	mostLinksWithIndex   = 1 << 29
+)
+
+var cellsPerExpansion = [EngineCount]int{JumpPoint: 8, TurnCost: 128, UnitCost: 512}

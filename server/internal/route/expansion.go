@@ -1,0 +1,19 @@
+package route
+
+import "example.com/gridpath/server/internal/grid"
+
+// An Expansion is one state leaving the frontier.
+type Expansion struct {
+	Step, ParentStep, FrontierSize int
+	State
+	Estimate   float64
+	Discovered []State
+}
+
+// A State is a cell that a search has reached.
+type State struct {
+	grid.Cell
+	// Move is the one that arrived, and is zero for the start.
+	Move grid.Offset
+	Cost float64
+}

@@ -1,0 +1,157 @@
+package rpc
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+
+	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/internal/fault"
+	"example.com/gridpath/server/internal/rpc/request"
+	"example.com/gridpath/server/internal/store"
+	"example.com/gridpath/server/internal/work"
+	"example.com/gridpath/server/pathfind"
+)
+
+const (
+	defaultPageSize = 100
+	// bandBytes allows for keeping a band of an upload, besides its cells.
+	bandBytes = 128
+	// storeWriteBytes allows for the buffers that the store compresses into.
+	storeWriteBytes = 2 << 20
+)
+
+func (c *call) putGrid() error {
+	g, err := c.receiveGrid()
+	if err != nil {
+		return err
+	}
+	if err := c.meter.Reserve(storeWriteBytes); err != nil {
+		return err
+	}
+	if err := c.meter.Queue(); err != nil {
+		return err
+	}
+	response := &pb.PutGridResponse{Width: int32(g.Width), Height: int32(g.Height)}
+	err = c.meter.Idle(func() (err error) {
+		response.Id, err = c.config.Store.Put(c.ctx, g)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return c.send(response)
+}
+
+func (c *call) receiveGrid() (pathfind.Grid, error) {
+	var bands []pathfind.Grid
+	height := 0
+	for {
+		band, err := c.receiveBand()
+		switch {
+		case errors.Is(err, io.EOF) && height == 0:
+			return pathfind.Grid{}, fault.Invalid("grid", "is required; send at least one message")
+		case errors.Is(err, io.EOF):
+			return c.join(bands, height)
+		case err != nil:
+			return pathfind.Grid{}, request.InBand(len(bands), err)
+		case height > 0 && band.Width != bands[0].Width:
+			return pathfind.Grid{}, request.InBand(len(bands), fault.Invalid("grid", "is %d wide, but must match the first band's %d", band.Width, bands[0].Width))
+		}
+		bands, height = append(bands, band), height+band.Height
+		if err := pathfind.CheckSize(band.Width, height); err != nil {
+			return pathfind.Grid{}, err
+		}
+	}
+}
+
+// receiveBand leaves only the band's cells reserved.
+func (c *call) receiveBand() (pathfind.Grid, error) {
+	req := new(pb.PutGridRequest)
+	reserved, err := c.receive(req)
+	if err != nil {
+		return pathfind.Grid{}, err
+	}
+	band, err := request.Grid(c.meter, req.Grid)
+	if err != nil {
+		return pathfind.Grid{}, err
+	}
+	c.meter.Release(reserved - int64(len(req.Grid.Cells)))
+	return band, cmp.Or(c.meter.Reserve(bandBytes), c.meter.Check())
+}
+
+func (c *call) join(bands []pathfind.Grid, height int) (pathfind.Grid, error) {
+	if len(bands) == 1 {
+		return bands[0], nil
+	}
+	width := bands[0].Width
+	if err := c.meter.Reserve(int64(width * height)); err != nil {
+		return pathfind.Grid{}, err
+	}
+	values, openRow := make([]byte, 0, width*height), bytes.Repeat([]byte{1}, width)
+	pacer := work.Pace(c.meter)
+	for _, band := range bands {
+		for row := range band.Height {
+			if band.Cells == nil {
+				values = append(values, openRow...)
+			} else {
+				values = append(values, band.Cells[row*width:][:width]...)
+			}
+			if err := pacer.Spend(width); err != nil {
+				return pathfind.Grid{}, err
+			}
+		}
+	}
+	return pathfind.Grid{Width: width, Height: height, Cells: values}, nil
+}
+
+func (c *call) getGrid(req *pb.GetGridRequest) error {
+	if err := request.ID("id", req.Id); err != nil {
+		return err
+	}
+	g, err := c.lease.Grid(req.Id)
+	if err != nil {
+		return err
+	}
+	if err := c.meter.Reserve(streamBytes); err != nil {
+		return err
+	}
+	for first, rows := range bands(g, 1) {
+		band := &pb.Grid{Width: int32(g.Width), Height: int32(rows)}
+		if g.Cells == nil {
+			band.Cells = bytes.Repeat([]byte{1}, rows*g.Width)
+		} else {
+			band.Cells = g.Cells[first*g.Width:][:rows*g.Width]
+		}
+		if err := c.send(&pb.GetGridResponse{Grid: band, FirstRow: int32(first), TotalHeight: int32(g.Height)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *call) listGrids(req *pb.ListGridsRequest) (*pb.ListGridsResponse, error) {
+	if req.PageSize < 0 {
+		return nil, fault.Invalid("page_size", "is %d, but must be at least 1; leave it out for %d", req.PageSize, defaultPageSize)
+	}
+	size := min(cmp.Or(int(req.PageSize), defaultPageSize), request.MaxPageSize)
+	page, next, err := c.config.Store.List(c.ctx, size, req.PageToken)
+	if errors.Is(err, store.ErrBadToken) {
+		return nil, fault.Invalid("page_token", "must be an earlier page's next_page_token, or empty")
+	} else if err != nil {
+		return nil, err
+	}
+	response := &pb.ListGridsResponse{NextPageToken: next}
+	for _, g := range page {
+		response.Grids = append(response.Grids, &pb.StoredGrid{Id: g.ID, Width: int32(g.Width), Height: int32(g.Height)})
+	}
+	return response, nil
+}
+
+func (c *call) deleteGrid(req *pb.DeleteGridRequest) (*pb.DeleteGridResponse, error) {
+	if err := request.ID("id", req.Id); err != nil {
+		return nil, err
+	}
+	return &pb.DeleteGridResponse{}, c.catalog.Delete(c.ctx, req.Id)
+}

@@ -1,0 +1,58 @@
+package rpc
+
+import (
+	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/internal/catalog"
+	"example.com/gridpath/server/internal/fault"
+	"example.com/gridpath/server/internal/rpc/request"
+	"example.com/gridpath/server/pathfind"
+	"example.com/gridpath/server/pathfindpb"
+)
+
+func (c *call) readProblem(g *pb.Grid, r *pb.Rules) (*catalog.Problem, error) {
+	id, err := request.StoredID(g)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := pathfindpb.Rules(r)
+	if err != nil {
+		return nil, err
+	}
+	p := &catalog.Problem{ID: id, Rules: rules, Obstacles: pathfindpb.Obstacles(r)}
+	if id == "" {
+		p.Grid, err = request.Grid(c.meter, g)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return p, c.lease.Open(p)
+}
+
+// compile returns a problem's map. Work that is not brief waits its turn first; a wrong
+// guess only makes it queue a few milliseconds later.
+func (c *call) compile(p *catalog.Problem, brief bool) (*pathfind.Map, error) {
+	if !brief {
+		if err := c.meter.Queue(); err != nil {
+			return nil, err
+		}
+	}
+	return c.lease.Compile(p)
+}
+
+func (c *call) prepareGrid(req *pb.PrepareGridRequest) (*pb.PrepareGridResponse, error) {
+	if req.Grid.GetId() == "" {
+		return nil, fault.Invalid("grid.id", "is required, since only a stored grid can be prepared; store it with PutGrid first")
+	}
+	p, err := c.readProblem(req.Grid, req.Rules)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.meter.Queue(); err != nil {
+		return nil, err
+	}
+	index, err := c.lease.Prepare(p)
+	if err != nil {
+		return nil, err
+	}
+	return &pb.PrepareGridResponse{Index: index.Name, SizeKib: uint32((index.Bytes + 1023) >> 10)}, nil
+}

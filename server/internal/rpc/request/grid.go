@@ -1,0 +1,52 @@
+package request
+
+import (
+	"errors"
+	"unicode/utf8"
+
+	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/internal/fault"
+	"example.com/gridpath/server/internal/store"
+	"example.com/gridpath/server/internal/work"
+	"example.com/gridpath/server/pathfind"
+	"example.com/gridpath/server/pathfindpb"
+)
+
+// ID checks the form of a stored grid's id.
+func ID(field, id string) error {
+	if store.ValidID(id) {
+		return nil
+	}
+	return fault.Invalid(field, "%s is not an id; use the 64 hexadecimal digits that PutGrid returned", fault.Quote(id))
+}
+
+// StoredID returns the id in a grid, or "" if the grid is inline.
+func StoredID(g *pb.Grid) (string, error) {
+	if g.GetId() == "" {
+		return "", nil
+	}
+	if g.Width != 0 || g.Height != 0 || len(g.Rows) > 0 || len(g.Legend) > 0 || len(g.Cells) > 0 {
+		return "", fault.Invalid("grid.id", "cannot be combined with width, height, rows, legend or cells")
+	}
+	return g.Id, ID("grid.id", g.Id)
+}
+
+// Grid reads an inline grid. It shares the message's cells, and reserves those of its rows.
+func Grid(meter work.Meter, g *pb.Grid) (pathfind.Grid, error) {
+	cells := 0
+	for _, row := range g.GetRows() {
+		cells += utf8.RuneCountInString(row)
+	}
+	if err := meter.Reserve(int64(cells)); err != nil {
+		return pathfind.Grid{}, err
+	}
+	return pathfindpb.Grid(g)
+}
+
+// InBand says which message of an upload a fault is in, if not the first.
+func InBand(index int, err error) error {
+	if invalid, ok := errors.AsType[*fault.Error](err); ok && index > 0 {
+		return fault.Invalid(invalid.Field, "%s (in message %d of the upload)", invalid.Problem, index+1)
+	}
+	return err
+}

@@ -1,0 +1,67 @@
+package solver
+
+import (
+	"slices"
+
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/index/regions"
+	"example.com/gridpath/server/internal/planner"
+	"example.com/gridpath/server/internal/work"
+)
+
+// cutOff is what is known of the cells that a session's query cannot reach. A search
+// for one would flood all that the start can, so the longer a search runs, the dearer
+// the proofs that are tried.
+type cutOff struct {
+	session *Session
+	// pocket, if known, holds every cell that has a way to a goal, and not the start.
+	pocket map[grid.Cell]bool
+	// settled says that the query is known to miss, so there is nothing left to prove.
+	settled bool
+}
+
+func (c *cutOff) reset(s *Session) { *c = cutOff{session: s} }
+
+func (c *cutOff) has(cell grid.Cell) bool {
+	s := c.session
+	if !s.query.MayReach(s.world.World, cell) || c.pocket[cell] {
+		return true
+	}
+	labelled := s.regions.Load()
+	return labelled != nil && labelled.Apart(s.query.Start, cell)
+}
+
+// provesHopeless reports whether every goal is cut off, with the effort that is
+// fitting after so many advances of a search.
+func (c *cutOff) provesHopeless(advances int64) bool {
+	s := c.session
+	if c.settled || advances&(advances-1) != 0 { // there may be many goals, so look ever less often
+		return false
+	}
+	if advances == 2 {
+		if pocket := regions.Pocket(s.world.World, s.query.Goals); !pocket[s.query.Start] {
+			c.pocket = pocket
+		}
+	}
+	if s.regions.Load() == nil && planner.WorthLabelling(s.facts, planner.Labelling{
+		Effort: s.regionEffort, Advances: advances, Wasted: s.wasted.Load(), Failures: s.regionFailures.Load(),
+	}) {
+		// Do without regions that do not fit. Any other failure will stop the search too.
+		if s.label(s.meter) != nil {
+			s.regionFailures.Add(1)
+		}
+	}
+	return !slices.ContainsFunc(s.query.Goals, func(goal grid.Cell) bool { return !c.has(goal) })
+}
+
+// label finds the regions, whose memory stays reserved.
+func (s *shared) label(meter work.Meter) error {
+	account := work.Account{Meter: meter}
+	labelled, err := regions.Find(&account, s.base.world.World)
+	if err != nil {
+		account.Close()
+		return err
+	}
+	s.regions.Store(labelled)
+	return nil
+}

@@ -1,0 +1,210 @@
+package solver
+
+import (
+	"example.com/gridpath/server/internal/engine"
+	"example.com/gridpath/server/internal/engine/astar"
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/planner"
+	"example.com/gridpath/server/internal/route"
+)
+
+// regionsEngine is the name in a result that needed no search.
+const regionsEngine = "regions"
+
+// Solve answers a query. Even with an error, the result says what was expanded.
+func (s *Session) Solve(q *route.Query, algorithm route.Algorithm) (route.Result, error) {
+	if algorithm != route.Fastest {
+		return s.Trace(q, algorithm, nil)
+	}
+	s.query = q.In(s.world.World, s.exact.World)
+	s.cutOff.reset(s)
+	for facts := s.gatherFacts(); ; {
+		e := planner.Choose(facts)
+		found, verdict, err := s.attempt(e, &facts)
+		if verdict == declined && err == nil {
+			facts.Declined |= e.Set()
+			continue
+		}
+		result := q.Result(s.exact.World, found)
+		result.Engine = e.String()
+		if verdict == hopeless {
+			result.Engine = regionsEngine
+		}
+		if err != nil || result.HasPath || !q.Closest || result.Outcome == route.StartBlocked || e.IsGeneral() && verdict == answered {
+			return result, err
+		}
+		// Only a partial path is left to find.
+		facts.Declined, s.cutOff.settled = planner.Specialised, true
+	}
+}
+
+// Snap returns the nearest open cell within a distance of a start, or else the start.
+func (s *Session) Snap(start grid.Cell, distance float64) (grid.Cell, error) {
+	w := s.exact
+	if distance == 0 || w.Open(start) {
+		return start, nil
+	}
+	// The slack makes a distance such as √13 reach the cells that are that far.
+	reach := min(distance+1e-9, float64(w.Width+w.Height))
+	nearest, found, err := w.OpenCells.Nearest(s.meter, start, int(reach*reach))
+	if !found {
+		return start, err
+	}
+	return nearest, nil
+}
+
+func (s *Session) gatherFacts() planner.Facts {
+	q, w, tabled := &s.query, s.world.World, s.facts.TableEngine()
+	f := planner.Facts{
+		Map: s.facts, Traits: q.Traits(w), Goals: len(q.Goals), Steps: float64(q.Start.To(q.Goals[0]).Reach()),
+		Ready: s.index.Load().engines(), Spent: s.expanded, Failures: s.tableFailures.Load(),
+	}
+	if price := w.MovePrice(0) * w.Lightest; price > 0 {
+		f.Steps = min(f.Steps, q.MaxCost/price)
+	}
+	if tabled == planner.JumpPoint { // one table serves every session
+		f.Spent = s.expansions.Load()
+	}
+	if s.tabled != nil || s.jumps.Load() != nil {
+		f.Ready |= tabled.Set()
+	}
+	if s.noTable {
+		f.Declined |= tabled.Set()
+	}
+	return f
+}
+
+// A verdict says how an engine's attempt at a query ended.
+type verdict int
+
+const (
+	answered verdict = iota
+	// declined leaves the query to another engine.
+	declined
+	// hopeless means that the goals turned out to be cut off.
+	hopeless
+)
+
+func (s *Session) attempt(e planner.Engine, facts *planner.Facts) (route.Route, verdict, error) {
+	if e.IsHierarchy() {
+		return s.lookUp()
+	}
+	if s.cutOff.provesHopeless(0) {
+		return route.Route{}, hopeless, nil
+	}
+	searcher := s.searcherFor(e, facts)
+	if searcher == nil {
+		return route.Route{}, declined, nil
+	}
+	verdict, err := s.search(searcher)
+	found := searcher.Route()
+	s.count(found.Expanded)
+	if !found.Found {
+		s.wasted.Add(int64(found.Expanded))
+	}
+	return found, verdict, err
+}
+
+// searcherFor returns nil if the engine declines the query.
+func (s *Session) searcherFor(e planner.Engine, facts *planner.Facts) engine.Searcher {
+	var options astar.Options
+	switch {
+	case e == planner.Landmarks:
+		s.guide.Aim(s.index.Load().landmarks, s.world.World, s.query.Start, s.query.Goals)
+		options.Guide = &s.guide
+	case !e.IsGeneral():
+		return s.tableSearcher(e)
+	case s.cutOff.settled:
+		options.CutOff = s.cutOff.has
+	}
+	searcher := s.generalSearcher(s.fastestKind(false, false, facts.Traits), options)
+	if e == planner.Landmarks && !planner.GuideRepays(*facts, s.guide.Estimate(s.query.Start), searcher.Bound(&s.query)) {
+		return nil
+	}
+	return searcher
+}
+
+// search runs an engine to the end, unless that is shown to be hopeless on the way.
+func (s *Session) search(searcher engine.Searcher) (verdict, error) {
+	if err := searcher.Begin(&s.query); err != nil {
+		return answered, err
+	}
+	for advances := int64(1); ; advances++ {
+		if done, err := searcher.Advance(); done || err != nil {
+			return answered, err
+		}
+		if err := s.meter.Check(); err != nil {
+			return answered, err
+		}
+		if s.cutOff.provesHopeless(advances) {
+			return hopeless, nil
+		}
+	}
+}
+
+// lookUp asks the hierarchy, which knows nothing of obstacles. But they only take
+// paths away or make them dearer. So a miss is still a miss, and a cheapest path that
+// they leave alone is still cheapest.
+func (s *Session) lookUp() (route.Route, verdict, error) {
+	searcher, err := s.hierarchySearcher()
+	if err != nil {
+		return route.Route{}, answered, err
+	}
+	if !s.world.Open(s.query.Start) {
+		return route.Route{}, answered, nil
+	}
+	found, err := engine.Run(s.meter, searcher, &s.query)
+	if found.Found && s.HasObstacles() && !s.leavesAlone(s.query.Start, found.Legs) {
+		return route.Route{}, declined, err
+	}
+	return found, answered, err
+}
+
+// leavesAlone reports whether a path is as legal and as cheap with the obstacles.
+func (s *Session) leavesAlone(at grid.Cell, legs []route.Leg) bool {
+	w, before := s.world, s.base.world
+	for _, leg := range legs {
+		move := w.MoveAt(leg.Offset)
+		for range leg.Count {
+			next := at.Plus(leg.Offset)
+			if w.Legal(move, at)&1 == 0 || w.Weight(next) != before.Weight(next) {
+				return false
+			}
+			at = next
+		}
+	}
+	return true
+}
+
+// Trace answers a query with the general engine, as textbooks have it. If emit is
+// not nil, it is shown each expansion.
+func (s *Session) Trace(q *route.Query, algorithm route.Algorithm, emit func(*route.Expansion) error) (route.Result, error) {
+	s.query = q.In(s.world.World, s.exact.World)
+	// To break ties, a first-in first-out search would have to queue states again that
+	// got no cheaper. So it runs on the true prices, and A* then picks among its paths.
+	twice := algorithm == route.BFS && s.breaksTies()
+	options, posed := astar.Options{Algorithm: algorithm, Emit: emit}, &s.query
+	if twice {
+		posed = q
+	} else if emit != nil && s.breaksTies() {
+		options.Emit = s.inTruePrices(emit)
+	}
+	found, err := engine.Run(s.meter, s.generalSearcher(generalKind{exact: twice}, options), posed)
+	if expanded := found.Expanded; twice && err == nil && len(found.Legs) > 0 {
+		found, err = engine.Run(s.meter, s.generalSearcher(generalKind{}, astar.Options{}), &s.query)
+		found.Expanded = expanded
+	}
+	result := q.Result(s.exact.World, found)
+	result.Engine = algorithm.String()
+	return result, err
+}
+
+func (s *Session) inTruePrices(emit func(*route.Expansion) error) func(*route.Expansion) error {
+	return func(e *route.Expansion) error {
+		e.Cost, e.Estimate = s.world.TrueCost(e.Cost), s.world.TrueCost(e.Estimate)
+		for i, d := range e.Discovered {
+			e.Discovered[i].Cost = s.world.TrueCost(d.Cost)
+		}
+		return emit(e)
+	}
+}

@@ -1,0 +1,153 @@
+package pathfind_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"slices"
+
+	"example.com/gridpath/server/pathfind"
+)
+
+// A road costs 100 a step, and 500 more for each turn.
+func Example() {
+	ctx := context.Background()
+	grid, err := pathfind.ParseGrid([]string{"..#.", "....", ".#.#", "#..."}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	track, err := pathfind.Compile(ctx, grid, pathfind.Rules{StepCost: new(100.0), Turns: pathfind.Turns{Cost: 500}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := track.Solve(ctx, pathfind.Between(pathfind.Cell{}, pathfind.Cell{Row: 3, Col: 3}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Outcome, result.Cost, result.Steps, result.Turns)
+	// Output: found 2100 6 3
+}
+
+// yard has a wall with a gap of one cell at the top, and one of two at the bottom.
+func yard(rules pathfind.Rules) *pathfind.Map {
+	grid, err := pathfind.ParseGrid([]string{
+		".......",
+		"...#...",
+		"...#...",
+		".......",
+		".......",
+	}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	m, err := pathfind.Compile(context.Background(), grid, rules)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return m
+}
+
+func ExampleMap_Draw() {
+	m, query := yard(pathfind.Rules{AgentSize: 2}), pathfind.Between(pathfind.Cell{Col: 1}, pathfind.Cell{Col: 4})
+	result, _ := m.Solve(context.Background(), query)
+	fmt.Print(m.Draw(query, result))
+	// Output:
+	// .S##G.#
+	// .*##*.#
+	// .*##*.#
+	// .****.#
+	// #######
+}
+
+// One result serves every query, so a prepared map allocates nothing.
+func ExampleMap_SolveInto() {
+	ctx, m := context.Background(), yard(pathfind.Rules{MoveSet: pathfind.Octile})
+	if _, err := m.Prepare(ctx); err != nil {
+		log.Fatal(err)
+	}
+	var result pathfind.Result
+	for row := range 2 {
+		if err := m.SolveInto(ctx, &result, pathfind.Between(pathfind.Cell{Row: row, Col: 2}, pathfind.Cell{Row: row, Col: 4})); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(slices.Collect(result.Path.Waypoints()))
+	}
+	// Output:
+	// [{0 2} {0 4}]
+	// [{1 2} {0 2} {0 4} {1 4}]
+}
+
+// Each unit starts on an occupied cell, and goes round the others.
+func ExampleMap_Batch() {
+	ctx, units := context.Background(), []pathfind.Cell{{Row: 0, Col: 0}, {Row: 0, Col: 3}}
+	crowded, err := yard(pathfind.Rules{}).WithObstacles(ctx, pathfind.Obstacles{Occupied: units})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var queries []pathfind.Query
+	for _, unit := range units {
+		queries = append(queries, pathfind.Between(unit, pathfind.Cell{Col: 6}))
+	}
+	for result, err := range crowded.Batch(ctx, queries) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(result.Cost)
+	}
+	// Output:
+	// 12
+	// 3
+}
+
+func ExampleMap_Trace() {
+	_, err := yard(pathfind.Rules{}).Trace(context.Background(), pathfind.Between(pathfind.Cell{}, pathfind.Cell{Col: 2}), func(e *pathfind.Expansion) error {
+		fmt.Println(e.Step, e.Cell, e.Cost, "+", e.Estimate)
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// 1 {0 0} 0 + 2
+	// 2 {0 1} 1 + 1
+	// 3 {0 2} 2 + 0
+}
+
+func ExampleMap_Matrix() {
+	stops := []pathfind.Cell{{Row: 1, Col: 2}, {Row: 1, Col: 4}, {Row: 1, Col: 3}}
+	matrix, err := yard(pathfind.Rules{}).Matrix(context.Background(), pathfind.MatrixQuery{Sources: stops[:1], Targets: stops})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(matrix.Costs, matrix.At(0, 1))
+	// Output: [0 4 +Inf] 4
+}
+
+// A flow field leads every cell to one goal.
+func ExampleMap_Field() {
+	field, err := yard(pathfind.Rules{}).Field(context.Background(), pathfind.FieldQuery{
+		Origins: []pathfind.Cell{{Row: 1, Col: 4}}, ToOrigins: true, IncludeMoves: true,
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	at := pathfind.Cell{Row: 1, Col: 2}
+	for move, ok := field.Move(at); ok; move, ok = field.Move(at) {
+		fmt.Println(at, field.Cost(at))
+		at = at.Plus(move)
+	}
+	// Output:
+	// {1 2} 4
+	// {0 2} 3
+	// {0 3} 2
+	// {0 4} 1
+}
+
+func ExampleError() {
+	_, err := pathfind.Compile(context.Background(), pathfind.Grid{Width: 8, Height: 8}, pathfind.Rules{Moves: []pathfind.Move{{DRow: 1}, {}}})
+	if invalid, ok := errors.AsType[*pathfind.Error](err); ok {
+		fmt.Println(invalid.Field)
+	}
+	// Output: rules.moves[1]
+}

@@ -1,0 +1,134 @@
+package pathfind
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/solver"
+	"example.com/gridpath/server/internal/work"
+)
+
+// A Map is a grid compiled under a set of rules. Its answers never change, and it is
+// safe for concurrent use.
+type Map struct {
+	solver *solver.Solver
+	idle   sync.Pool // of *session
+}
+
+// Compile applies rules to a grid, in time linear in its cells. The Map keeps no
+// reference to either.
+func Compile(ctx context.Context, g Grid, rules Rules) (*Map, error) {
+	compiled, err := rules.compile()
+	if err := cmp.Or(g.Validate(), err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	values := grid.Grid{Width: g.Width, Height: g.Height}
+	if len(g.Cells) > 0 {
+		values.Values = g.Cells
+	}
+	world, err := grid.Compile(work.HostOf(ctx), &values, compiled)
+	if err != nil {
+		return nil, err
+	}
+	return &Map{solver: solver.New(world)}, nil
+}
+
+// Width returns the number of columns.
+func (m *Map) Width() int { return m.solver.World().Width }
+
+// Height returns the number of rows.
+func (m *Map) Height() int { return m.solver.World().Height }
+
+// bounds returns a grid of the map's size, to check cells against.
+func (m *Map) bounds() Grid { return Grid{Width: m.Width(), Height: m.Height()} }
+
+// Bytes returns about how much memory the map holds. That grows as it builds tables
+// and an index.
+func (m *Map) Bytes() int64 { return m.solver.Bytes() }
+
+// Obstacles are what stands in the way for now.
+type Obstacles struct {
+	// Blocked cells are walls, to the agent's body as well.
+	Blocked []Cell
+	// Occupied cells are only closed to entry. A path may start on one, and corners,
+	// Clear offsets and bodies ignore them. So one batch can route every unit round all
+	// the others.
+	Occupied []Cell
+}
+
+// Validate returns the first of the cells that is off a grid, as a fault.
+func (o Obstacles) Validate(g Grid) error {
+	return cmp.Or(g.checkCells("rules.blocked", o.Blocked), g.checkCells("rules.occupied", o.Occupied))
+}
+
+// WithObstacles returns the map with more in the way, and leaves m as it is. The two
+// share their index and nearly all their memory, so this is cheap enough for each query.
+func (m *Map) WithObstacles(ctx context.Context, o Obstacles) (*Map, error) {
+	if len(o.Blocked)+len(o.Occupied) == 0 {
+		return m, nil
+	}
+	if err := o.Validate(m.bounds()); err != nil {
+		return nil, err
+	}
+	view, err := m.solver.WithObstacles(work.HostOf(ctx), o.Blocked, o.Occupied)
+	if err != nil {
+		return nil, err
+	}
+	return &Map{solver: view}, nil
+}
+
+// An Index describes what Prepare has built.
+type Index struct {
+	// Name is for people, and is empty if no index helps.
+	Name  string
+	Bytes int64
+}
+
+// Prepare builds whatever index helps the map, unless that is done. An index changes
+// speed, never costs. A build can take seconds, and queries go on meanwhile.
+func (m *Map) Prepare(ctx context.Context) (Index, error) {
+	if err := cmp.Or(ctx.Err(), m.solver.Prepare(work.HostOf(ctx))); err != nil {
+		return Index{}, err
+	}
+	index, _ := m.Index()
+	return index, nil
+}
+
+// Index returns the map's index, and whether Prepare has succeeded.
+func (m *Map) Index() (index Index, prepared bool) {
+	index.Name, index.Bytes, prepared = m.solver.Index()
+	return index, prepared
+}
+
+// WorthPreparing reports whether the map's searches so far have taken about as long as
+// Prepare would.
+func (m *Map) WorthPreparing() bool { return m.solver.WorthPreparing() }
+
+// Ground is what a cell is to the agent.
+type Ground int
+
+// The kinds of ground.
+const (
+	// Wall is a wall of the grid, the terrain or Blocked, or anywhere off the grid.
+	Wall Ground = iota
+	// NoRoom is no wall, but the agent's body does not fit there.
+	NoRoom
+	// Occupied is open, but no move enters it.
+	Occupied
+	Open
+)
+
+// At returns what a cell is and, if the agent fits there, what it weighs.
+func (m *Map) At(c Cell) (ground Ground, weight float64) {
+	switch w := m.solver.World(); {
+	case w.Enterable(c):
+		return Open, w.Weight(c)
+	case w.Open(c):
+		return Occupied, w.Weight(c)
+	case w.IsWall(c):
+		return Wall, 0
+	}
+	return NoRoom, 0
+}

@@ -1,0 +1,5 @@
+//go:build race
+
+package pathfind_test
+
+const raceDetector = true

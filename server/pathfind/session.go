@@ -1,0 +1,45 @@
+package pathfind
+
+import (
+	"context"
+
+	"example.com/gridpath/server/internal/route"
+	"example.com/gridpath/server/internal/solver"
+	"example.com/gridpath/server/internal/work"
+)
+
+// A session is one goroutine's scratch memory.
+type session struct {
+	*solver.Session
+	query route.Query
+	// own is the meter of a session that may be kept for later calls.
+	own *work.Unlimited
+}
+
+// openSession takes an idle session if it may. Under the service's memory budget a
+// session lasts one call, and a view with obstacles is seldom asked twice.
+func (m *Map) openSession(ctx context.Context) *session {
+	if host, hosted := work.Hosted(ctx); hosted {
+		return &session{Session: m.solver.NewSession(host)}
+	}
+	if m.solver.HasObstacles() {
+		return &session{Session: m.solver.NewSession(work.HostOf(ctx))}
+	}
+	s, ok := m.idle.Get().(*session)
+	if !ok {
+		s = &session{own: new(work.Unlimited)}
+		s.Session = m.solver.NewSession(s.own)
+	}
+	s.own.Context = ctx
+	return s
+}
+
+// closeSession keeps a session for later, unless a failure may have left it half way.
+func (m *Map) closeSession(s *session, failure error) {
+	if s.own == nil || failure != nil {
+		s.Close()
+		return
+	}
+	s.own.Context = nil
+	m.idle.Put(s)
+}

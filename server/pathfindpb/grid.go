@@ -1,0 +1,68 @@
+package pathfindpb
+
+import (
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/internal/fault"
+	"example.com/gridpath/server/pathfind"
+)
+
+// Grid reads and validates a grid in any form but an id. It shares the message's cells.
+func Grid(g *pb.Grid) (pathfind.Grid, error) {
+	switch {
+	case g.GetId() != "":
+		return pathfind.Grid{}, fault.Invalid("grid.id", "cannot be used here; send the cells themselves")
+	case len(g.GetRows()) > 0:
+		return textGrid(g)
+	case len(g.GetLegend()) > 0:
+		return pathfind.Grid{}, fault.Invalid("grid.legend", "only applies to rows, and there are none")
+	case g.GetWidth() == 0 && g.GetHeight() == 0 && len(g.GetCells()) == 0:
+		return pathfind.Grid{}, fault.Invalid("grid", "is required: give rows, or width and height with or without cells, or an id")
+	}
+	read := pathfind.Grid{Width: int(g.Width), Height: int(g.Height)}
+	if len(g.Cells) > 0 {
+		read.Cells = g.Cells
+	}
+	return read, read.Validate()
+}
+
+func textGrid(g *pb.Grid) (pathfind.Grid, error) {
+	switch width := utf8.RuneCountInString(g.Rows[0]); {
+	case len(g.Cells) > 0:
+		return pathfind.Grid{}, fault.Invalid("grid.cells", "cannot be combined with rows")
+	case g.Width != 0 && int(g.Width) != width:
+		return pathfind.Grid{}, fault.Invalid("grid.width", "is %d, but the first row has %d characters; leave it out", g.Width, width)
+	case g.Height != 0 && int(g.Height) != len(g.Rows):
+		return pathfind.Grid{}, fault.Invalid("grid.height", "is %d, but there are %d rows; leave it out", g.Height, len(g.Rows))
+	}
+	legend, err := Legend(g.Legend)
+	if err != nil {
+		return pathfind.Grid{}, err
+	}
+	return pathfind.ParseGrid(g.Rows, legend)
+}
+
+// Legend reads a grid's legend.
+func Legend(entries map[string]int32) (pathfind.Legend, error) {
+	legend := make(pathfind.Legend, len(entries))
+	// In order, so that a request always gets the same error.
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		char, size := utf8.DecodeRuneInString(key)
+		value, err := byteValue("", entries[key])
+		if size == 0 || size != len(key) {
+			err = fault.Invalid("", "a key must be exactly one Unicode character")
+		}
+		if err != nil {
+			return nil, fault.Within("grid.legend["+fault.Quote(key)+"]", err)
+		}
+		legend[char] = value
+	}
+	return legend, nil
+}
+
+func byteValue(field string, value int32) (byte, error) {
+	return byte(value), fault.Range(field, float64(value), 255)
+}
