@@ -84,6 +84,9 @@ type Index struct {
 	// Name is for people, and is empty if no index helps.
 	Name  string
 	Bytes int64
+	// Stale says that the map has been edited since its index was built. Answers are still
+	// exact, and Prepare would bring back their full speed.
+	Stale bool
 }
 
 // Prepare builds whatever index helps the map, unless that is done. An index changes

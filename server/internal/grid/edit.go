@@ -15,17 +15,27 @@ type Edit struct {
 	Values []byte
 }
 
+// ReadRow fills in the new values of one of the edit's rows, counted as in the grid.
+func (e *Edit) ReadRow(row int, values []byte) {
+	if e.Values == nil {
+		fill(values, e.Value)
+	} else {
+		copy(values, e.Values[(row-e.Top)*e.Width():])
+	}
+}
+
 // Edited returns the world after some edits, in time that follows their size.
 func (w *World) Edited(meter work.Meter, edits []Edit) (*World, error) {
 	e := w.newEditor(meter)
+	var values []byte
 	for _, edit := range edits {
-		for i := range edit.Height() * edit.Width() {
-			value := edit.Value
-			if edit.Values != nil {
-				value = edit.Values[i]
-			}
-			if err := e.set(Cell{edit.Top + i/edit.Width(), edit.Left + i%edit.Width()}, value, w.ValueWeights[value]); err != nil {
-				return nil, err
+		values = resized(values, edit.Width())
+		for row := edit.Top; row < edit.Bottom; row++ {
+			edit.ReadRow(row, values)
+			for i, value := range values {
+				if err := e.set(Cell{row, edit.Left + i}, value, w.ValueWeights[value]); err != nil {
+					return nil, err
+				}
 			}
 		}
 		e.touch(edit.Rect)

@@ -99,6 +99,15 @@ func (s *Solver) WithObstacles(meter work.Meter, blocked, occupied []grid.Cell) 
 	return view, nil
 }
 
+// Edited returns a solver for the world after some edits.
+func (s *Solver) Edited(meter work.Meter, edits []grid.Edit) (*Solver, error) {
+	w, err := s.exact.Edited(meter, edits)
+	if err != nil {
+		return nil, err
+	}
+	return s.in(w).standAlone(), nil
+}
+
 func (s *Solver) breaksTies() bool { return s.world != s.exact }
 
 // HasObstacles reports whether this is a view that shares another solver's index.
