@@ -19,7 +19,7 @@ const (
 	maxChunkQueries = 64
 	// A chunk ends early at maxChunkBytes, and maxParkedBytes bounds those that wait
 	// behind a slower query, or for the caller.
-	maxChunkBytes  = 128 << 10
+	maxChunkBytes  = 48 << 10
 	maxParkedBytes = 1 << 20
 )
 
@@ -28,6 +28,21 @@ type chunk struct {
 	first   int
 	results []Result
 	legs    []Leg
+}
+
+var spareChunks = sync.Pool{New: func() any { return new(chunk) }}
+
+func newChunk(first int) *chunk {
+	c := spareChunks.Get().(*chunk)
+	*c = chunk{first, c.results[:0], c.legs[:0]}
+	return c
+}
+
+func (c *chunk) recycle() {
+	if cap(c.legs)*route.LegBytes <= 4*maxChunkBytes {
+		clear(c.results)
+		spareChunks.Put(c)
+	}
 }
 
 func (c *chunk) bytes() int {
@@ -48,7 +63,6 @@ type crew struct {
 	unclaimed, wanted int
 	parked            map[int]*chunk // by first
 	parkedBytes       int
-	spare             []*chunk
 }
 
 // A worker has claimed the queries from next up to end.
@@ -130,9 +144,8 @@ func (c *crew) work(ctx context.Context, host work.Host, deliver func(*Result) b
 				return nil
 			}
 		}
-		c.update(func() {
-			c.wanted, c.parkedBytes, c.spare = c.wanted+len(next.results), c.parkedBytes-next.bytes(), append(c.spare, next)
-		})
+		c.update(func() { c.wanted, c.parkedBytes = c.wanted+len(next.results), c.parkedBytes-next.bytes() })
+		next.recycle()
 	}
 }
 
@@ -151,23 +164,13 @@ func (c *crew) await(w *worker, delivers bool) (next *chunk, isReady bool, err e
 		}
 		switch claimed := w.next < w.end; {
 		case claimed && (c.parkedBytes < maxParkedBytes || w.next == c.wanted):
-			return c.emptyChunk(w.next), false, nil
+			return newChunk(w.next), false, nil
 		case !claimed && (!delivers || c.wanted == len(c.queries)):
 			return nil, false, nil
 		}
 		_ = w.host.Idle(func() error { c.changed.Wait(); return nil })
 	}
 	return nil, false, context.Cause(c.ctx)
-}
-
-func (c *crew) emptyChunk(first int) *chunk {
-	if len(c.spare) == 0 {
-		return &chunk{first: first}
-	}
-	reused := c.spare[len(c.spare)-1]
-	c.spare = c.spare[:len(c.spare)-1]
-	*reused = chunk{first, reused.results[:0], reused.legs[:0]}
-	return reused
 }
 
 // answer fills a chunk with some of a worker's queries, and parks it.

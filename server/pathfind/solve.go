@@ -94,5 +94,8 @@ func (s *session) answer(q *Query, emit func(*route.Expansion) error) (Result, e
 	if err != nil {
 		return Result{Stats: stats}, err
 	}
+	if q.OmitPath {
+		found.Path.Legs = nil
+	}
 	return Result{Outcome(found.Outcome), found.NoRoom, found.HasPath, found.Partial, found.Cost, found.Steps, found.Turns, Path(found.Path), stats}, nil
 }

@@ -59,6 +59,7 @@ func readQuery(q *pb.Query, options *pb.Options, g pathfind.Grid, goals []pathfi
 		return pathfind.Query{}, nil, &pathfind.Error{Field: field, Problem: invalid.Problem}
 	}
 	query.Algorithm = pathfind.Algorithm(options.GetAlgorithm())
+	query.OmitPath = options.GetPathFormat() == pb.PathFormat_PATH_FORMAT_NONE && !options.GetDraw()
 	return query, goals, nil
 }
 
