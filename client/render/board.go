@@ -17,8 +17,8 @@ type board struct {
 
 // A tile sums up a square of cells.
 type tile struct {
-	walls, margin, open float32 // counts of cells
-	heaviness           float32 // the total over the open ones
+	walls, noRoom, occupied, open float32 // counts of cells
+	heaviness                     float32 // the total over the open ones
 }
 
 func newBoard(width, height, span int) board {
@@ -34,8 +34,8 @@ func (b *board) tileAt(row, col int32) (int, bool) {
 	return int(row)/b.span*b.cols + int(col)/b.span, true
 }
 
-// corner gives the top left cell of a tile.
-func (b *board) corner(i int) (row, col int32) {
+// topLeft gives the top left cell of a tile.
+func (b *board) topLeft(i int) (row, col int32) {
 	return int32(i / b.cols * b.span), int32(i % b.cols * b.span)
 }
 
@@ -49,9 +49,9 @@ func (b *board) shrunk(span int) board {
 	small := newBoard(b.width, b.height, span)
 	small.lightest, small.heaviest = b.lightest, b.heaviest
 	for i, t := range b.tiles {
-		j, _ := small.tileAt(b.corner(i))
+		j, _ := small.tileAt(b.topLeft(i))
 		sum := &small.tiles[j]
-		*sum = tile{sum.walls + t.walls, sum.margin + t.margin, sum.open + t.open, sum.heaviness + t.heaviness}
+		*sum = tile{sum.walls + t.walls, sum.noRoom + t.noRoom, sum.occupied + t.occupied, sum.open + t.open, sum.heaviness + t.heaviness}
 	}
 	return small
 }
@@ -59,7 +59,7 @@ func (b *board) shrunk(span int) board {
 // mostlyClosed tells whether a tile is a wall where there are no shades between.
 func (b *board) mostlyClosed(i int) bool {
 	t := b.tiles[i]
-	return t.walls+t.margin >= t.open
+	return t.walls+t.noRoom+t.occupied >= t.open
 }
 
 // shade places a tile's ground between the lightest (0) and the heaviest (1).
@@ -73,7 +73,7 @@ func (b *board) shade(i int) float64 {
 
 // ground gives a tile's colour when nothing lies on it.
 func (b *board) ground(i int) color.RGBA {
-	return b.withWalls(i, mix(lightGround, heavyGround, b.shade(i)))
+	return b.withObstacles(i, mix(lightGround, heavyGround, b.shade(i)))
 }
 
 // tinted gives a tile's colour under a tint, which lets the terrain show through.
@@ -81,21 +81,26 @@ func (b *board) tinted(i int, tint color.RGBA) color.RGBA {
 	if shade := b.shade(i); shade > 0 {
 		tint = mix(tint, wallColor, 0.3*shade)
 	}
-	return b.withWalls(i, tint)
+	return b.withObstacles(i, tint)
 }
 
-// withWalls darkens a colour by the tile's share of walls, and by a little more
-// than that so that a thin wall still shows on a large map.
-func (b *board) withWalls(i int, c color.RGBA) color.RGBA {
+// withObstacles tints a colour by the tile's share of each kind of closed cell.
+func (b *board) withObstacles(i int, c color.RGBA) color.RGBA {
 	t := b.tiles[i]
-	if t.margin > 0 {
-		c = mix(c, marginColor, inSteps(float64(t.margin/(t.margin+t.open)), 4))
+	if t.noRoom > 0 {
+		c = mix(c, noRoomColor, inSteps(float64(t.noRoom/(t.noRoom+t.open)), 4))
+	}
+	if t.occupied > 0 {
+		c = mix(c, occupiedColor, overstated(t.occupied/(t.occupied+t.noRoom+t.open)))
 	}
 	if t.walls > 0 {
-		c = mix(c, wallColor, inSteps(math.Pow(float64(t.walls/(t.walls+t.margin+t.open)), 0.7), 8))
+		c = mix(c, wallColor, overstated(t.walls/(t.walls+t.occupied+t.noRoom+t.open)))
 	}
 	return c
 }
+
+// overstated raises a small share, so that a thin wall still shows on a large map.
+func overstated(share float32) float64 { return inSteps(math.Pow(float64(share), 0.7), 8) }
 
 // A run is a stretch of tiles in one row.
 type run struct{ row, col, length int }

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/message"
 	"golang.org/x/text/number"
 
+	"example.com/gridpath/client/internal/wording"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -21,18 +22,13 @@ var algorithmNames = map[pb.Algorithm]string{
 	pb.Algorithm_ALGORITHM_BFS:      "BFS",
 }
 
-var failures = map[pb.Outcome]string{
-	pb.Outcome_OUTCOME_START_BLOCKED:        "the start is a wall",
-	pb.Outcome_OUTCOME_GOAL_BLOCKED:         "the goal is a wall",
-	pb.Outcome_OUTCOME_NONE_WITHIN_MAX_COST: "no path within the cost limit",
-	pb.Outcome_OUTCOME_UNREACHABLE:          "no path",
-}
-
 // describe sums up a result in a few words.
 func describe(result *pb.Result) string {
 	var parts []string
-	if failure, ok := failures[result.GetOutcome()]; ok {
-		parts = append(parts, failure)
+	if result.GetOutcome() == pb.Outcome_OUTCOME_UNREACHABLE {
+		parts = append(parts, "no path") // the picture shows why
+	} else if why := wording.WhyNoPath(result, "the cost limit"); why != "" {
+		parts = append(parts, "no path: "+why)
 	}
 	if result != nil && result.Cost != nil {
 		cost := "cost " + formatCost(result.GetCost())
@@ -45,10 +41,7 @@ func describe(result *pb.Result) string {
 }
 
 func count(n int32, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return english.Sprintf("%d %s", n, noun)
+	return english.Sprintf("%d %s", n, wording.Noun(n, noun))
 }
 
 func formatCost(cost float64) string {

@@ -43,7 +43,7 @@ func (f *Field) WritePNG(w io.Writer) error {
 		if math.IsInf(f.costs[i], 1) {
 			return f.board.ground(i)
 		}
-		return f.board.withWalls(i, ramp(f.costs[i]/max(f.highest, math.SmallestNonzeroFloat64)))
+		return f.board.withObstacles(i, ramp(f.costs[i]/max(f.highest, math.SmallestNonzeroFloat64)))
 	}
 	p.addEnds(f.origins, nil)
 	p.caption = count(int32(len(f.origins)), "origin")

@@ -1,8 +1,6 @@
 package render
 
 import (
-	"math"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -31,16 +29,19 @@ func TestMapShowsTheWallsThatRulesMake(t *testing.T) {
 		"no rules":     {nil, ".#..."},
 		"terrain wall": {&pb.Rules{Terrain: []*pb.Terrain{{Value: 5, Wall: true}}}, ".##.."},
 		"flying":       {&pb.Rules{Terrain: []*pb.Terrain{{Value: 0, Weight: proto.Float64(0)}}}, "....."},
-		"blocked":      {&pb.Rules{Blocked: []*pb.Cell{cell(0, 4), cell(7, 7)}}, ".#..#"},
-		"radius":       {&pb.Rules{AgentRadius: 1}, "m#m.."},
+		"blocked":      {&pb.Rules{Blocked: []*pb.Cell{cell(0, 4)}}, ".#..#"},
+		"radius":       {&pb.Rules{AgentRadius: 1}, "m#mmm"},
 		"both":         {&pb.Rules{AgentRadius: 1, Blocked: []*pb.Cell{cell(0, 4)}}, "m#mm#"},
+		"occupied":     {&pb.Rules{Occupied: []*pb.Cell{cell(0, 1), cell(0, 3)}}, ".#.x."},
 	} {
 		m, got := mustMap(t, grid, test.rules), ""
 		for i := range m.tiles {
 			switch m.ground(i) {
 			case wallColor:
 				got += "#"
-			case marginColor:
+			case occupiedColor:
+				got += "x"
+			case noRoomColor:
 				got += "m"
 			default:
 				got += "."
@@ -48,29 +49,6 @@ func TestMapShowsTheWallsThatRulesMake(t *testing.T) {
 		}
 		if got != test.want {
 			t.Errorf("%s: got %s, want %s", name, got, test.want)
-		}
-	}
-}
-
-func TestMarginsMatchTheDefinition(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 300 {
-		width, height := 1+random.IntN(20), 1+random.IntN(20)
-		radius := []float64{0.9, 1, math.Sqrt2, 2.5, math.Sqrt(13), 5, 1024}[random.IntN(7)]
-		values := make([]byte, width*height)
-		for i := range values {
-			values[i] = byte(random.IntN(60))
-		}
-		m := mustMap(t, &pb.Grid{Width: int32(width), Height: int32(height), Cells: values}, &pb.Rules{AgentRadius: radius})
-		for i := range values {
-			want := false
-			for j, value := range values {
-				rows, cols := i/width-j/width, i%width-j%width
-				want = want || value == 0 && math.Sqrt(float64(rows*rows+cols*cols)) <= radius
-			}
-			if got := m.mostlyClosed(i); got != want {
-				t.Fatalf("%d × %d, radius %g: cell %d is closed: %t, want %t", width, height, radius, i, got, want)
-			}
 		}
 	}
 }
@@ -102,14 +80,39 @@ func TestThinWallShowsOnALargeMap(t *testing.T) {
 func TestNewMapNamesWhatIsWrong(t *testing.T) {
 	for want, grid := range map[string]*pb.Grid{
 		"get the stored grid": {Id: "abc"},
-		"0 × 0":               nil,
-		"past the limit":      {Width: 1 << 16, Height: 1 << 16},
-		"3 values":            {Width: 2, Height: 2, Cells: []byte{1, 1, 1}},
-		"row 1 has 'x'":       {Rows: []string{"..", ".x"}},
-		"row 1 is not 2":      {Rows: []string{"..", "."}},
+		"grid: is required":   nil,
+		"the limits are":      {Width: 1 << 16, Height: 1 << 16},
+		"has 3 bytes":         {Width: 2, Height: 2, Cells: []byte{1, 1, 1}},
+		`rows[1]: has "x"`:    {Rows: []string{"..", ".x"}},
+		"rows[1]: has 1 char": {Rows: []string{"..", "."}},
 	} {
 		if _, err := NewMap(grid, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
+	}
+}
+
+func TestAScreenTellsBodiesFromWalls(t *testing.T) {
+	grid := &pb.Grid{Rows: []string{".....", ".....", ".....", "....#"}}
+	for want, rules := range map[string]*pb.Rules{
+		"::::::::::|::x     ::|::    ::::|::::::::##": {AgentRadius: 1, Occupied: []*pb.Cell{cell(1, 1)}},
+		"        ::|        ::|      ::::|::::::::##": {AgentSize: 2},
+	} {
+		if got := strings.Join(NewSearch(mustMap(t, grid, rules), nil).Screen(80, 24, false).Lines(0, nil), "|"); got != want {
+			t.Errorf("%v:\n got %s\nwant %s", rules, got, want)
+		}
+	}
+}
+
+func TestAMarginFadesAwayFromAWall(t *testing.T) {
+	m := mustMap(t, &pb.Grid{Width: 9, Height: 9}, &pb.Rules{Margin: &pb.Margin{Distance: 3, Weight: 5}})
+	const middleRow = 4 * 9
+	for i := middleRow; i < middleRow+3; i++ {
+		if m.ground(i).G >= m.ground(i+1).G {
+			t.Errorf("column %d is %v, and the next is %v", i-middleRow, m.ground(i), m.ground(i+1))
+		}
+	}
+	if got := m.ground(middleRow + 3); got != lightGround {
+		t.Errorf("past the margin, the ground is %v", got)
 	}
 }

@@ -111,7 +111,7 @@ func (p *Posthoc) begin(kind string, row, col, move int32, parent int64) {
 
 func (p *Posthoc) writeStart() {
 	// Mid-grey walls show on Posthoc's light theme and on its dark one.
-	walls := mix(wallColor, marginColor, 0.5)
+	walls := mix(wallColor, noRoomColor, 0.5)
 	fmt.Fprintf(p.out, posthocHeader, hex(walls), hex(frontierColor), hex(ramp(0.5)), hex(pathColor), hex(goalTileColor))
 	p.begin("source", p.query.GetStart().GetRow(), p.query.GetStart().GetCol(), noMove, 0)
 	fmt.Fprint(p.out, ", walls: [")

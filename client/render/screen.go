@@ -88,7 +88,7 @@ func (s *Screen) look(step uint32, i int) look {
 	}
 	switch v, b := s.search.visits[i], s.search.board; {
 	case b.mostlyClosed(i):
-		l.glyph = "##"
+		l.glyph = closedGlyph(b.tiles[i])
 	case v.expanded <= step:
 		l.glyph = ". "
 	case v.discovered <= step:
@@ -97,6 +97,17 @@ func (s *Screen) look(step uint32, i int) look {
 		l.glyph = "~ "
 	}
 	return l
+}
+
+// closedGlyph stands for whichever kind of closed cell a tile has most of.
+func closedGlyph(t tile) string {
+	switch max(t.walls, t.noRoom, t.occupied) {
+	case t.walls:
+		return "##"
+	case t.occupied:
+		return "x "
+	}
+	return "::"
 }
 
 // line draws a row of tiles or, in half blocks, two. It sets a colour only where it changes.

@@ -97,7 +97,7 @@ func (s *Search) shrunk(span int) *Search {
 	small, b := *s, s.board.shrunk(span)
 	small.board, small.visits = &b, unvisited(&b)
 	for i, v := range s.visits {
-		j, _ := b.tileAt(s.board.corner(i))
+		j, _ := b.tileAt(s.board.topLeft(i))
 		first := small.visits[j]
 		small.visits[j] = visit{min(first.discovered, v.discovered), min(first.expanded, v.expanded)}
 	}

@@ -58,7 +58,7 @@ func (f *batchFlags) run(cmd *cobra.Command, mapName, queriesName string) (err e
 	if err != nil {
 		return err
 	}
-	terms, err := f.terms.build(j.units)
+	terms, err := f.terms.build(j)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (f *batchFlags) answer(cmd *cobra.Command, w io.Writer, j *job, list *query
 		if f.result.json {
 			return printResultJSON(w, j.units, result)
 		}
-		names, values := f.columns(j.units, list.lines[index], result)
+		names, values := f.columns(j, list.lines[index], result)
 		if index == 0 {
 			_ = table.Write(names) // the next write reports the same error
 		}
@@ -95,7 +95,7 @@ func (f *batchFlags) answer(cmd *cobra.Command, w io.Writer, j *job, list *query
 }
 
 // columns lays a result out as a row of CSV.
-func (f *batchFlags) columns(u units, line int, result *pb.Result) (names, values []string) {
+func (f *batchFlags) columns(j *job, line int, result *pb.Result) (names, values []string) {
 	add := func(name string, value any) { names, values = append(names, name), append(values, fmt.Sprint(value)) }
 	add("line", line)
 	add("outcome", enumName(result.GetOutcome()))
@@ -104,12 +104,15 @@ func (f *batchFlags) columns(u units, line int, result *pb.Result) (names, value
 	add("steps", result.GetSteps())
 	add("turns", result.GetTurns())
 	if f.result.pathFormat != 0 {
-		add("path", listPath(u, result.GetPath(), false))
+		add("path", listPath(j.units, result.GetPath(), false))
 	}
 	if stats := result.GetStats(); f.result.stats {
 		add("engine", printable(stats.GetEngine()))
 		add("expanded", stats.GetExpanded())
 		add("seconds", formatNumber(stats.GetDuration().AsDuration().Seconds()))
+	}
+	if j.hasBody() {
+		add("no_room", result.GetNoRoom())
 	}
 	return names, values
 }

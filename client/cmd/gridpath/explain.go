@@ -12,6 +12,7 @@ import (
 
 	"example.com/gridpath/client"
 	"example.com/gridpath/client/mapfile"
+	"example.com/gridpath/server/pathfind"
 )
 
 // explain words an error in terms of the command line.
@@ -19,6 +20,9 @@ func explain(cmd *cobra.Command, err error) string {
 	message := err.Error()
 	if failure, ok := errors.AsType[*client.Error](err); ok {
 		return strings.Replace(message, failure.Error(), explainCall(cmd, failure), 1)
+	}
+	if fault, ok := errors.AsType[*pathfind.Error](err); ok {
+		return blameFlag(cmd, fault.Field, fault.Error())
 	}
 	wall, isAboutWall := errors.AsType[*mapfile.WallError](err)
 	switch {
@@ -39,11 +43,7 @@ func explainCall(cmd *cobra.Command, failure *client.Error) string {
 	message := failure.Message
 	switch address := cmd.Flag("addr").Value.String(); {
 	case failure.Code == codes.InvalidArgument:
-		for _, flag := range flagsOfField(failure.Field) {
-			if cmd.Flags().Changed(flag) {
-				return "--" + flag + ": " + message
-			}
-		}
+		return blameFlag(cmd, failure.Field, message)
 	case failure.Code == codes.Unauthenticated:
 		return message + "\nGive a token with --token-file or $GRIDPATH_TOKEN."
 	case failure.Code == codes.DeadlineExceeded:
@@ -54,14 +54,25 @@ func explainCall(cmd *cobra.Command, failure *client.Error) string {
 	return message
 }
 
+// blameFlag starts a message about a field with the flag that set it, if one did.
+func blameFlag(cmd *cobra.Command, field, message string) string {
+	for _, flag := range flagsOfField(field) {
+		if cmd.Flags().Changed(flag) {
+			return "--" + flag + ": " + message
+		}
+	}
+	return message
+}
+
 // fieldName picks "step_cost" out of "rules.step_cost", and "moves" out of "rules.moves[2].cost".
-var fieldName = regexp.MustCompile(`^(?:(?:rules|query|options)\.)?(?:turns\.)?(\w+)`)
+var fieldName = regexp.MustCompile(`^(?:(?:rules|query|options)\.)?(?:turns\.|margin\.)?(\w+)`)
 
 // renamedFields are those whose flag is not the field's own name.
 var renamedFields = map[string][]string{
 	"start": {"from"}, "sources": {"from"}, "origins": {"from", "to"},
 	"goal": {"to"}, "goals": {"to"}, "targets": {"to"},
-	"move_set": {"moves"}, "moves": {"move"}, "agent_radius": {"radius"},
+	"move_set": {"moves"}, "moves": {"move"},
+	"agent_radius": {"radius"}, "agent_size": {"size"}, "distance": {"margin"}, "weight": {"margin-weight"},
 	"cost": {"turn-cost"}, "cost_per90": {"turn-cost-per-90"},
 }
 
@@ -79,4 +90,12 @@ func flagsOfField(path string) []string {
 		return slices.Concat(flags, []string{"rules"})
 	}
 	return flags
+}
+
+// inFlag blames a flag for err, unless that is nil.
+func inFlag(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("--%s: %w", name, err)
 }

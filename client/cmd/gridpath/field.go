@@ -114,7 +114,8 @@ func solveField(cmd *cobra.Command, j *job, request *pb.SolveFieldRequest, use f
 		}
 		bar.add(len(band.GetCosts()))
 	}
-	return nil
+	bar.stop()
+	return j.warnOfNoRoom(cmd, request.GetOrigins())
 }
 
 func writeHeatMap(cmd *cobra.Command, w io.Writer, j *job, request *pb.SolveFieldRequest) error {

@@ -22,7 +22,7 @@ type jobFlags struct {
 
 func (f *jobFlags) addTo(cmd *cobra.Command) {
 	f.rules.addTo(cmd)
-	cmd.Flags().BoolVar(&f.metres, "metres", false, "on a ROS map, give and get places as X,Y, and the radius and costs, in metres")
+	cmd.Flags().BoolVar(&f.metres, "metres", false, "on a ROS map, give and get places as X,Y, and lengths and costs, in metres")
 	f.maps.addTo(cmd)
 }
 

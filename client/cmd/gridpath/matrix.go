@@ -76,6 +76,9 @@ func (f *matrixFlags) run(cmd *cobra.Command, name string) error {
 			if err := m.solve(cmd, j, f.maxCost); err != nil {
 				return err
 			}
+			if err := j.warnOfNoRoom(cmd, slices.Concat(m.sources, m.targets)); err != nil {
+				return err
+			}
 			if asJSON {
 				return m.writeJSON(w, j.units)
 			}

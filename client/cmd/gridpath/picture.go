@@ -47,7 +47,7 @@ func (j *job) ground(ctx context.Context) (*render.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return render.NewMap(grid, j.rules)
+	return render.NewMapContext(ctx, grid, j.rules)
 }
 
 // askForPicture changes options to get every cell of the path, and a drawing in

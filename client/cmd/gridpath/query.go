@@ -37,6 +37,7 @@ func (f *endFlags) cells(j *job, most int) (from, to []*pb.Cell, err error) {
 // termFlags are the parts of a query other than its ends.
 type termFlags struct {
 	startHeading, goalHeading string
+	snap                      string
 	maxCost                   *float64
 	closest                   bool
 }
@@ -47,6 +48,7 @@ func (f *termFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.goalHeading, "goal-heading", "", "the `HEADING` to face at the goal")
 	addMaxCostFlag(cmd, &f.maxCost)
 	flags.BoolVar(&f.closest, "closest", false, "if there is no path, go as near to the goal as possible")
+	flags.StringVar(&f.snap, "snap", "", "if the start is blocked, begin at the nearest open cell within this `LENGTH`")
 }
 
 func addMaxCostFlag(cmd *cobra.Command, maxCost **float64) {
@@ -54,19 +56,22 @@ func addMaxCostFlag(cmd *cobra.Command, maxCost **float64) {
 }
 
 // build returns a query with no ends.
-func (f *termFlags) build(u units) (query *pb.Query, err error) {
+func (f *termFlags) build(j *job) (query *pb.Query, err error) {
 	query = &pb.Query{MaxCost: f.maxCost, Closest: f.closest}
 	if f.startHeading != "" {
-		if query.StartHeading, err = u.parseHeading(f.startHeading); err != nil {
+		if query.StartHeading, err = j.units.parseHeading(f.startHeading); err != nil {
 			return nil, fmt.Errorf("--start-heading: %w", err)
 		}
 	}
 	if f.goalHeading != "" {
-		if query.GoalHeading, err = u.parseHeading(f.goalHeading); err != nil {
+		if query.GoalHeading, err = j.units.parseHeading(f.goalHeading); err != nil {
 			return nil, fmt.Errorf("--goal-heading: %w", err)
 		}
 	}
-	return query, nil
+	if f.snap != "" {
+		query.Snap, err = j.units.parseDistance(f.snap, j.source)
+	}
+	return query, inFlag("snap", err)
 }
 
 // queryFlags make one query.
@@ -92,7 +97,7 @@ func (f *queryFlags) build(j *job) (*pb.Query, error) {
 	case len(goals) == 0:
 		return nil, errors.New("there is no goal: give --to, or mark it G in a text map")
 	}
-	terms, err := f.terms.build(j.units)
+	terms, err := f.terms.build(j)
 	if err != nil {
 		return nil, err
 	}
@@ -104,6 +109,7 @@ func withTerms(query, terms *pb.Query) *pb.Query {
 	query.StartHeading = cmp.Or(query.StartHeading, terms.StartHeading)
 	query.GoalHeading = cmp.Or(query.GoalHeading, terms.GoalHeading)
 	query.MaxCost = cmp.Or(query.MaxCost, terms.MaxCost)
+	query.Snap = cmp.Or(query.Snap, terms.Snap)
 	query.Closest = query.Closest || terms.Closest
 	return query
 }

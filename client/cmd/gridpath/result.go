@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/gridpath/client/internal/wording"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -54,7 +55,7 @@ func (f *resultFlags) options(cmd *cobra.Command, j *job) (*pb.Options, error) {
 }
 
 // print writes a result, and returns errNo if it did not reach a goal.
-func (f *resultFlags) print(w io.Writer, u units, result *pb.Result) error {
+func (f *resultFlags) print(w io.Writer, u units, request *pb.SolveRequest, result *pb.Result) error {
 	if f.json {
 		return cmp.Or(printResultJSON(w, u, result), verdict(result))
 	}
@@ -63,6 +64,9 @@ func (f *resultFlags) print(w io.Writer, u units, result *pb.Result) error {
 		fmt.Fprintln(&text, strings.TrimSuffix(drawing, "\n"))
 	}
 	fmt.Fprintln(&text, summarise(result))
+	if advice := advise(u, request, result); advice != "" {
+		fmt.Fprintln(&text, advice)
+	}
 	if path := result.GetPath(); len(path) > 0 {
 		fmt.Fprintln(&text, "path", listPath(u, path, f.pathFormat == 0))
 	}
@@ -80,19 +84,12 @@ func verdict(result *pb.Result) error {
 	return nil
 }
 
-var whyNoPath = map[pb.Outcome]string{
-	pb.Outcome_OUTCOME_START_BLOCKED:        "the start is blocked",
-	pb.Outcome_OUTCOME_GOAL_BLOCKED:         "the goal is blocked",
-	pb.Outcome_OUTCOME_NONE_WITHIN_MAX_COST: "none is within --max-cost",
-	pb.Outcome_OUTCOME_UNREACHABLE:          "the goal is unreachable",
-}
-
 func summarise(result *pb.Result) string {
 	measures := fmt.Sprintf("cost %s, %s, %s", formatNumber(result.GetCost()), count(result.GetSteps(), "step"), count(result.GetTurns(), "turn"))
 	if result.GetOutcome() == pb.Outcome_OUTCOME_FOUND {
 		return measures
 	}
-	refusal := "no path: " + whyNoPath[result.GetOutcome()]
+	refusal := "no path: " + wording.WhyNoPath(result, "--max-cost")
 	if result.GetPartial() {
 		return refusal + "\nclosest: " + measures
 	}

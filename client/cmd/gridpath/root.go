@@ -18,7 +18,9 @@ open board. A file is a text grid ("." open, "#" a wall, S the start, G or E a g
 CSV, TSV or JSON rows of weights, a Moving AI .map, an image, or a ROS map's YAML.
 
 A cell is ROW,COL, from 0 at the top left. A flag that takes several can be repeated,
-or given @FILE with one cell a line. S and G stand for the cells that MAP marks.`
+or given @FILE with one cell a line. S and G stand for the cells that MAP marks.
+
+A LENGTH is in cells. On a ROS map it needs a unit, as in 0.2m or 4cells, or --metres.`
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{

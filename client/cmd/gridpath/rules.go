@@ -20,8 +20,10 @@ type ruleFlags struct {
 	file                              string
 	moveSet                           pb.MoveSet
 	corners                           pb.Corners
-	moves, terrain, blocked           []string
-	stepCost, radius                  *float64
+	moves, terrain                    []string
+	blocked, occupied                 []string
+	body                              bodyFlags
+	stepCost                          *float64
 	turnCost, turnCostPer90, maxAngle *float64
 }
 
@@ -36,7 +38,8 @@ func (f *ruleFlags) addTo(cmd *cobra.Command) {
 	flags.Var(optionalFloat{&f.turnCostPer90}, "turn-cost-per-90", "add this for every 90° turned")
 	flags.Var(optionalFloat{&f.maxAngle}, "max-angle", "forbid turns of more than these `DEGREES` (default 180)")
 	flags.StringArrayVar(&f.blocked, "blocked", nil, "make walls of these `CELLS`")
-	flags.Var(optionalFloat{&f.radius}, "radius", "keep more than this far from the centre of any wall")
+	flags.StringArrayVar(&f.occupied, "occupied", nil, "let no move enter these `CELLS`, such as other units'; a path may start on one")
+	f.body.addTo(cmd)
 	flags.StringVar(&f.file, "rules", "", "start from the API's Rules in this JSON `FILE`; the flags above override it")
 }
 
@@ -58,14 +61,19 @@ func (f *ruleFlags) build(m *mapfile.Map, u units) (*pb.Rules, error) {
 			return nil, err
 		}
 	}
+	if f.occupied != nil {
+		if rules.Occupied, err = u.parseCells("occupied", f.occupied, m, mapfile.MaxListCells); err != nil {
+			return nil, err
+		}
+	}
+	if err := f.body.apply(rules, m, u); err != nil {
+		return nil, err
+	}
 	if turns := rules.Turns; turns != nil { // a file's are in cells, and the flags' in u
 		turns.Cost, turns.CostPer90 = u.cost(turns.Cost), u.cost(turns.CostPer90)
 	}
 	f.setNumbers(rules)
 	if u.frame != nil {
-		if f.radius != nil {
-			rules.AgentRadius = u.frame.Cells(*f.radius)
-		}
 		rules.StepCost = new(u.cost(*cmp.Or(rules.StepCost, new(1.0))))
 	}
 	return rules, nil
@@ -99,7 +107,6 @@ func (f *ruleFlags) setMoves(rules *pb.Rules) (err error) {
 
 func (f *ruleFlags) setNumbers(rules *pb.Rules) {
 	rules.StepCost = cmp.Or(f.stepCost, rules.StepCost)
-	rules.AgentRadius = *cmp.Or(f.radius, &rules.AgentRadius)
 	turns := cmp.Or(rules.Turns, &pb.Turns{})
 	turns.Cost = *cmp.Or(f.turnCost, &turns.Cost)
 	turns.CostPer90 = *cmp.Or(f.turnCostPer90, &turns.CostPer90)
@@ -114,7 +121,7 @@ func parseEach[T any](flag string, texts []string, parse func(string) (T, error)
 	for i, text := range texts {
 		var err error
 		if values[i], err = parse(text); err != nil {
-			return nil, fmt.Errorf("--%s: %w", flag, err)
+			return nil, inFlag(flag, err)
 		}
 	}
 	return values, nil

@@ -58,7 +58,7 @@ func newSolveCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return flags.result.print(cmd.OutOrStdout(), j.units, result)
+				return flags.result.print(cmd.OutOrStdout(), j.units, request, result)
 			})
 		},
 	}

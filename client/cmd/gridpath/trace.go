@@ -37,7 +37,7 @@ the lines are one {"started"}, an {"expansion"} for each state, and one {"result
 				case flags.result.json:
 					return verdict(result)
 				}
-				return flags.result.print(cmd.OutOrStdout(), j.units, result)
+				return flags.result.print(cmd.OutOrStdout(), j.units, request, result)
 			})
 		},
 	}

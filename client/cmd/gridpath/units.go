@@ -31,11 +31,11 @@ func (u units) axes(prefix string) []string {
 }
 
 // cost converts from cells. In metres, a cell of plain ground costs its length.
-func (u units) cost(inCells float64) float64 {
+func (u units) cost(cost float64) float64 {
 	if u.frame == nil {
-		return inCells
+		return cost
 	}
-	return inCells * u.frame.Resolution
+	return cost * u.frame.Resolution
 }
 
 func (u units) cellAt(first, second float64) (*pb.Cell, error) {

@@ -10,6 +10,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"example.com/gridpath/client/internal/wording"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -131,8 +132,5 @@ func formatNumber(number float64) string {
 
 // count writes "1 step" or "2 steps".
 func count[N int | int32 | uint32](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%d %s", n, wording.Noun(n, noun))
 }

@@ -40,7 +40,7 @@ the first and last open cells.
 ` + mapHelp,
 		Example: `  gridpath view
   gridpath view arena.map --from 11,1 --to 45,47 --moves octile
-  gridpath view office.yaml --moves octile --radius 4 --no-browser --port 8080`,
+  gridpath view office.yaml --moves octile --radius 0.2m --no-browser --port 8080`,
 		Args: needsArgs(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request, err := flags.request(cmd, args)
@@ -67,7 +67,7 @@ func (f *viewFlags) request(cmd *cobra.Command, args []string) (*pb.TraceRequest
 	if err != nil {
 		return nil, err
 	}
-	query, err := f.query.terms.build(j.units)
+	query, err := f.query.terms.build(j)
 	if err != nil {
 		return nil, err
 	}
