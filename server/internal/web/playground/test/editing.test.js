@@ -91,7 +91,7 @@ test("maps load as people save them", async (t) => {
     ["weights.csv", "1, 5,1\n0,0,1\n", "Cost 7"],
     ["numpy.txt", "1.0e+00 2.0e+01\n", "Cost 20"],
     ["rows.json", "[\n[1,9],\n[2,1]]", "Cost 3"],
-    ["arena.map", "type octile\nheight 2\nwidth 3\nmap\nT..\nT..", "Cost 1.41"],
+    ["arena.map", "type octile\nheight 2\nwidth 3\nmap\nT..\nT..", "Cost 2"],
   ]) {
     await load(page, name, text);
     await expectVerdict(page, verdict);

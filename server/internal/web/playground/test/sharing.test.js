@@ -88,7 +88,20 @@ test("a server that has gone is reported", async (t) => {
 test("gridpath view loads a 512 × 512 map with its ends and rules", async (t) => {
   const rows = Array.from({ length: 512 }, (_, row) => (row === 100 ? `${"T".repeat(511)}.` : ".".repeat(512)));
   const map = tempFile("wall.map", `type octile\nheight 512\nwidth 512\nmap\n${rows.join("\n")}\n`);
-  const page = await openPage(t, await startView(map, "--from", "99,0", "--to", "101,0", "--step-cost", "2"));
+  const page = await openPage(t, await startView(map, "--from", "99,0", "--to", "101,0", "--moves", "octile", "--step-cost", "2"));
   await expectVerdict(page, "Cost 2,048"); // 511 out, 2 through the gap and 511 back
   assert.equal(await page.getByLabel("Move set").inputValue(), "MOVE_SET_OCTILE");
+});
+
+test("a body, a margin, occupied cells and a snap reach the server from gridpath view, and come back in a link", async (t) => {
+  const flags = ["6x5", "--from", "4,0", "--to", "3,4", "--size", "2", "--margin", "1", "--margin-weight", "2", "--occupied", "3,2", "--snap", "1"];
+  const { cost } = JSON.parse(execFileSync("gridpath", ["solve", ...flags, "--json"], { encoding: "utf8" }));
+  const page = await openPage(t, await startView(...flags));
+  await expectVerdict(page, `Cost ${cost}`);
+  await expectText(page, "#overrides", /1 occupied cell/);
+  const { rules, query } = requestOf(await copied(page, "Copy link"));
+  assert.deepEqual(rules, { agentSize: 2, margin: { distance: 1, weight: 2 }, occupied: [{ row: 3, col: 2 }] });
+  assert.equal(query.snap, 1);
+  await page.getByLabel("Snap start within").fill("");
+  await expectVerdict(page, "The start is blocked, as the agent does not fit there");
 });

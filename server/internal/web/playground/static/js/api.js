@@ -6,7 +6,7 @@
  * @typedef {Cell & {move: number, cost: number}} Discovery
  * @typedef {Cell & {move?: number, cost: number, estimate: number, parentStep: number,
  *   frontierSize: number, discovered: Discovery[]}} Expansion
- * @typedef {{outcome: string, partial: boolean, cost?: number, steps: number, turns: number,
+ * @typedef {{outcome: string, partial: boolean, noRoom?: boolean, cost?: number, steps: number, turns: number,
  *   path: Cell[], stats: {expanded: number}}} Result
  * @typedef {{started?: {moves: Offset[]}, batch?: {expansions: Expansion[]}, result?: Result}} TraceResponse
  * @typedef {{grid: {width: number, height: number, cells: string}, firstRow: number, totalHeight: number}} GridBand

@@ -36,7 +36,10 @@ export function inspect({ scene, step, pointed }, recordings, playing) {
 function describeGround({ board, rules }, cell) {
   const weight = weights(rules)[board.cells[indexOf(board, cell)]];
   const isWall = weight === Infinity || rules.blocked.some((blocked) => sameCell(blocked, cell));
-  return isWall ? "wall" : `weight ${formatCost(weight)}`;
+  if (isWall) return "wall";
+  if (rules.occupied.some((occupied) => sameCell(occupied, cell))) return "occupied";
+  const bodyAddsWeight = rules.agentSize > 1 || rules.margin.distance * rules.margin.weight > 0;
+  return `${bodyAddsWeight ? "ground of " : ""}weight ${formatCost(weight)}`;
 }
 
 /** @type {(recording: Recording, cell: Cell, step: number) => HTMLElement} */

@@ -47,6 +47,8 @@ export class GroundLayer extends Bitmap {
       return pixel(theme.lightTerrain, theme.heavyTerrain, 1 - 1 / Math.sqrt(weight));
     });
     for (let i = 0; i < board.cells.length; i++) this.pixels[i] = palette[board.cells[i]];
+    const occupied = pixel(theme.ground, theme.wall, 0.5);
+    for (const cell of rules.occupied) this.pixels[indexOf(board, cell)] = occupied;
     const wall = pixel(theme.wall);
     for (const cell of rules.blocked) this.pixels[indexOf(board, cell)] = wall;
     this.commit();

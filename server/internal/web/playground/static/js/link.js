@@ -81,6 +81,7 @@ function readRules(json, board) {
   const defaults = defaultRules();
   const given = { ...defaults, ...record(json, "rules", Object.keys(defaults)) };
   const turns = { ...defaults.turns, ...record(given.turns, "rules.turns", Object.keys(defaults.turns)) };
+  const margin = { ...defaults.margin, ...record(given.margin, "rules.margin", Object.keys(defaults.margin)) };
   const moves = list(given.moves, "rules.moves", (item, path) => {
     const { cost, clear, ...step } = record(item, path, ["dRow", "dCol", "cost", "clear"]);
     return { ...offset(step, path), cost: optional(cost, path, number), clear: list(clear, path, offset) };
@@ -97,7 +98,10 @@ function readRules(json, board) {
     },
     terrain: list(given.terrain, "rules.terrain", readTerrain),
     blocked: list(given.blocked, "rules.blocked", cellOn(board)),
+    occupied: list(given.occupied, "rules.occupied", cellOn(board)),
     agentRadius: number(given.agentRadius, "rules.agentRadius"),
+    agentSize: integer(given.agentSize, "rules.agentSize"),
+    margin: { distance: number(margin.distance, "rules.margin.distance"), weight: number(margin.weight, "rules.margin.weight") },
   };
 }
 
@@ -111,7 +115,7 @@ function readTerrain(json, path) {
 
 /** @type {(json: unknown, board: Board, rules: Rules) => Query} */
 function readQuery(json, board, rules) {
-  const query = record(json, "query", ["start", "goal", "goals", "startHeading", "goalHeading", "maxCost", "closest"]);
+  const query = record(json, "query", ["start", "goal", "goals", "startHeading", "goalHeading", "maxCost", "closest", "snap"]);
   const cell = cellOn(board);
   return {
     ...queryBetween(board, rules, {
@@ -122,6 +126,7 @@ function readQuery(json, board, rules) {
     goalHeading: optional(query.goalHeading, "query.goalHeading", offset),
     maxCost: optional(query.maxCost, "query.maxCost", number),
     closest: query.closest === true,
+    snap: optional(query.snap, "query.snap", number),
   };
 }
 

@@ -125,8 +125,8 @@ function edited() {
  * Swaps the board, and keeps the rules that are not about particular cells.
  * @param {MapFile} map
  */
-function openMap({ board, moveSet, ...ends }) {
-  const rules = { ...scene.rules, terrain: [], blocked: [], ...(moveSet && { moveSet, moves: [] }) };
+function openMap({ board, ...ends }) {
+  const rules = { ...scene.rules, terrain: [], blocked: [], occupied: [] };
   leaveFor({ ...scene, board, rules, query: queryBetween(board, rules, ends) }, OWN_STORY);
 }
 

@@ -2,10 +2,10 @@
 
 import { OPEN, WALL, openBoard } from "./scene.js";
 
-/** @import { Board, Cell, MoveSet } from "./scene.js" */
+/** @import { Board, Cell } from "./scene.js" */
 
 /**
- * @typedef {{board: Board, start?: Cell, goals?: Cell[], moveSet?: MoveSet}} MapFile
+ * @typedef {{board: Board, start?: Cell, goals?: Cell[]}} MapFile
  * @typedef {{line: number, text: string}} Line
  */
 
@@ -65,7 +65,7 @@ function parseMovingAI(text) {
   if (board.width !== Number(header.width) || board.height !== Number(header.height)) {
     throw new Error(`its rows make ${board.width} × ${board.height} cells, which is not what its header says.`);
   }
-  return { board, moveSet: "MOVE_SET_OCTILE" };
+  return { board };
 }
 
 /** @type {(text: string) => Board} */

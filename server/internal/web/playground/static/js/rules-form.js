@@ -33,6 +33,12 @@ const turn = (name, whenEmpty) => ({
   set: ({ rules }, value) => (rules.turns[name] = Number(value || whenEmpty)),
 });
 
+/** @type {(name: "distance" | "weight") => Binding} */
+const margin = (name) => ({
+  get: ({ rules }) => rules.margin[name],
+  set: ({ rules }, value) => (rules.margin = { ...rules.margin, [name]: Number(value) }),
+});
+
 /** @type {Record<string, Binding>} */
 const BINDINGS = {
   algorithm: {
@@ -57,6 +63,10 @@ const BINDINGS = {
   corners: { get: ({ rules }) => rules.corners, set: ({ rules }, value) => (rules.corners = value) },
   stepCost: { get: ({ rules }) => rules.stepCost, set: ({ rules }, value) => (rules.stepCost = Number(value || 1)) },
   agentRadius: { get: ({ rules }) => rules.agentRadius, set: ({ rules }, value) => (rules.agentRadius = Number(value)) },
+  agentSize: { get: ({ rules }) => rules.agentSize, set: ({ rules }, value) => (rules.agentSize = Number(value)) },
+  marginDistance: margin("distance"),
+  marginWeight: margin("weight"),
+  snap: { get: ({ query }) => query.snap, set: ({ query }, value) => (query.snap = value ? Number(value) : undefined) },
   turnCost: turn("cost", 0),
   costPer90: turn("costPer90", 0),
   maxAngle: turn("maxAngle", 180),
@@ -80,7 +90,7 @@ export class RulesForm {
     };
     this.#pad = new MovePad((offset) => edit(({ rules }) => Object.assign(rules, { moves: toggled(rules, offset), moveSet: undefined })));
     find("#overrides button", HTMLButtonElement).addEventListener("click", () => {
-      edit(({ rules }) => Object.assign(rules, { terrain: [], blocked: [] }));
+      edit(({ rules }) => Object.assign(rules, { terrain: [], blocked: [], occupied: [] }));
     });
     this.#form.addEventListener("submit", (event) => event.preventDefault());
     for (const [name, { set }] of Object.entries(BINDINGS)) {
@@ -109,7 +119,8 @@ export class RulesForm {
     for (const name of Object.keys(BINDINGS)) this.#fill(name, scene);
     this.#showDependents(scene);
     const { query, rules } = scene;
-    if (query.maxCost !== undefined || query.closest || rules.agentRadius > 0) find("details", HTMLDetailsElement, this.#form).open = true;
+    const limits = [query.maxCost !== undefined, query.closest, query.snap, rules.agentRadius, rules.agentSize, rules.margin.distance];
+    if (limits.some(Boolean)) find("details", HTMLDetailsElement, this.#form).open = true;
   }
 
   /**
@@ -134,8 +145,9 @@ export class RulesForm {
     this.#pad.show(rules);
     find("#corners", HTMLElement).hidden = !hasCorners(rules);
     find("#custom", HTMLElement).hidden = rules.moveSet !== undefined;
-    find("#overrides", HTMLElement).hidden = rules.terrain.length + rules.blocked.length === 0;
+    find("#overrides", HTMLElement).hidden = rules.terrain.length + rules.blocked.length + rules.occupied.length === 0;
     const overrides = [plural(rules.terrain.length, "repriced value"), plural(rules.blocked.length, "blocked cell")];
+    if (rules.occupied.length) overrides.push(plural(rules.occupied.length, "occupied cell"));
     setText(find("#overrides span", HTMLElement), overrides.join(", "));
   }
 }

@@ -16,7 +16,10 @@
  * @property {{cost: number, costPer90: number, maxAngle: number}} turns
  * @property {{value: number, weight?: number, wall?: boolean}[]} terrain
  * @property {Cell[]} blocked
+ * @property {Cell[]} occupied
  * @property {number} agentRadius
+ * @property {number} agentSize
+ * @property {{distance: number, weight: number}} margin
  *
  * @typedef {object} Query
  * @property {Cell} start
@@ -25,6 +28,7 @@
  * @property {Offset} [goalHeading]
  * @property {number} [maxCost]
  * @property {boolean} [closest]
+ * @property {number} [snap]
  *
  * @typedef {{board: Board, rules: Rules, query: Query, algorithms: Algorithm[]}} Scene
  */
@@ -61,7 +65,10 @@ export function defaultRules() {
     turns: { cost: 0, costPer90: 0, maxAngle: 180 },
     terrain: [],
     blocked: [],
+    occupied: [],
     agentRadius: 0,
+    agentSize: 0,
+    margin: { distance: 0, weight: 0 },
   };
 }
 

@@ -51,9 +51,10 @@ const MISSES = {
 };
 
 /** @param {Result} result */
-export function verdict({ outcome, cost }) {
-  if (cost === undefined) return MISSES[outcome];
-  return outcome === "OUTCOME_FOUND" ? `Cost ${formatCost(cost)}` : `${MISSES[outcome]}; closest for ${formatCost(cost)}`;
+export function verdict({ outcome, cost, noRoom }) {
+  const miss = MISSES[outcome] + (noRoom ? ", as the agent does not fit there" : "");
+  if (cost === undefined) return miss;
+  return outcome === "OUTCOME_FOUND" ? `Cost ${formatCost(cost)}` : `${miss}; closest for ${formatCost(cost)}`;
 }
 
 /**
