@@ -19,7 +19,7 @@ test("walls and terrain are painted, and the ends dragged", async (t) => {
   await expectVerdict(page, "Cost 10");
   await drag(page, grid, [4, 3], [4, 3]);
   await expectVerdict(page, "No path");
-  await page.getByLabel("Weight").fill("3");
+  await page.getByRole("spinbutton", { name: "Weight", exact: true }).fill("3");
   await drag(page, grid, [2, 3], [2, 3]);
   await expectVerdict(page, "Cost 8");
   await drag(page, grid, [2, 6], [0, 1]);

@@ -75,5 +75,7 @@ test("the board follows the colour scheme", async (t) => {
   await expectVerdict(page, /^Cost/);
   const light = await picture(page);
   await page.emulateMedia({ colorScheme: "dark" });
+  // The page hears of the change in one frame, and repaints by the next.
+  await page.evaluate(() => new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame)));
   assert.notEqual(await picture(page), light);
 });
