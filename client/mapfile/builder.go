@@ -5,13 +5,28 @@ import (
 	"iter"
 	"maps"
 	"strconv"
+	"unicode/utf8"
 
 	"example.com/gridpath/client"
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/pathfind"
 )
 
-// commonSymbols holds in every format that has no symbols of its own.
-var commonSymbols = map[string]int32{".": 1, "#": 0, "@": 0, "S": 1, "G": 1, "E": 1}
+// commonSymbols holds in every format that has no symbols of its own. It is the
+// API's legend, and the marks.
+var commonSymbols = asciiSymbols(pathfind.Legend{'S': 1, 'G': 1, 'E': 1})
+
+// asciiSymbols spells a legend out, with the characters that it knows by default.
+// The keys are strings, because a table's entry may be a word.
+func asciiSymbols(legend pathfind.Legend) map[string]int32 {
+	symbols := map[string]int32{}
+	for char := range rune(utf8.RuneSelf) {
+		if value, known := legend.Value(char); known {
+			symbols[string(char)] = int32(value)
+		}
+	}
+	return symbols
+}
 
 // A builder collects the cells of a text format, and is the one place that
 // decides what a symbol or a number means.

@@ -14,16 +14,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/pathfind"
 )
 
 // The API's limits on a grid, which every reader enforces before it allocates.
 const (
-	MaxCells = 1 << 28
-	MaxSide  = 1 << 16
+	MaxCells = pathfind.MaxGridCells
+	MaxSide  = pathfind.MaxGridSide
 )
 
 // MaxListCells is the API's limit on a list of cells, such as goals.
@@ -125,7 +127,8 @@ func read(source io.Reader, path string, options Options) (*Map, error) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
-		if format, err = detectFormat(head, path); err != nil {
+		format, err = detectFormat(head, path)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -172,12 +175,12 @@ func (o Options) check(format Format) error {
 }
 
 // CheckSize refuses a grid that is empty or past the limits. It takes int64s so
-// that their product cannot overflow unnoticed.
+// that a size from a file cannot wrap round on the way.
 func CheckSize(width, height int64) error {
 	switch {
 	case width < 1 || height < 1:
 		return errors.New("the map has no cells")
-	case width > MaxSide || height > MaxSide || width*height > MaxCells:
+	case pathfind.CheckSize(int(min(width, math.MaxInt32)), int(min(height, math.MaxInt32))) != nil:
 		return fmt.Errorf("a map of %d × %d is past the limit of %d cells, and %d on a side", width, height, MaxCells, MaxSide)
 	}
 	return nil

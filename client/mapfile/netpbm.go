@@ -47,7 +47,8 @@ func decodeNetpbm(r io.Reader) (image.Image, error) {
 	var samples []byte
 	for row := 0; row < p.height && p.width > 0; row++ {
 		for col := range p.width {
-			if samples, err = p.appendPixel(samples, col); err != nil {
+			samples, err = p.appendPixel(samples, col)
+			if err != nil {
 				return nil, fmt.Errorf("netpbm: pixel %d of %d: %w", int64(row)*int64(p.width)+int64(col)+1, int64(p.width)*int64(p.height), cutShort(err))
 			}
 		}

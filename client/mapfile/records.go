@@ -123,7 +123,8 @@ func (s *splitter) split(line Line) record {
 }
 
 func separatorOf(line string) rune {
-	switch line = quotedText.ReplaceAllString(strings.TrimSpace(line), `""`); {
+	line = quotedText.ReplaceAllString(strings.TrimSpace(line), `""`)
+	switch {
 	case strings.Contains(line, ";"):
 		return ';'
 	case strings.Contains(line, "\t") && !strings.Contains(line, ",\t"):

@@ -92,7 +92,8 @@ func parseProblem(fields []string) (Problem, error) {
 	var numbers [len(names)]int
 	for i, name := range names {
 		var err error
-		if numbers[i], err = parseCount(name, fields[first+i]); err != nil {
+		numbers[i], err = parseCount(name, fields[first+i])
+		if err != nil {
 			return Problem{}, err
 		}
 	}

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
-	"math"
 
 	"github.com/spf13/cobra"
 
+	"example.com/gridpath/client/internal/batch"
+	"example.com/gridpath/client/internal/job"
+	"example.com/gridpath/client/internal/outfile"
+	"example.com/gridpath/client/internal/report"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -48,7 +50,8 @@ func (f *batchFlags) run(cmd *cobra.Command, mapName, queriesName string) (err e
 	if mapName == "-" && queriesName == "-" {
 		return errors.New("MAP and QUERIES cannot both be standard input")
 	}
-	if f.result.json, err = wantsJSON(f.result.json, f.out); err != nil {
+	f.result.json, err = wantsJSON(f.result.json, f.out)
+	if err != nil {
 		return err
 	}
 	if f.result.draw && !f.result.json {
@@ -62,57 +65,34 @@ func (f *batchFlags) run(cmd *cobra.Command, mapName, queriesName string) (err e
 	if err != nil {
 		return err
 	}
-	list, err := loadQueries(cmd, queriesName, j.units, terms)
+	list, err := batch.Load(queriesName, cmd.InOrStdin(), j.Units, terms)
 	if err != nil {
 		return err
 	}
-	return j.run(cmd, func() error {
-		return writeOutput(cmd, f.out, func(w io.Writer) error { return f.answer(cmd, w, j, list) })
+	return runJob(cmd, j, func() error {
+		return outfile.Write(cmd.OutOrStdout(), f.out, func(w io.Writer) error { return f.answer(cmd, w, j, list) })
 	})
 }
 
-func (f *batchFlags) answer(cmd *cobra.Command, w io.Writer, j *job, list *queryList) error {
+func (f *batchFlags) answer(cmd *cobra.Command, w io.Writer, j *job.Job, list *batch.List) error {
 	options := &pb.Options{Algorithm: f.result.algorithm, PathFormat: f.result.pathFormat, Draw: f.result.draw}
 	if !f.result.json {
 		options.PathFormat = cmp.Or(options.PathFormat, pb.PathFormat_PATH_FORMAT_NONE)
 	}
-	bar := startProgress(cmd, "solving", len(list.queries))
-	defer bar.stop()
+	bar := consoleOf(cmd).StartProgress("solving", list.Len())
+	defer bar.Stop()
 	table := csv.NewWriter(w)
 	defer table.Flush()
-	return list.solve(cmd.Context(), j, options, func(index int, result *pb.Result) error {
-		bar.add(1)
-		bar.beforeOutput()
+	return list.Solve(cmd.Context(), j, options, func(index int, result *pb.Result) error {
+		bar.Add(1)
+		bar.BeforeOutput()
 		if f.result.json {
-			return printResultJSON(w, j.units, result)
+			return report.ResultJSON(w, j.Units, result)
 		}
-		names, values := f.columns(j, list.lines[index], result)
+		names, values := report.BatchRow(j.Units, list.Line(index), result, f.result.details(), j.HasBody())
 		if index == 0 {
 			_ = table.Write(names) // the next write reports the same error
 		}
 		return table.Write(values)
 	})
-}
-
-// columns lays a result out as a row of CSV.
-func (f *batchFlags) columns(j *job, line int, result *pb.Result) (names, values []string) {
-	add := func(name string, value any) { names, values = append(names, name), append(values, fmt.Sprint(value)) }
-	add("line", line)
-	add("outcome", enumName(result.GetOutcome()))
-	add("partial", result.GetPartial())
-	add("cost", formatNumber(*cmp.Or(result.Cost, new(math.Inf(1)))))
-	add("steps", result.GetSteps())
-	add("turns", result.GetTurns())
-	if f.result.pathFormat != 0 {
-		add("path", listPath(j.units, result.GetPath(), false))
-	}
-	if stats := result.GetStats(); f.result.stats {
-		add("engine", printable(stats.GetEngine()))
-		add("expanded", stats.GetExpanded())
-		add("seconds", formatNumber(stats.GetDuration().AsDuration().Seconds()))
-	}
-	if j.hasBody() {
-		add("no_room", result.GetNoRoom())
-	}
-	return names, values
 }

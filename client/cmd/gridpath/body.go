@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/gridpath/client/internal/notation"
 	"example.com/gridpath/client/mapfile"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
@@ -28,25 +29,25 @@ func (f *bodyFlags) addTo(cmd *cobra.Command) {
 }
 
 // apply overrides the body in rules.
-func (f *bodyFlags) apply(rules *pb.Rules, m *mapfile.Map, u units) (err error) {
+func (f *bodyFlags) apply(rules *pb.Rules, m *mapfile.Map, u notation.Units) (err error) {
 	switch {
 	case f.radius != "" && f.size != "":
 		return errors.New("give --radius for a disc or --size for a square, not both")
 	case f.radius != "":
 		rules.AgentSize = 0
-		rules.AgentRadius, err = u.parseDistance(f.radius, m)
+		rules.AgentRadius, err = u.ParseDistance(f.radius, m)
 		err = inFlag("radius", err)
 	case f.size != "":
 		rules.AgentRadius = 0
-		rules.AgentSize, err = u.parseSide(f.size, m)
+		rules.AgentSize, err = u.ParseSide(f.size, m)
 		err = inFlag("size", err)
 	}
 	return cmp.Or(err, f.applyMargin(rules, m, u))
 }
 
-func (f *bodyFlags) applyMargin(rules *pb.Rules, m *mapfile.Map, u units) error {
+func (f *bodyFlags) applyMargin(rules *pb.Rules, m *mapfile.Map, u notation.Units) error {
 	if f.margin != "" {
-		distance, err := u.parseDistance(f.margin, m)
+		distance, err := u.ParseDistance(f.margin, m)
 		if err != nil {
 			return inFlag("margin", err)
 		}

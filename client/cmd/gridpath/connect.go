@@ -1,21 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/test/bufconn"
 
 	"example.com/gridpath/client"
-	"example.com/gridpath/server"
+	"example.com/gridpath/client/internal/connect"
 )
 
 func addServerFlags(flags *pflag.FlagSet) {
@@ -67,37 +62,11 @@ func withServer(cmd *cobra.Command, store storeUse, work func(*client.Client) er
 	if store == scratchStore {
 		storeURL = "mem://"
 	}
-	return withOwnServer(cmd.Context(), storeURL, work)
+	return connect.InProcess(cmd.Context(), storeURL, work)
 }
 
 func isRemote(cmd *cobra.Command) bool {
 	return serverFlags{cmd.Root().PersistentFlags()}.isRemote()
-}
-
-// withOwnServer serves over a pipe in memory, so no port is opened.
-func withOwnServer(ctx context.Context, storeURL string, work func(*client.Client) error) error {
-	// Limits that shield a shared server would only cut off a paused pager here.
-	const never = 365 * 24 * time.Hour
-	own, err := server.New(ctx, server.Config{StoreURL: storeURL, DefaultDeadline: never, StallTimeout: never})
-	if err != nil {
-		return err
-	}
-	pipe := bufconn.Listen(1 << 20)
-	served := make(chan error, 1)
-	go func() { served <- own.Serve(pipe) }()
-	dial := func(ctx context.Context, _ string) (net.Conn, error) { return pipe.DialContext(ctx) }
-	workErr := withClient(work, "passthrough:///in-process", client.WithPlaintext(), client.WithDialOptions(grpc.WithContextDialer(dial)))
-	stopErr := own.Shutdown(context.WithoutCancel(ctx))
-	return cmp.Or(workErr, stopErr, <-served)
-}
-
-func withClient(work func(*client.Client) error, address string, options ...client.Option) error {
-	c, err := client.New(address, options...)
-	if err != nil {
-		return err
-	}
-	defer c.Close()
-	return work(c)
 }
 
 // serverFlags reads the flags of addServerFlags.
@@ -142,7 +111,7 @@ func (f serverFlags) withRemoteServer(work func(*client.Client) error) error {
 	case f.isOn("plaintext"):
 		options = append(options, client.WithPlaintext())
 	}
-	return withClient(work, f.text("addr"), options...)
+	return connect.To(work, f.text("addr"), options...)
 }
 
 func (f serverFlags) token() (string, error) {

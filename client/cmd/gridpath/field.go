@@ -1,17 +1,18 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"example.com/gridpath/client"
+	"example.com/gridpath/client/internal/job"
+	"example.com/gridpath/client/internal/outfile"
+	"example.com/gridpath/client/internal/picture"
+	"example.com/gridpath/client/internal/report"
 	"example.com/gridpath/client/mapfile"
-	"example.com/gridpath/client/render"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -52,11 +53,12 @@ that ends in .png gets a heat map.
 }
 
 func (f *fieldFlags) run(cmd *cobra.Command, name string) (err error) {
-	if f.json, err = wantsJSON(f.json, f.out); err != nil {
+	f.json, err = wantsJSON(f.json, f.out)
+	if err != nil {
 		return err
 	}
 	switch {
-	case hasEnding(f.out, ".png") && (f.list || f.includeMoves || f.json):
+	case outfile.HasEnding(f.out, ".png") && (f.list || f.includeMoves || f.json):
 		return errors.New("a heat map does not go with --list, --include-moves or --json")
 	case f.list && f.json:
 		return fmt.Errorf("--list writes CSV, so it does not go with --out %s", f.out)
@@ -69,97 +71,30 @@ func (f *fieldFlags) run(cmd *cobra.Command, name string) (err error) {
 	if err != nil {
 		return err
 	}
-	request := &pb.SolveFieldRequest{Rules: j.rules, Origins: origins, MaxCost: f.maxCost, IncludeMoves: f.includeMoves}
+	request := &pb.SolveFieldRequest{Rules: j.Rules, Origins: origins, MaxCost: f.maxCost, IncludeMoves: f.includeMoves}
 	if f.ends.to != nil {
 		request.Origins, request.Direction = targets, pb.Direction_DIRECTION_TO_ORIGINS
 	}
 	if len(request.Origins) == 0 {
 		return errors.New("a field needs origins: give --from or --to")
 	}
-	return j.run(cmd, func() error {
-		request.Grid = j.grid
-		return writeOutput(cmd, f.out, func(w io.Writer) error { return f.write(cmd, w, j, request) })
+	return runJob(cmd, j, func() error {
+		request.Grid = j.Grid
+		if err := outfile.Write(cmd.OutOrStdout(), f.out, func(w io.Writer) error { return f.write(cmd.Context(), w, j, request) }); err != nil {
+			return err
+		}
+		return warnOfNoRoom(cmd.Context(), j, request.GetOrigins())
 	})
 }
 
-func (f *fieldFlags) write(cmd *cobra.Command, w io.Writer, j *job, request *pb.SolveFieldRequest) error {
+func (f *fieldFlags) write(ctx context.Context, w io.Writer, j *job.Job, request *pb.SolveFieldRequest) error {
 	switch {
-	case hasEnding(f.out, ".png"):
-		return writeHeatMap(cmd, w, j, request)
+	case outfile.HasEnding(f.out, ".png"):
+		return picture.HeatMap(ctx, w, j, request)
 	case f.json:
-		return solveField(cmd, j, request, func(band *pb.SolveFieldResponse) error { return printJSON(w, band) })
+		return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error { return report.JSON(w, band) })
 	case f.list || f.includeMoves:
-		return solveField(cmd, j, request, func(band *pb.SolveFieldResponse) error { return listBand(w, j.units, band) })
+		return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error { return report.FieldList(w, j.Units, band) })
 	}
-	return solveField(cmd, j, request, func(band *pb.SolveFieldResponse) error {
-		return writeRows(w, band.GetCosts(), int(band.GetWidth()), ",", formatNumber)
-	})
-}
-
-// solveField passes each band to use, and shows progress.
-func solveField(cmd *cobra.Command, j *job, request *pb.SolveFieldRequest, use func(*pb.SolveFieldResponse) error) error {
-	width, height, err := j.size(cmd.Context())
-	if err != nil {
-		return err
-	}
-	bar := startProgress(cmd, "solving", int(width)*int(height))
-	defer bar.stop()
-	for band, err := range j.client.SolveField(cmd.Context(), request) {
-		if err != nil {
-			return err
-		}
-		bar.beforeOutput()
-		if err := use(band); err != nil {
-			return err
-		}
-		bar.add(len(band.GetCosts()))
-	}
-	bar.stop()
-	return j.warnOfNoRoom(cmd, request.GetOrigins())
-}
-
-func writeHeatMap(cmd *cobra.Command, w io.Writer, j *job, request *pb.SolveFieldRequest) error {
-	ground, err := j.ground(cmd.Context())
-	if err != nil {
-		return err
-	}
-	heat := render.NewField(ground, request.GetOrigins())
-	err = solveField(cmd, j, request, func(band *pb.SolveFieldResponse) error {
-		heat.Add(band)
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return heat.WritePNG(w)
-}
-
-// listBand writes a line of CSV for each cell that has a cost. An origin's move is 0,0.
-func listBand(w io.Writer, u units, band *pb.SolveFieldResponse) error {
-	var lines strings.Builder
-	withMoves := len(band.GetMoves()) > 0
-	if band.GetFirstRow() == 0 {
-		header := append(u.axes(""), "cost")
-		if withMoves {
-			header = append(header, "d_row", "d_col")
-		}
-		fmt.Fprintln(&lines, strings.Join(header, ","))
-	}
-	width := int(band.GetWidth())
-	for i, cost := range band.GetCosts() {
-		if math.IsInf(cost, 1) {
-			continue
-		}
-		fmt.Fprintf(&lines, "%s,%s", u.format(client.Cell(int(band.GetFirstRow())+i/width, i%width)), formatNumber(cost))
-		if withMoves {
-			var move *pb.Offset
-			if index := band.GetMoves()[i]; index >= 0 {
-				move = band.GetMoveList()[index]
-			}
-			fmt.Fprintf(&lines, ",%d,%d", move.GetDRow(), move.GetDCol())
-		}
-		fmt.Fprintln(&lines)
-	}
-	_, err := io.WriteString(w, lines.String())
-	return err
+	return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error { return report.FieldRows(w, band) })
 }

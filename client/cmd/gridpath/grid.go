@@ -5,13 +5,15 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
-	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"example.com/gridpath/client"
+	"example.com/gridpath/client/internal/console"
+	"example.com/gridpath/client/internal/job"
+	"example.com/gridpath/client/internal/outfile"
+	"example.com/gridpath/client/internal/report"
+	"example.com/gridpath/client/internal/wording"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -39,31 +41,17 @@ kept: not S and G, or a ROS map's metres.`,
 				return errors.New("that is an id already: give a file")
 			}
 			return withServer(cmd, usersStore, func(c *client.Client) error {
-				id, err := putGrid(cmd, c, m.Grid)
+				id, err := job.PutGrid(cmd.Context(), consoleOf(cmd), c, m.Grid)
 				if err != nil {
 					return err
 				}
-				_, err = fmt.Fprintln(cmd.OutOrStdout(), printable(id))
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), wording.Printable(id))
 				return err
 			})
 		},
 	}
 	maps.addTo(cmd)
 	return cmd
-}
-
-// putGrid is client.PutGrid with a progress bar.
-func putGrid(cmd *cobra.Command, c *client.Client, grid *pb.Grid) (string, error) {
-	bar := startProgress(cmd, "storing", max(1, int(grid.GetHeight())))
-	defer bar.stop()
-	return c.PutBands(cmd.Context(), func(yield func(*pb.Grid) bool) {
-		for band := range client.Bands(grid) {
-			if !yield(band) {
-				return
-			}
-			bar.add(int(band.GetHeight()))
-		}
-	})
 }
 
 func newGridGetCommand() *cobra.Command {
@@ -79,36 +67,16 @@ JSON array of rows. A file that ends in .csv or .json gets that format. In numbe
 		Args: needsArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withServer(cmd, usersStore, func(c *client.Client) error {
-				grid, err := withSpinner(cmd, "fetching", func() (*pb.Grid, error) { return c.GetGrid(cmd.Context(), args[0]) })
+				grid, err := console.WithSpinner(consoleOf(cmd), "fetching", func() (*pb.Grid, error) { return c.GetGrid(cmd.Context(), args[0]) })
 				if err != nil {
 					return err
 				}
-				return writeOutput(cmd, out, func(w io.Writer) error { return writeGrid(w, grid, out) })
+				return outfile.Write(cmd.OutOrStdout(), out, func(w io.Writer) error { return report.Grid(w, grid, out) })
 			})
 		},
 	}
 	addOutFlag(cmd, &out, ".txt", ".csv", ".json")
 	return cmd
-}
-
-// writeGrid prefers text, as a table of 0s and 1s does not say which is the wall,
-// and then JSON, in which a first row of 0,1,2 cannot be a header.
-func writeGrid(w io.Writer, grid *pb.Grid, path string) error {
-	values, width := grid.GetCells(), int(grid.GetWidth())
-	number := func(value byte) string { return strconv.Itoa(int(value)) }
-	if hasEnding(path, ".csv") {
-		return writeRows(w, values, width, ",", number)
-	}
-	if !hasEnding(path, ".json") && !slices.ContainsFunc(values, func(value byte) bool { return value > 1 }) {
-		return writeRows(w, values, width, "", func(value byte) string { return "#."[value : value+1] })
-	}
-	before := "[["
-	for row := range slices.Chunk(values, width) {
-		fmt.Fprintf(w, "%s%s", before, appendRow(nil, row, ",", number))
-		before = "],\n ["
-	}
-	_, err := io.WriteString(w, "]]\n")
-	return err
 }
 
 func newGridListCommand() *cobra.Command {
@@ -124,9 +92,9 @@ func newGridListCommand() *cobra.Command {
 					switch {
 					case err != nil:
 					case asJSON:
-						err = printJSON(cmd.OutOrStdout(), grid)
+						err = report.JSON(cmd.OutOrStdout(), grid)
 					default:
-						_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s  %dx%d\n", printable(grid.GetId()), grid.GetWidth(), grid.GetHeight())
+						_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s  %dx%d\n", wording.Printable(grid.GetId()), grid.GetWidth(), grid.GetHeight())
 					}
 					if err != nil {
 						return err
@@ -174,13 +142,13 @@ without --addr this only shows what one would take. A file is stored first.`,
 			if err != nil {
 				return err
 			}
-			return j.run(cmd, func() error {
-				description, err := j.prepare(cmd)
+			return runJob(cmd, j, func() error {
+				description, err := j.Prepare(cmd.Context())
 				if err != nil {
 					return err
 				}
 				if !isRemote(cmd) {
-					warn(cmd, "without --addr, the index ends with this command")
+					consoleOf(cmd).Warn("without --addr, the index ends with this command")
 				}
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), description)
 				return err
@@ -189,19 +157,4 @@ without --addr this only shows what one would take. A file is stored first.`,
 	}
 	flags.addTo(cmd)
 	return cmd
-}
-
-// prepare stores and indexes the job's grid, and describes the index.
-func (j *job) prepare(cmd *cobra.Command) (string, error) {
-	if err := j.store(cmd); err != nil {
-		return "", err
-	}
-	start := time.Now()
-	index, err := withSpinner(cmd, "preparing", func() (*pb.PrepareGridResponse, error) {
-		return j.client.PrepareGrid(cmd.Context(), j.grid.GetId(), j.rules)
-	})
-	if index.GetIndex() == "" {
-		return "no index helps this grid under these rules", err
-	}
-	return fmt.Sprintf("index %s, %d KiB, ready in %v", printable(index.GetIndex()), index.GetSizeKib(), time.Since(start).Round(time.Millisecond)), nil
 }

@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/gridpath/client"
-	"example.com/gridpath/client/mapfile"
+	"example.com/gridpath/client/internal/report"
 )
 
 func newInfoCommand() *cobra.Command {
@@ -32,43 +31,12 @@ func newInfoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, err = io.WriteString(cmd.OutOrStdout(), describeMap(m))
+			_, err = io.WriteString(cmd.OutOrStdout(), report.DescribeMap(m))
 			return err
 		},
 	}
 	maps.addTo(cmd)
 	return cmd
-}
-
-func describeMap(m *mapfile.Map) string {
-	var text strings.Builder
-	line := func(name, format string, args ...any) {
-		fmt.Fprintf(&text, "%-11s %s\n", name, fmt.Sprintf(format, args...))
-	}
-	if m.Format != "" {
-		line("format", "%s", m.Format)
-	}
-	values, cells := m.Grid.GetCells(), int(m.Grid.GetWidth())*int(m.Grid.GetHeight())
-	walls, weighted := bytes.Count(values, []byte{0}), 0
-	if len(values) > 0 {
-		weighted = cells - walls - bytes.Count(values, []byte{1})
-	}
-	line("size", "%dx%d", m.Grid.GetWidth(), m.Grid.GetHeight())
-	line("cells", "%d plain, %d weighted, %d walls", cells-walls-weighted, weighted, walls)
-	if len(m.Starts) > 0 {
-		line("start", "%s", listPath(units{}, m.Starts[:min(len(m.Starts), maxListed)], false))
-	}
-	if len(m.Goals) > 0 {
-		line("goal", "%s", listPath(units{}, m.Goals[:min(len(m.Goals), maxListed)], false))
-	}
-	if o := m.Occupancy; o != nil {
-		line("occupancy", "%d free, %d occupied, %d unknown, %d between", o.Free, o.Occupied, o.Unknown, o.Between)
-	}
-	if m.Frame != nil {
-		line("resolution", "%g m", m.Frame.Resolution)
-		line("origin", "%g,%g, yaw %g", m.Frame.X, m.Frame.Y, m.Frame.Yaw)
-	}
-	return text.String()
 }
 
 func newLimitsCommand() *cobra.Command {
@@ -83,7 +51,7 @@ func newLimitsCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				object, err := marshalJSON(limits)
+				object, err := report.MarshalJSON(limits)
 				if err != nil {
 					return err
 				}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/gridpath/client/internal/outfile"
 	"example.com/gridpath/client/mapfile"
 )
 
@@ -37,15 +38,9 @@ func protectInputs(cmd *cobra.Command, others ...string) error {
 		}
 	}
 	for _, input := range inputs {
-		if sameRegularFile(input, flags.Lookup("out").Value.String()) {
+		if outfile.IsSame(input, flags.Lookup("out").Value.String()) {
 			return fmt.Errorf("--out would replace %s, which this command reads: choose another name", input)
 		}
 	}
 	return nil
-}
-
-func sameRegularFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && first.Mode().IsRegular() && os.SameFile(first, second)
 }

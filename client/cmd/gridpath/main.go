@@ -5,16 +5,16 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
+
+	"example.com/gridpath/client/internal/console"
+	"example.com/gridpath/client/internal/player"
 )
 
 const (
@@ -52,24 +52,13 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitOK
 	case errors.Is(err, errNo):
 		return exitNo
-	case ctx.Err() != nil, errors.Is(err, errInterrupted):
+	case ctx.Err() != nil, errors.Is(err, player.ErrInterrupted):
 		return exitInterrupted
 	}
-	warn(cmd, "%s", explain(cmd, err))
+	consoleOf(cmd).Warn("%s", explain(cmd, err))
 	return exitError
 }
 
-// warn writes a line to standard error.
-func warn(cmd *cobra.Command, format string, args ...any) {
-	fmt.Fprintln(cmd.ErrOrStderr(), "gridpath:", printable(fmt.Sprintf(format, args...)))
-}
-
-// printable keeps a file's name or a server's words from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
+func consoleOf(cmd *cobra.Command) console.Console {
+	return console.Console{Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(), HasOutFile: cmd.Flags().Changed("out")}
 }

@@ -36,7 +36,8 @@ func (m isolated) Run() int {
 		}
 	}
 	var err error
-	if programDir, err = os.MkdirTemp("", "gridpath"); err != nil {
+	programDir, err = os.MkdirTemp("", "gridpath")
+	if err != nil {
 		log.Panic(err)
 	}
 	defer os.RemoveAll(programDir)

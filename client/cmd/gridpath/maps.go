@@ -1,19 +1,17 @@
 package main
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/gridpath/client"
+	"example.com/gridpath/client/internal/notation"
 	"example.com/gridpath/client/mapfile"
 )
 
@@ -80,7 +78,7 @@ func (f *mapFlags) options(cmd *cobra.Command) (mapfile.Options, error) {
 		options.Wall = &f.wall
 	}
 	for _, text := range f.legend {
-		legend, err := parseLegend(text)
+		legend, err := notation.ParseLegend(text)
 		if err != nil {
 			return options, fmt.Errorf("--legend: %w", err)
 		}
@@ -89,7 +87,7 @@ func (f *mapFlags) options(cmd *cobra.Command) (mapfile.Options, error) {
 	if f.empty == "ignore" {
 		options.IgnoreEmptyEnds = true
 	} else if f.empty != "" {
-		value, err := parseGridValue(f.empty)
+		value, err := notation.ParseGridValue(f.empty)
 		if err != nil {
 			return options, fmt.Errorf("--empty: %w, or ignore", err)
 		}
@@ -100,42 +98,9 @@ func (f *mapFlags) options(cmd *cobra.Command) (mapfile.Options, error) {
 		return options, nil
 	}
 	var err error
-	if options.Unknown, err = parseGridValue(f.unknown); err != nil {
+	options.Unknown, err = notation.ParseGridValue(f.unknown)
+	if err != nil {
 		return options, fmt.Errorf("--unknown: %w, or free", err)
 	}
 	return options, nil
-}
-
-// legendPair takes as little as it can for the symbol, which may be "," or "=".
-var legendPair = regexp.MustCompile(`^(.+?)=\s*([^,=\s]+)\s*(?:,|$)`)
-
-func parseLegend(text string) (map[string]int32, error) {
-	legend := map[string]int32{}
-	if strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "{=") {
-		return legend, json.Unmarshal([]byte(text), &legend)
-	}
-	for text != "" {
-		pair := legendPair.FindStringSubmatch(text)
-		if pair == nil {
-			return nil, fmt.Errorf("%q is not SYMBOL=VALUE", text)
-		}
-		value, err := parseGridValue(pair[2])
-		if err != nil {
-			return nil, err
-		}
-		legend[cmp.Or(strings.TrimSpace(pair[1]), " ")] = int32(value)
-		text = text[len(pair[0]):]
-	}
-	return legend, nil
-}
-
-func parseGridValue(text string) (byte, error) {
-	if text == "wall" {
-		return 0, nil
-	}
-	value, err := strconv.ParseUint(text, 10, 8)
-	if err != nil {
-		return 0, fmt.Errorf("%q is not a value from 0 to 255, or wall", text)
-	}
-	return byte(value), nil
 }

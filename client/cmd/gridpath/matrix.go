@@ -1,16 +1,14 @@
 package main
 
 import (
-	"encoding/csv"
-	"encoding/json"
 	"errors"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/client/internal/matrix"
+	"example.com/gridpath/client/internal/outfile"
 )
 
 // maxMatrixSide is past the API's limit on a list, as a matrix is split into calls.
@@ -46,12 +44,6 @@ counts, CSV has inf and JSON has null.
 	return cmd
 }
 
-// A matrix holds costs[source][target].
-type matrix struct {
-	sources, targets []*pb.Cell
-	costs            [][]float64
-}
-
 func (f *matrixFlags) run(cmd *cobra.Command, name string) error {
 	asJSON, err := wantsJSON(f.json, f.out)
 	if err != nil {
@@ -61,106 +53,29 @@ func (f *matrixFlags) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	var m matrix
-	if m.sources, m.targets, err = f.ends.cells(j, maxMatrixSide); err != nil {
-		return err
-	}
-	if f.ends.to == nil && (f.ends.from != nil || len(m.targets) == 0) {
-		m.targets = m.sources
-	}
-	if len(m.sources) == 0 || len(m.targets) == 0 {
-		return errors.New("a matrix needs sources and targets: give --from, and --to if they differ")
-	}
-	return j.run(cmd, func() error {
-		return writeOutput(cmd, f.out, func(w io.Writer) error {
-			if err := m.solve(cmd, j, f.maxCost); err != nil {
-				return err
-			}
-			if err := j.warnOfNoRoom(cmd, slices.Concat(m.sources, m.targets)); err != nil {
-				return err
-			}
-			if asJSON {
-				return m.writeJSON(w, j.units)
-			}
-			return m.writeCSV(w, j.units)
-		})
-	})
-}
-
-// solve fills in the costs, in as many calls as the server's limit needs.
-func (m *matrix) solve(cmd *cobra.Command, j *job, maxCost *float64) error {
-	limits, err := j.client.Limits(cmd.Context())
+	var m matrix.Matrix
+	m.Sources, m.Targets, err = f.ends.cells(j, maxMatrixSide)
 	if err != nil {
 		return err
 	}
-	rows, cols := tileSize(len(m.sources), len(m.targets), int(limits.GetMaxMatrixEntries()))
-	total := len(m.sources) * len(m.targets)
-	if total == rows*cols {
-		total = unknownTotal
+	if f.ends.to == nil && (f.ends.from != nil || len(m.Targets) == 0) {
+		m.Targets = m.Sources
 	}
-	bar := startProgress(cmd, "solving", total)
-	defer bar.stop()
-	for sources := range slices.Chunk(m.sources, rows) {
-		band := make([][]float64, len(sources))
-		for targets := range slices.Chunk(m.targets, cols) {
-			tile, err := j.client.SolveMatrix(cmd.Context(), &pb.SolveMatrixRequest{
-				Grid: j.grid, Rules: j.rules, Sources: sources, Targets: targets, MaxCost: maxCost,
-			})
-			if err != nil {
+	if len(m.Sources) == 0 || len(m.Targets) == 0 {
+		return errors.New("a matrix needs sources and targets: give --from, and --to if they differ")
+	}
+	return runJob(cmd, j, func() error {
+		return outfile.Write(cmd.OutOrStdout(), f.out, func(w io.Writer) error {
+			if err := m.Solve(cmd.Context(), j, f.maxCost); err != nil {
 				return err
 			}
-			for i, costs := range tile {
-				band[i] = append(band[i], costs...)
+			if err := warnOfNoRoom(cmd.Context(), j, slices.Concat(m.Sources, m.Targets)); err != nil {
+				return err
 			}
-			bar.add(len(sources) * len(targets))
-		}
-		m.costs = append(m.costs, band...)
-	}
-	return nil
-}
-
-// tileSize is how much of a matrix one call asks for. The server searches once for
-// each cell of a call's shorter side, so the longer side is kept whole if it can be.
-func tileSize(sources, targets, limit int) (rows, cols int) {
-	if sources > targets {
-		cols, rows = tileSize(targets, sources, limit)
-		return rows, cols
-	}
-	cols = max(1, min(targets, limit))
-	return max(1, min(sources, limit/cols)), cols
-}
-
-func (m *matrix) writeCSV(w io.Writer, u units) error {
-	table := csv.NewWriter(w)
-	header := []string{"from"}
-	for _, target := range m.targets {
-		header = append(header, u.format(target))
-	}
-	_ = table.Write(header) // Error reports it
-	for i, costs := range m.costs {
-		row := []string{u.format(m.sources[i])}
-		for _, cost := range costs {
-			row = append(row, formatNumber(cost))
-		}
-		_ = table.Write(row)
-	}
-	table.Flush()
-	return table.Error()
-}
-
-func (m *matrix) writeJSON(w io.Writer, u units) error {
-	costs := make([][]*float64, len(m.costs))
-	for i, row := range m.costs {
-		costs[i] = make([]*float64, len(row))
-		for k := range row {
-			if !math.IsInf(row[k], 1) {
-				costs[i][k] = &row[k]
+			if asJSON {
+				return m.WriteJSON(w, j.Units)
 			}
-		}
-	}
-	return json.NewEncoder(w).Encode(struct {
-		Sources []map[string]float64 `json:"sources"`
-		Targets []map[string]float64 `json:"targets"`
-		Costs   [][]*float64         `json:"costs"`
-	}{u.objects(m.sources), u.objects(m.targets), costs})
+			return m.WriteCSV(w, j.Units)
+		})
+	})
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"example.com/gridpath/client/internal/outfile"
 )
 
 // outFlag takes the name of a file whose ending says what to write. It refuses
@@ -24,7 +26,7 @@ func (f outFlag) Type() string   { return "file" }
 
 func (f outFlag) Set(path string) error {
 	ending := filepath.Ext(path)
-	if ending == "" && f.hasDefault || slices.ContainsFunc(f.endings, func(ending string) bool { return hasEnding(path, ending) }) {
+	if ending == "" && f.hasDefault || slices.ContainsFunc(f.endings, func(ending string) bool { return outfile.HasEnding(path, ending) }) {
 		*f.path = path
 		return nil
 	}
@@ -47,12 +49,8 @@ var tableEndings = []string{".csv", ".txt", ".json", ".jsonl"}
 
 // wantsJSON settles between CSV and JSON, given --json and --out.
 func wantsJSON(asked bool, out string) (bool, error) {
-	if asked && hasEnding(out, ".csv") {
+	if asked && outfile.HasEnding(out, ".csv") {
 		return false, fmt.Errorf("--json does not go with --out %s, which names a CSV file", out)
 	}
-	return asked || hasEnding(out, ".json") || hasEnding(out, ".jsonl"), nil
-}
-
-func hasEnding(path, ending string) bool {
-	return strings.HasSuffix(strings.ToLower(path), ending)
+	return asked || outfile.HasEnding(out, ".json") || outfile.HasEnding(out, ".jsonl"), nil
 }

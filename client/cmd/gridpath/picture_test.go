@@ -175,3 +175,10 @@ func posthocStates(t *testing.T, events []posthocEvent, source posthocEvent) map
 	}
 	return states
 }
+
+func TestWatchIntoAPipePrintsPlainText(t *testing.T) {
+	got := succeeds(t, "S.G\n#.#\n", "trace", "-", "--watch")
+	if want := "S * G \n##o ##\ncost 2"; !strings.HasPrefix(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

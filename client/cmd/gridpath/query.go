@@ -1,13 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"example.com/gridpath/client"
+	"example.com/gridpath/client/internal/batch"
+	"example.com/gridpath/client/internal/job"
 	"example.com/gridpath/client/mapfile"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
@@ -21,17 +22,18 @@ func (f *endFlags) addTo(cmd *cobra.Command, fromUsage, toUsage string) {
 }
 
 // cells returns the ends that were given, and the map's marks for those that were not.
-func (f *endFlags) cells(j *job, most int) (from, to []*pb.Cell, err error) {
-	from, to = j.source.Starts, j.source.Goals
+func (f *endFlags) cells(j *job.Job, most int) (from, to []*pb.Cell, err error) {
+	from, to = j.Source.Starts, j.Source.Goals
 	if f.from != nil {
-		if from, err = j.units.parseCells("from", f.from, j.source, most); err != nil {
-			return nil, nil, err
+		from, err = j.Units.ParseCells(f.from, j.Source, most)
+		if err != nil {
+			return nil, nil, inFlag("from", err)
 		}
 	}
 	if f.to != nil {
-		to, err = j.units.parseCells("to", f.to, j.source, most)
+		to, err = j.Units.ParseCells(f.to, j.Source, most)
 	}
-	return from, to, err
+	return from, to, inFlag("to", err)
 }
 
 // termFlags are the parts of a query other than its ends.
@@ -56,20 +58,22 @@ func addMaxCostFlag(cmd *cobra.Command, maxCost **float64) {
 }
 
 // build returns a query with no ends.
-func (f *termFlags) build(j *job) (query *pb.Query, err error) {
+func (f *termFlags) build(j *job.Job) (query *pb.Query, err error) {
 	query = &pb.Query{MaxCost: f.maxCost, Closest: f.closest}
 	if f.startHeading != "" {
-		if query.StartHeading, err = j.units.parseHeading(f.startHeading); err != nil {
-			return nil, fmt.Errorf("--start-heading: %w", err)
+		query.StartHeading, err = j.Units.ParseHeading(f.startHeading)
+		if err != nil {
+			return nil, inFlag("start-heading", err)
 		}
 	}
 	if f.goalHeading != "" {
-		if query.GoalHeading, err = j.units.parseHeading(f.goalHeading); err != nil {
-			return nil, fmt.Errorf("--goal-heading: %w", err)
+		query.GoalHeading, err = j.Units.ParseHeading(f.goalHeading)
+		if err != nil {
+			return nil, inFlag("goal-heading", err)
 		}
 	}
 	if f.snap != "" {
-		query.Snap, err = j.units.parseDistance(f.snap, j.source)
+		query.Snap, err = j.Units.ParseDistance(f.snap, j.Source)
 	}
 	return query, inFlag("snap", err)
 }
@@ -85,7 +89,7 @@ func (f *queryFlags) addTo(cmd *cobra.Command) {
 	f.terms.addTo(cmd)
 }
 
-func (f *queryFlags) build(j *job) (*pb.Query, error) {
+func (f *queryFlags) build(j *job.Job) (*pb.Query, error) {
 	starts, goals, err := f.ends.cells(j, mapfile.MaxListCells)
 	switch {
 	case err != nil:
@@ -101,17 +105,7 @@ func (f *queryFlags) build(j *job) (*pb.Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	return withTerms(client.Between(starts[0], goals...), terms), nil
-}
-
-// withTerms fills in whatever query leaves unset from terms.
-func withTerms(query, terms *pb.Query) *pb.Query {
-	query.StartHeading = cmp.Or(query.StartHeading, terms.StartHeading)
-	query.GoalHeading = cmp.Or(query.GoalHeading, terms.GoalHeading)
-	query.MaxCost = cmp.Or(query.MaxCost, terms.MaxCost)
-	query.Snap = cmp.Or(query.Snap, terms.Snap)
-	query.Closest = query.Closest || terms.Closest
-	return query
+	return batch.WithTerms(client.Between(starts[0], goals...), terms), nil
 }
 
 func addAlgorithmFlag(cmd *cobra.Command, algorithm *pb.Algorithm) {

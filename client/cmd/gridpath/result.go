@@ -2,23 +2,18 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"example.com/gridpath/client/internal/wording"
+	"example.com/gridpath/client/internal/job"
+	"example.com/gridpath/client/internal/notation"
+	"example.com/gridpath/client/internal/report"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
-const (
-	// maxDrawSide is the API's limit on Options.draw.
-	maxDrawSide = 256
-	// maxListed is how much of a path is printed when no one asked for it.
-	maxListed = 24
-)
+// maxDrawSide is the API's limit on Options.draw.
+const maxDrawSide = 256
 
 // resultFlags say how to search, and what to print of a result.
 type resultFlags struct {
@@ -38,14 +33,14 @@ func (f *resultFlags) addTo(cmd *cobra.Command) {
 
 // options asks for what print needs. By default, people get waypoints and a
 // drawing if one fits, and programs get the API's defaults.
-func (f *resultFlags) options(cmd *cobra.Command, j *job) (*pb.Options, error) {
+func (f *resultFlags) options(cmd *cobra.Command, j *job.Job) (*pb.Options, error) {
 	options := &pb.Options{Algorithm: f.algorithm, PathFormat: f.pathFormat, Draw: f.draw}
 	if f.json {
 		return options, nil
 	}
 	options.PathFormat = cmp.Or(f.pathFormat, pb.PathFormat_PATH_FORMAT_WAYPOINTS)
 	if !cmd.Flags().Changed("draw") {
-		width, height, err := j.size(cmd.Context())
+		width, height, err := j.Size(cmd.Context())
 		if err != nil {
 			return nil, err
 		}
@@ -55,26 +50,15 @@ func (f *resultFlags) options(cmd *cobra.Command, j *job) (*pb.Options, error) {
 }
 
 // print writes a result, and returns errNo if it did not reach a goal.
-func (f *resultFlags) print(w io.Writer, u units, request *pb.SolveRequest, result *pb.Result) error {
+func (f *resultFlags) print(w io.Writer, u notation.Units, request *pb.SolveRequest, result *pb.Result) error {
 	if f.json {
-		return cmp.Or(printResultJSON(w, u, result), verdict(result))
+		return cmp.Or(report.ResultJSON(w, u, result), verdict(result))
 	}
-	var text strings.Builder
-	if drawing := result.GetDrawing(); drawing != "" {
-		fmt.Fprintln(&text, strings.TrimSuffix(drawing, "\n"))
-	}
-	fmt.Fprintln(&text, summarise(result))
-	if advice := advise(u, request, result); advice != "" {
-		fmt.Fprintln(&text, advice)
-	}
-	if path := result.GetPath(); len(path) > 0 {
-		fmt.Fprintln(&text, "path", listPath(u, path, f.pathFormat == 0))
-	}
-	if stats := result.GetStats(); f.stats {
-		fmt.Fprintf(&text, "engine %s, %s, %v\n", stats.GetEngine(), count(stats.GetExpanded(), "expansion"), stats.GetDuration().AsDuration())
-	}
-	_, err := io.WriteString(w, printable(text.String()))
-	return cmp.Or(err, verdict(result))
+	return cmp.Or(report.ResultText(w, u, request, result, f.details()), verdict(result))
+}
+
+func (f *resultFlags) details() report.Details {
+	return report.Details{WholePath: f.pathFormat != 0, Stats: f.stats}
 }
 
 func verdict(result *pb.Result) error {
@@ -82,46 +66,4 @@ func verdict(result *pb.Result) error {
 		return errNo
 	}
 	return nil
-}
-
-func summarise(result *pb.Result) string {
-	measures := fmt.Sprintf("cost %s, %s, %s", formatNumber(result.GetCost()), count(result.GetSteps(), "step"), count(result.GetTurns(), "turn"))
-	if result.GetOutcome() == pb.Outcome_OUTCOME_FOUND {
-		return measures
-	}
-	refusal := "no path: " + wording.WhyNoPath(result, "--max-cost")
-	if result.GetPartial() {
-		return refusal + "\nclosest: " + measures
-	}
-	return refusal
-}
-
-func listPath(u units, path []*pb.Cell, shorten bool) string {
-	if shorten && len(path) > maxListed {
-		return fmt.Sprintf("%s … %s (--path-format lists it all)", listPath(u, path[:maxListed/2], false), u.format(path[len(path)-1]))
-	}
-	places := make([]string, len(path))
-	for i, cell := range path {
-		places[i] = u.format(cell)
-	}
-	return strings.Join(places, " ")
-}
-
-func printResultJSON(w io.Writer, u units, result *pb.Result) error {
-	object, err := marshalResult(u, result)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(w, "%s\n", object)
-	return err
-}
-
-// marshalResult adds "points", the path in metres, if those are the units.
-func marshalResult(u units, result *pb.Result) ([]byte, error) {
-	object, err := marshalJSON(result)
-	if err != nil || u.frame == nil {
-		return object, err
-	}
-	points, err := json.Marshal(u.objects(result.GetPath()))
-	return fmt.Appendf(object[:len(object)-1], `,"points":%s}`, points), err
 }

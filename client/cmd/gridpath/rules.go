@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
+	"example.com/gridpath/client/internal/notation"
 	"example.com/gridpath/client/mapfile"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
@@ -43,7 +42,7 @@ func (f *ruleFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.file, "rules", "", "start from the API's Rules in this JSON `FILE`; the flags above override it")
 }
 
-func (f *ruleFlags) build(m *mapfile.Map, u units) (*pb.Rules, error) {
+func (f *ruleFlags) build(m *mapfile.Map, u notation.Units) (*pb.Rules, error) {
 	rules, err := loadRules(f.file)
 	if err != nil {
 		return nil, fmt.Errorf("--rules: %w", err)
@@ -52,29 +51,32 @@ func (f *ruleFlags) build(m *mapfile.Map, u units) (*pb.Rules, error) {
 		return nil, err
 	}
 	if f.terrain != nil {
-		if rules.Terrain, err = parseEach("terrain", f.terrain, parseTerrain); err != nil {
+		rules.Terrain, err = parseEach("terrain", f.terrain, notation.ParseTerrain)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if f.blocked != nil {
-		if rules.Blocked, err = u.parseCells("blocked", f.blocked, m, mapfile.MaxListCells); err != nil {
-			return nil, err
+		rules.Blocked, err = u.ParseCells(f.blocked, m, mapfile.MaxListCells)
+		if err != nil {
+			return nil, inFlag("blocked", err)
 		}
 	}
 	if f.occupied != nil {
-		if rules.Occupied, err = u.parseCells("occupied", f.occupied, m, mapfile.MaxListCells); err != nil {
-			return nil, err
+		rules.Occupied, err = u.ParseCells(f.occupied, m, mapfile.MaxListCells)
+		if err != nil {
+			return nil, inFlag("occupied", err)
 		}
 	}
 	if err := f.body.apply(rules, m, u); err != nil {
 		return nil, err
 	}
 	if turns := rules.Turns; turns != nil { // a file's are in cells, and the flags' in u
-		turns.Cost, turns.CostPer90 = u.cost(turns.Cost), u.cost(turns.CostPer90)
+		turns.Cost, turns.CostPer90 = u.Cost(turns.Cost), u.Cost(turns.CostPer90)
 	}
 	f.setNumbers(rules)
-	if u.frame != nil {
-		rules.StepCost = new(u.cost(*cmp.Or(rules.StepCost, new(1.0))))
+	if u.Frame != nil {
+		rules.StepCost = new(u.Cost(*cmp.Or(rules.StepCost, new(1.0))))
 	}
 	return rules, nil
 }
@@ -99,7 +101,7 @@ func (f *ruleFlags) setMoves(rules *pb.Rules) (err error) {
 		rules.MoveSet, rules.Moves = f.moveSet, nil
 	case f.moves != nil:
 		rules.MoveSet = 0
-		rules.Moves, err = parseEach("move", f.moves, parseMove)
+		rules.Moves, err = parseEach("move", f.moves, notation.ParseMove)
 	}
 	rules.Corners = cmp.Or(f.corners, rules.Corners)
 	return err
@@ -120,46 +122,10 @@ func parseEach[T any](flag string, texts []string, parse func(string) (T, error)
 	values := make([]T, len(texts))
 	for i, text := range texts {
 		var err error
-		if values[i], err = parse(text); err != nil {
+		values[i], err = parse(text)
+		if err != nil {
 			return nil, inFlag(flag, err)
 		}
 	}
 	return values, nil
-}
-
-func parseMove(text string) (*pb.Move, error) {
-	parts := strings.Split(text, ":")
-	offset, err := parseOffset(parts[0])
-	if err != nil {
-		return nil, err
-	}
-	move := &pb.Move{DRow: offset.GetDRow(), DCol: offset.GetDCol()}
-	for _, part := range parts[1:] {
-		switch name, value, _ := strings.Cut(part, "="); name {
-		case "cost":
-			err = optionalFloat{&move.Cost}.Set(value)
-		case "clear":
-			offset, err = parseOffset(value)
-			move.Clear = append(move.Clear, offset)
-		default:
-			err = fmt.Errorf("%q is not cost=N or clear=DROW,DCOL", part)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return move, nil
-}
-
-func parseTerrain(text string) (*pb.Terrain, error) {
-	left, right, paired := strings.Cut(text, "=")
-	value, err := strconv.ParseUint(strings.TrimSpace(left), 10, 8)
-	if !paired || err != nil {
-		return nil, fmt.Errorf("%q is not VALUE=WEIGHT or VALUE=wall, for a value from 0 to 255", text)
-	}
-	terrain := &pb.Terrain{Value: int32(value), Wall: strings.TrimSpace(right) == "wall"}
-	if terrain.Wall {
-		return terrain, nil
-	}
-	return terrain, optionalFloat{&terrain.Weight}.Set(right)
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"example.com/gridpath/client/internal/job"
+	"example.com/gridpath/client/internal/picture"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -20,7 +22,7 @@ func (f *pathFlags) addTo(cmd *cobra.Command) {
 }
 
 // run makes the request for MAP, and hands it to work while the job is connected.
-func (f *pathFlags) run(cmd *cobra.Command, name string, work func(*job, *pb.SolveRequest) error) error {
+func (f *pathFlags) run(cmd *cobra.Command, name string, work func(*job.Job, *pb.SolveRequest) error) error {
 	j, err := f.job.open(cmd, name)
 	if err != nil {
 		return err
@@ -29,12 +31,12 @@ func (f *pathFlags) run(cmd *cobra.Command, name string, work func(*job, *pb.Sol
 	if err != nil {
 		return err
 	}
-	return j.run(cmd, func() error {
+	return runJob(cmd, j, func() error {
 		options, err := f.result.options(cmd, j)
 		if err != nil {
 			return err
 		}
-		return work(j, &pb.SolveRequest{Grid: j.grid, Rules: j.rules, Query: query, Options: options})
+		return work(j, &pb.SolveRequest{Grid: j.Grid, Rules: j.Rules, Query: query, Options: options})
 	})
 }
 
@@ -53,20 +55,30 @@ func newSolveCommand() *cobra.Command {
   gridpath solve office.yaml --metres --from -1.5,0 --to 2,1 --moves octile --radius 0.2`,
 		Args: needsArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return flags.run(cmd, args[0], func(j *job, request *pb.SolveRequest) error {
+			return flags.run(cmd, args[0], func(j *job.Job, request *pb.SolveRequest) error {
 				result, err := solveAndDraw(cmd, j, request, out)
 				if err != nil {
 					return err
 				}
-				return flags.result.print(cmd.OutOrStdout(), j.units, request, result)
+				return flags.result.print(cmd.OutOrStdout(), j.Units, request, result)
 			})
 		},
 	}
 	flags.addTo(cmd)
-	addSolveOutFlag(cmd, &out)
+	addPictureOutFlag(cmd, &out, "draw the map and the path in this `FILE`: .png or .svg", ".png", ".svg")
 	return cmd
 }
 
-func solve(cmd *cobra.Command, j *job, request *pb.SolveRequest) (*pb.Result, error) {
-	return withSpinner(cmd, "searching", func() (*pb.Result, error) { return j.client.Solve(cmd.Context(), request) })
+// solveAndDraw solves a request, and draws it in the file out unless that is "".
+func solveAndDraw(cmd *cobra.Command, j *job.Job, request *pb.SolveRequest, out string) (*pb.Result, error) {
+	if out == "" {
+		return j.Solve(cmd.Context(), request)
+	}
+	drawOnlyIfAsked(cmd, request.GetOptions())
+	return picture.Path(cmd.Context(), j, request, out)
+}
+
+// drawOnlyIfAsked drops the default drawing in text, where there is a picture instead.
+func drawOnlyIfAsked(cmd *cobra.Command, options *pb.Options) {
+	options.Draw = options.GetDraw() && cmd.Flags().Changed("draw")
 }

@@ -35,6 +35,7 @@ func TestSolveFlags(t *testing.T) {
 		{bend, "solve - --turn-cost 10 --start-heading up --goal-heading 1,0", exitOK, "cost 24, 4 steps, 2 turns"},
 		{bend, "solve - --turn-cost-per-90 9 --start-heading 135deg", exitOK, "cost 26.5,"},
 		{bend, "solve - --turn-cost 1 --goal-heading 270deg", exitOK, "cost 5,"},
+		{"", "solve 2x1 --from 0,0 --to 0,1 --start-heading 10deg --max-angle 10", exitOK, "cost 1,"},
 		{"", open + "--moves MOVE_SET_KNIGHT", exitOK, "cost 2,"},
 		{"", open + "--step-cost 0", exitOK, "cost 0,"},
 		{"", open + "--step-cost 0.1", exitOK, "cost 0.6,"},

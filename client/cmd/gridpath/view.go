@@ -2,22 +2,14 @@ package main
 
 import (
 	"fmt"
-	"net"
-	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/gridpath/client"
+	"example.com/gridpath/client/internal/job"
+	"example.com/gridpath/client/internal/viewer"
 	"example.com/gridpath/client/mapfile"
 	pb "example.com/gridpath/gen/gridpath/v1"
-	"example.com/gridpath/server"
-)
-
-// The largest board that the page takes.
-const (
-	maxViewCells = 4096 * 4096
-	maxViewSide  = 16384
 )
 
 type viewFlags struct {
@@ -35,7 +27,7 @@ func newViewCommand() *cobra.Command {
 		Short: "Open the playground, to edit a map and watch searches in a browser",
 		Long: `Open the playground, to edit a map and watch searches in a browser. It is served on
 this machine alone until Ctrl-C, and changes no file. Ends that are not given go in
-the first and last open cells.
+the first and last cells where the agent fits.
 
 ` + mapHelp,
 		Example: `  gridpath view
@@ -47,7 +39,7 @@ the first and last open cells.
 			if err != nil {
 				return err
 			}
-			return flags.serve(cmd, request)
+			return viewer.Serve(cmd.Context(), consoleOf(cmd), request, flags.port, !flags.noBrowser)
 		},
 	}
 	flags.query.addTo(cmd)
@@ -83,7 +75,14 @@ func (f *viewFlags) request(cmd *cobra.Command, args []string) (*pb.TraceRequest
 	query.Goals = goals
 
 	grid, err := viewableGrid(cmd, j)
-	return &pb.TraceRequest{Grid: grid, Rules: j.rules, Query: query, Options: &pb.Options{Algorithm: f.algorithm}}, err
+	if err != nil {
+		return nil, err
+	}
+	request := &pb.TraceRequest{Grid: grid, Rules: j.Rules, Query: query, Options: &pb.Options{Algorithm: f.algorithm}}
+	if j.HasBody() {
+		return request, viewer.PlaceEnds(cmd.Context(), request)
+	}
+	return request, nil
 }
 
 func refuseMapFlags(cmd *cobra.Command) (err error) {
@@ -96,61 +95,16 @@ func refuseMapFlags(cmd *cobra.Command) (err error) {
 }
 
 // viewableGrid returns the job's grid itself, from the store or --addr if MAP is an id.
-func viewableGrid(cmd *cobra.Command, j *job) (*pb.Grid, error) {
-	grid := j.source.Grid
+func viewableGrid(cmd *cobra.Command, j *job.Job) (*pb.Grid, error) {
+	grid := j.Source.Grid
 	if grid.GetId() != "" {
-		err := j.run(cmd, func() (err error) {
-			grid, err = j.inlineGrid(cmd.Context())
+		err := runJob(cmd, j, func() (err error) {
+			grid, err = j.InlineGrid(cmd.Context())
 			return err
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	if width, height := int64(grid.GetWidth()), int64(grid.GetHeight()); width*height > maxViewCells || max(width, height) > maxViewSide {
-		return nil, fmt.Errorf("a map of %d × %d is past the playground's limit of %d cells, and %d on a side; trace --out draws any size",
-			width, height, maxViewCells, maxViewSide)
-	}
-	return grid, nil
-}
-
-// serve runs the playground until the command is interrupted.
-func (f *viewFlags) serve(cmd *cobra.Command, request *pb.TraceRequest) error {
-	ctx := cmd.Context()
-	own, err := server.New(ctx, server.Config{StoreURL: "mem://"})
-	if err != nil {
-		return err
-	}
-	defer own.Shutdown(ctx) //nolint:errcheck // Ctrl-C has ended ctx, so the page's calls are cut off
-	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(int(f.port))))
-	if err != nil {
-		return fmt.Errorf("--port: %w", err)
-	}
-	served := make(chan error, 1)
-	go func() { served <- own.ServeWeb(listener) }()
-
-	address := "http://" + listener.Addr().String() + "/"
-	if request != nil {
-		err := withClient(func(c *client.Client) error {
-			fragment, err := playgroundFragment(ctx, c, request)
-			address += "#" + fragment
-			return err
-		}, "passthrough:///"+listener.Addr().String(), client.WithPlaintext())
-		if err != nil {
-			return err
-		}
-	}
-	fmt.Fprintln(cmd.OutOrStdout(), address)
-	if !f.noBrowser && openBrowser(address) == nil {
-		warn(cmd, "opening the playground in a browser; Ctrl-C stops it")
-	} else {
-		warn(cmd, "open that address in a browser; Ctrl-C stops the playground")
-	}
-
-	select {
-	case err := <-served:
-		return err
-	case <-ctx.Done():
-		return nil
-	}
+	return grid, viewer.CheckSize(grid)
 }

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"example.com/gridpath/client"
+	"example.com/gridpath/client/internal/connect"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -65,7 +66,7 @@ func TestViewLinksToTheMapWithItsEndsAndRules(t *testing.T) {
 	if !proto.Equal(request.GetQuery(), wantQuery) || request.GetRules().GetMoveSet() != pb.MoveSet_MOVE_SET_KING {
 		t.Errorf("the link holds %v", request)
 	}
-	err := withClient(func(c *client.Client) error {
+	err := connect.To(func(c *client.Client) error {
 		grid, err := c.GetGrid(t.Context(), request.GetGrid().GetId())
 		if !proto.Equal(grid, client.Cells(3, 2, []byte{1, 1, 0, 1, 1, 1})) {
 			t.Errorf("the server holds %v", grid)
@@ -101,5 +102,12 @@ func TestViewReportsFaultsBeforeServing(t *testing.T) {
 		if code != exitError || stdout.Len() > 0 || !strings.Contains(stderr.String(), want) {
 			t.Errorf("view %s: exit code %d, printed %q and %q; want an error about %s", args, code, &stdout, &stderr, want)
 		}
+	}
+}
+
+func TestViewPutsMissingEndsWhereTheBodyFits(t *testing.T) {
+	want := &pb.Query{Start: client.Cell(1, 1), Goals: []*pb.Cell{client.Cell(3, 7)}}
+	if got := linkedRequest(t, startView(t, "", "9x5", "--radius", "1.5")).GetQuery(); !proto.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }

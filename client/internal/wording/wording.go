@@ -1,7 +1,17 @@
 // Package wording puts numbers, names and outcomes into words, for text and captions alike.
 package wording
 
-import pb "example.com/gridpath/gen/gridpath/v1"
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
 
 // WhyNoPath says why a result reaches no goal, or returns "" if it reaches one.
 // costLimit is what the reader calls the query's max_cost.
@@ -29,4 +39,46 @@ func Noun[N int | int32 | uint32](n N, singular string) string {
 		return singular
 	}
 	return singular + "s"
+}
+
+// Count writes "1 step" or "2 steps".
+func Count[N int | int32 | uint32](n N, noun string) string {
+	return fmt.Sprintf("%d %s", n, Noun(n, noun))
+}
+
+// Number writes whole numbers in full, and others to the ten digits that
+// the API vouches for, so three steps of 0.1 read 0.3.
+func Number(number float64) string {
+	switch {
+	case math.IsInf(number, 1):
+		return "inf"
+	case number == 0:
+		return "0" // never -0
+	case number == math.Trunc(number) || math.Abs(number) >= 1e10:
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(number, 'g', 10, 64)
+}
+
+// Enum is any enum of the API.
+type Enum interface {
+	~int32
+	protoreflect.Enum
+	fmt.Stringer
+}
+
+// EnumName turns MOVE_SET_DEATH_KNIGHT into death-knight.
+func EnumName[E Enum](value E) string {
+	prefix := strings.TrimSuffix(E(0).String(), "UNSPECIFIED")
+	return strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(value.String(), prefix), "_", "-"))
+}
+
+// Printable keeps a file's name or a server's words from steering the terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }

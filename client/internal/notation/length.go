@@ -1,4 +1,4 @@
-package main
+package notation
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/gridpath/client/internal/wording"
 	"example.com/gridpath/client/mapfile"
 	"example.com/gridpath/server/pathfind"
 )
@@ -29,7 +30,7 @@ const (
 func parseLength(text string) (length, error) {
 	digits := strings.TrimRightFunc(strings.TrimSpace(text), unicode.IsLetter)
 	unit, known := map[string]lengthUnit{"": noUnit, "cell": inCells, "cells": inCells, "m": inMetres}[strings.TrimSpace(text)[len(digits):]]
-	number, err := parseNumber(digits)
+	number, err := ParseNumber(digits)
 	if err != nil || !known || number < 0 {
 		return length{}, fmt.Errorf("%q is not a length, such as 3, 3cells or 0.2m", text)
 	}
@@ -37,15 +38,15 @@ func parseLength(text string) (length, error) {
 }
 
 // inCells converts a length on a map, and says which unit it was in.
-func (u units) inCells(text string, m *mapfile.Map) (float64, lengthUnit, error) {
+func (u Units) inCells(text string, m *mapfile.Map) (float64, lengthUnit, error) {
 	l, err := parseLength(text)
 	if err != nil || l.number == 0 {
 		return 0, l.unit, err
 	}
-	if l.unit == noUnit && u.frame != nil {
+	if l.unit == noUnit && u.Frame != nil {
 		l.unit = inMetres
 	}
-	switch number := formatNumber(l.number); {
+	switch number := wording.Number(l.number); {
 	case l.unit == inMetres && m.Frame == nil:
 		return 0, l.unit, errors.New("a length in metres needs a ROS map's YAML, which gives the resolution")
 	case l.unit == inMetres:
@@ -55,21 +56,21 @@ func (u units) inCells(text string, m *mapfile.Map) (float64, lengthUnit, error)
 	case l.unit == noUnit && m.Occupancy != nil:
 		return 0, l.unit, fmt.Errorf("on a ROS map's image, a length needs its unit: write %scells, or give the map's YAML and %[1]sm", number)
 	case l.unit == noUnit && m.Grid.GetId() != "" && l.number < 0.5:
-		// Under half a cell it would change nothing, so it was meant in metres.
+		// So little of a cell is far more likely to be metres.
 		return 0, l.unit, fmt.Errorf("a stored grid has no metres: give the map's YAML and %sm, or write %[1]scells", number)
 	}
 	return l.number, l.unit, nil
 }
 
-// parseDistance reads a length on a map, and returns it in cells.
-func (u units) parseDistance(text string, m *mapfile.Map) (float64, error) {
+// ParseDistance reads a length on a map, and returns it in cells.
+func (u Units) ParseDistance(text string, m *mapfile.Map) (float64, error) {
 	cells, _, err := u.inCells(text, m)
 	return cells, err
 }
 
-// parseSide reads the side of a square agent. One in metres is rounded up to
+// ParseSide reads the side of a square agent. One in metres is rounded up to
 // whole cells, so that the square covers the agent.
-func (u units) parseSide(text string, m *mapfile.Map) (int32, error) {
+func (u Units) ParseSide(text string, m *mapfile.Map) (int32, error) {
 	cells, unit, err := u.inCells(text, m)
 	if unit == inMetres {
 		cells = math.Ceil(cells)

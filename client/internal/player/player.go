@@ -1,4 +1,5 @@
-package main
+// Package player replays a search in a terminal, with pause, step and speed.
+package player
 
 import (
 	"context"
@@ -22,8 +23,8 @@ const (
 	ctrlC        = 3
 )
 
-// errInterrupted stands for the signal that Ctrl-C does not send on a raw terminal.
-var errInterrupted = errors.New("interrupted")
+// ErrInterrupted stands for the signal that Ctrl-C does not send on a raw terminal.
+var ErrInterrupted = errors.New("interrupted")
 
 // arrowKeys turns the arrows' escape sequences into the letters that do the same.
 var arrowKeys = strings.NewReplacer("\x1b[A", "+", "\x1b[B", "-", "\x1b[C", "n", "\x1b[D", "p")
@@ -31,7 +32,7 @@ var arrowKeys = strings.NewReplacer("\x1b[A", "+", "\x1b[B", "-", "\x1b[C", "n",
 // A player replays a recorded search.
 type player struct {
 	search  *render.Search
-	log     *stepLog
+	log     *StepLog
 	colored bool
 
 	position float64 // in steps
@@ -43,7 +44,7 @@ type player struct {
 	shown  []string
 }
 
-func newPlayer(search *render.Search, log *stepLog, colored bool) *player {
+func newPlayer(search *render.Search, log *StepLog, colored bool) *player {
 	speed := max(math.Ceil(float64(search.Steps())/replayLength), 4)
 	return &player{search: search, log: log, colored: colored, speed: speed}
 }
@@ -66,7 +67,7 @@ func (p *player) play(ctx context.Context, out io.Writer, keys <-chan string, si
 		case typed, open := <-keys:
 			switch {
 			case strings.ContainsRune(typed, ctrlC):
-				return errInterrupted
+				return ErrInterrupted
 			case !open || strings.ContainsRune(typed, 'q'):
 				return nil
 			}

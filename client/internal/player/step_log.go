@@ -1,4 +1,4 @@
-package main
+package player
 
 import (
 	"encoding/binary"
@@ -7,9 +7,9 @@ import (
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
-// A stepLog keeps every expansion in a temporary file. A replay can then pause
+// A StepLog keeps every expansion in a temporary file. A replay can then pause
 // for any time and step either way, holding neither memory nor the server's stream.
-type stepLog struct{ file *os.File }
+type StepLog struct{ file *os.File }
 
 type loggedStep struct {
 	Row, Col       int32
@@ -17,17 +17,19 @@ type loggedStep struct {
 	Frontier       uint32
 }
 
-func newStepLog() (*stepLog, error) {
+// NewStepLog opens an empty log.
+func NewStepLog() (*StepLog, error) {
 	file, err := os.CreateTemp("", "gridpath-watch-*")
 	if err != nil {
 		return nil, err
 	}
 	// Unix lets the name go now, so that not even a kill leaves the file behind.
 	_ = os.Remove(file.Name())
-	return &stepLog{file}, nil
+	return &StepLog{file}, nil
 }
 
-func (l *stepLog) add(expansions []*pb.Expansion) error {
+// Add appends the next expansions.
+func (l *StepLog) Add(expansions []*pb.Expansion) error {
 	steps := make([]loggedStep, len(expansions))
 	for i, e := range expansions {
 		steps[i] = loggedStep{e.GetRow(), e.GetCol(), e.GetCost(), e.GetEstimate(), e.GetFrontierSize()}
@@ -36,7 +38,7 @@ func (l *stepLog) add(expansions []*pb.Expansion) error {
 }
 
 // at reads a step, counted from 1.
-func (l *stepLog) at(step uint32) (s loggedStep, err error) {
+func (l *StepLog) at(step uint32) (s loggedStep, err error) {
 	record := make([]byte, binary.Size(s))
 	if _, err := l.file.ReadAt(record, int64(step-1)*int64(len(record))); err != nil {
 		return s, err
@@ -45,7 +47,8 @@ func (l *stepLog) at(step uint32) (s loggedStep, err error) {
 	return s, err
 }
 
-func (l *stepLog) close() {
+// Close deletes the file.
+func (l *StepLog) Close() {
 	_ = l.file.Close()
 	_ = os.Remove(l.file.Name())
 }

@@ -1,4 +1,4 @@
-package main
+package viewer
 
 import (
 	"bytes"
@@ -7,9 +7,6 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"os"
-	"os/exec"
-	"runtime"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -51,23 +48,4 @@ func checkRequest(ctx context.Context, c *client.Client, request *pb.TraceReques
 	}
 	_, err := c.Solve(ctx, &pb.SolveRequest{Grid: request.GetGrid(), Rules: request.GetRules(), Query: query})
 	return err
-}
-
-func openBrowser(address string) error {
-	var opener *exec.Cmd
-	switch {
-	case runtime.GOOS == "darwin":
-		opener = exec.Command("open", address)
-	case runtime.GOOS == "windows":
-		opener = exec.Command("rundll32", "url.dll,FileProtocolHandler", address)
-	case os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != "":
-		opener = exec.Command("xdg-open", address)
-	default:
-		return errors.New("there is no display")
-	}
-	if err := opener.Start(); err != nil {
-		return err
-	}
-	go opener.Wait() //nolint:errcheck // it may last as long as the browser, and the address is printed anyway
-	return nil
 }

@@ -1,4 +1,4 @@
-package main
+package player
 
 import (
 	"errors"
@@ -13,13 +13,6 @@ import (
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
-func TestWatchIntoAPipePrintsPlainText(t *testing.T) {
-	got := succeeds(t, "S.G\n#.#\n", "trace", "-", "--watch")
-	if want := "S * G \n##o ##\ncost 2"; !strings.HasPrefix(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 // corridorPlayer replays 80 steps along a row, at ten a second. Step n is at column n-1.
 func corridorPlayer(t *testing.T) *player {
 	t.Helper()
@@ -33,12 +26,12 @@ func corridorPlayer(t *testing.T) *player {
 	}
 	search := render.NewSearch(ground, nil)
 	search.Add(&pb.TraceResponse{Event: &pb.TraceResponse_Batch{Batch: batch}})
-	log, err := newStepLog()
+	log, err := NewStepLog()
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(log.close)
-	if err := log.add(batch.GetExpansions()); err != nil {
+	t.Cleanup(log.Close)
+	if err := log.Add(batch.GetExpansions()); err != nil {
 		t.Fatal(err)
 	}
 	return newPlayer(search, log, false)
@@ -69,7 +62,7 @@ func TestKeysSteerTheReplay(t *testing.T) {
 			}
 		}
 		keys <- "\x03"
-		if err := <-done; !errors.Is(err, errInterrupted) {
+		if err := <-done; !errors.Is(err, ErrInterrupted) {
 			t.Errorf("Ctrl-C gives %v", err)
 		}
 	})

@@ -1,4 +1,4 @@
-package main
+package notation
 
 import (
 	"errors"
@@ -15,10 +15,10 @@ var namedHeadings = map[string]string{
 	"up-left": "-1,-1", "up-right": "-1,1", "down-left": "1,-1", "down-right": "1,1",
 }
 
-// parseHeading reads DROW,DCOL, a name such as up-left, or an angle such as 90deg.
-func (u units) parseHeading(text string) (*pb.Offset, error) {
+// ParseHeading reads DROW,DCOL, a name such as up-left, or an angle such as 90deg.
+func (u Units) ParseHeading(text string) (*pb.Offset, error) {
 	if degrees, ok := strings.CutSuffix(text, "deg"); ok {
-		angle, err := parseNumber(degrees)
+		angle, err := ParseNumber(degrees)
 		return u.headingAt(angle), err
 	}
 	if offset, ok := namedHeadings[text]; ok {
@@ -28,7 +28,7 @@ func (u units) parseHeading(text string) (*pb.Offset, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%w, a name such as up or down-left, or an angle such as 90deg", err)
-	case u.frame != nil:
+	case u.Frame != nil:
 		return nil, errors.New("with --metres, a pair could be x,y or rows and columns: give an angle such as 90deg")
 	}
 	return offset, nil
@@ -38,9 +38,9 @@ func (u units) parseHeading(text string) (*pb.Offset, error) {
 const yawRounding = 0.1
 
 // headingAt points anticlockwise from the right or, in metres, from the world's x axis.
-func (u units) headingAt(degrees float64) *pb.Offset {
-	if u.frame != nil && u.frame.Yaw != 0 {
-		degrees -= u.frame.Yaw * 180 / math.Pi
+func (u Units) headingAt(degrees float64) *pb.Offset {
+	if u.Frame != nil && u.Frame.Yaw != 0 {
+		degrees -= u.Frame.Yaw * 180 / math.Pi
 		// Or else driving straight on would be charged as a turn.
 		if alongGrid := math.Round(degrees/45) * 45; math.Abs(degrees-alongGrid) < yawRounding {
 			degrees = alongGrid

@@ -1,4 +1,4 @@
-package main
+package player
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"example.com/gridpath/client/internal/console"
 	"example.com/gridpath/client/render"
 )
 
@@ -25,9 +26,9 @@ const (
 // defaultScreen stands in for a pipe, or for a terminal that does not know its size.
 var defaultScreen = image.Pt(80, 24)
 
-// watch replays a search on a terminal. Anything else gets the last frame as plain text.
-func watch(ctx context.Context, out io.Writer, search *render.Search, log *stepLog) (err error) {
-	if !isTerminal(out) || os.Getenv("TERM") == "dumb" {
+// Watch replays a search on a terminal. Anything else gets the last frame as plain text.
+func Watch(ctx context.Context, out io.Writer, search *render.Search, log *StepLog) (err error) {
+	if !console.IsTerminal(out) || os.Getenv("TERM") == "dumb" {
 		lines := search.Screen(defaultScreen.X, 2*defaultScreen.Y, false).Lines(search.Steps(), nil)
 		_, err := fmt.Fprintln(out, strings.Join(lines, "\n"))
 		return err

@@ -1,0 +1,34 @@
+package job
+
+import (
+	"context"
+
+	"example.com/gridpath/client/internal/console"
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+// Solve answers one request.
+func (j *Job) Solve(ctx context.Context, request *pb.SolveRequest) (*pb.Result, error) {
+	return console.WithSpinner(j.Console, "searching", func() (*pb.Result, error) { return j.Client.Solve(ctx, request) })
+}
+
+// SolveField passes each band to use, and shows progress.
+func (j *Job) SolveField(ctx context.Context, request *pb.SolveFieldRequest, use func(*pb.SolveFieldResponse) error) error {
+	width, height, err := j.Size(ctx)
+	if err != nil {
+		return err
+	}
+	bar := j.Console.StartProgress("solving", int(width)*int(height))
+	defer bar.Stop()
+	for band, err := range j.Client.SolveField(ctx, request) {
+		if err != nil {
+			return err
+		}
+		bar.BeforeOutput()
+		if err := use(band); err != nil {
+			return err
+		}
+		bar.Add(len(band.GetCosts()))
+	}
+	return nil
+}

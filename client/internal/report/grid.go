@@ -1,0 +1,90 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/gridpath/client/internal/notation"
+	"example.com/gridpath/client/internal/outfile"
+	"example.com/gridpath/client/mapfile"
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+// DescribeMap says how a map was read.
+func DescribeMap(m *mapfile.Map) string {
+	var text strings.Builder
+	line := func(name, format string, args ...any) {
+		fmt.Fprintf(&text, "%-11s %s\n", name, fmt.Sprintf(format, args...))
+	}
+	if m.Format != "" {
+		line("format", "%s", m.Format)
+	}
+	values, cells := m.Grid.GetCells(), int(m.Grid.GetWidth())*int(m.Grid.GetHeight())
+	walls, weighted := bytes.Count(values, []byte{0}), 0
+	if len(values) > 0 {
+		weighted = cells - walls - bytes.Count(values, []byte{1})
+	}
+	line("size", "%dx%d", m.Grid.GetWidth(), m.Grid.GetHeight())
+	line("cells", "%d plain, %d weighted, %d walls", cells-walls-weighted, weighted, walls)
+	if len(m.Starts) > 0 {
+		line("start", "%s", listPath(notation.Units{}, m.Starts[:min(len(m.Starts), maxListed)], false))
+	}
+	if len(m.Goals) > 0 {
+		line("goal", "%s", listPath(notation.Units{}, m.Goals[:min(len(m.Goals), maxListed)], false))
+	}
+	if o := m.Occupancy; o != nil {
+		line("occupancy", "%d free, %d occupied, %d unknown, %d between", o.Free, o.Occupied, o.Unknown, o.Between)
+	}
+	if m.Frame != nil {
+		line("resolution", "%g m", m.Frame.Resolution)
+		line("origin", "%g,%g, yaw %g", m.Frame.X, m.Frame.Y, m.Frame.Yaw)
+	}
+	return text.String()
+}
+
+// Grid writes values in the format that path names. It prefers text,
+// as a table of 0s and 1s does not say which is the wall,
+// and then JSON, in which a first row of 0,1,2 cannot be a header.
+func Grid(w io.Writer, grid *pb.Grid, path string) error {
+	values, width := grid.GetCells(), int(grid.GetWidth())
+	number := func(value byte) string { return strconv.Itoa(int(value)) }
+	if outfile.HasEnding(path, ".csv") {
+		return writeRows(w, values, width, ",", number)
+	}
+	if !outfile.HasEnding(path, ".json") && !slices.ContainsFunc(values, func(value byte) bool { return value > 1 }) {
+		return writeRows(w, values, width, "", func(value byte) string { return "#."[value : value+1] })
+	}
+	before := "[["
+	for row := range slices.Chunk(values, width) {
+		fmt.Fprintf(w, "%s%s", before, appendRow(nil, row, ",", number))
+		before = "],\n ["
+	}
+	_, err := io.WriteString(w, "]]\n")
+	return err
+}
+
+// writeRows writes values as lines of this width.
+func writeRows[T any](w io.Writer, values []T, width int, separator string, format func(T) string) error {
+	var line []byte
+	for row := range slices.Chunk(values, max(width, 1)) {
+		line = append(appendRow(line[:0], row, separator, format), '\n')
+		if _, err := w.Write(line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func appendRow[T any](line []byte, row []T, separator string, format func(T) string) []byte {
+	for col, value := range row {
+		if col > 0 {
+			line = append(line, separator...)
+		}
+		line = append(line, format(value)...)
+	}
+	return line
+}

@@ -1,0 +1,87 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"strconv"
+
+	"example.com/gridpath/client/internal/notation"
+	"example.com/gridpath/client/internal/outfile"
+	"example.com/gridpath/client/internal/wording"
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+// printTrace writes each event as soon as it arrives, and returns the result.
+func printTrace(w io.Writer, events iter.Seq2[*pb.TraceResponse, error], write func(io.Writer, *pb.TraceResponse) error) (*pb.Result, error) {
+	var result *pb.Result
+	for event, err := range events {
+		if err != nil {
+			return nil, err
+		}
+		if err := outfile.Buffered(w, func(w io.Writer) error { return write(w, event) }); err != nil {
+			return nil, err
+		}
+		result = event.GetResult()
+	}
+	return result, nil
+}
+
+// TraceJSON writes a line for each event, and returns the result.
+func TraceJSON(w io.Writer, u notation.Units, events iter.Seq2[*pb.TraceResponse, error]) (*pb.Result, error) {
+	return printTrace(w, events, func(w io.Writer, event *pb.TraceResponse) error {
+		if event.GetStarted() != nil {
+			return JSON(w, event)
+		}
+		for _, expansion := range event.GetBatch().GetExpansions() {
+			object, err := MarshalJSON(expansion)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(w, "{\"expansion\":%s}\n", object)
+		}
+		if result := event.GetResult(); result != nil {
+			object, err := marshalResult(u, result)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(w, "{\"result\":%s}\n", object)
+		}
+		return nil
+	})
+}
+
+// TraceText writes a table of expansions, and returns the result.
+func TraceText(w io.Writer, u notation.Units, events iter.Seq2[*pb.TraceResponse, error]) (*pb.Result, error) {
+	const columns = "%6v  %-11v %-6v %9v %9v %7v %9v"
+	var moves []*pb.Offset
+	return printTrace(w, events, func(w io.Writer, event *pb.TraceResponse) error {
+		if started := event.GetStarted(); started != nil {
+			moves = started.GetMoves()
+			fmt.Fprintf(w, "%s on %d × %d, %s\n", wording.EnumName(started.GetAlgorithm()), started.GetWidth(), started.GetHeight(), wording.Count(len(moves), "move"))
+			fmt.Fprintf(w, columns+"  discovered\n", "step", "at", "move", "cost", "estimate", "parent", "frontier")
+		}
+		for _, e := range event.GetBatch().GetExpansions() {
+			move := "-"
+			if index := int(e.GetMove()); e.Move != nil && index < len(moves) {
+				move = fmt.Sprintf("%d,%d", moves[index].GetDRow(), moves[index].GetDCol())
+			}
+			place := u.Format(&pb.Cell{Row: e.GetRow(), Col: e.GetCol()})
+			fmt.Fprintf(w, columns, e.GetStep(), place, move, brief(e.GetCost()), brief(e.GetEstimate()), e.GetParentStep(), e.GetFrontierSize())
+			for _, found := range e.GetDiscovered() {
+				fmt.Fprintf(w, "  %s=%s", u.Format(&pb.Cell{Row: found.GetRow(), Col: found.GetCol()}), brief(found.GetCost()))
+			}
+			fmt.Fprintln(w)
+		}
+		return nil
+	})
+}
+
+// brief rounds a cost so that a trace's columns line up.
+func brief(cost float64) string {
+	if cost < 0.1 {
+		return strconv.FormatFloat(cost, 'g', 3, 64)
+	}
+	return wording.Number(math.Round(cost*1000) / 1000)
+}
