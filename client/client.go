@@ -114,7 +114,8 @@ func stream[Request, Response any](
 		responses, err := call(ctx, request)
 		for err == nil {
 			var response *Response
-			if response, err = responses.Recv(); err == nil && !yield(response, nil) {
+			response, err = responses.Recv()
+			if err == nil && !yield(response, nil) {
 				return
 			}
 		}

@@ -41,11 +41,13 @@ type withSharedServer struct{ *testing.M }
 func (m withSharedServer) Run() int {
 	var stop func()
 	var err error
-	if address, stop, err = testserver.Run(server.Config{}); err != nil {
+	address, stop, err = testserver.Run(server.Config{})
+	if err != nil {
 		log.Panic(err)
 	}
 	defer stop()
-	if c, err = client.New(address); err != nil {
+	c, err = client.New(address)
+	if err != nil {
 		log.Panic(err)
 	}
 	defer c.Close()
@@ -169,7 +171,8 @@ func TestReplicasShareCallsAndCoverForEachOther(t *testing.T) {
 		}
 	}
 	for min(first.calls.Load(), second.calls.Load()) < 5 {
-		if call(); first.calls.Load()+second.calls.Load() > 10_000 {
+		call()
+		if first.calls.Load()+second.calls.Load() > 10_000 {
 			t.Fatal("one replica gets every call")
 		}
 	}
@@ -284,7 +287,8 @@ func TestListGridsCrossesPages(t *testing.T) {
 		}
 		listed = append(listed, grid.GetId())
 	}
-	if slices.Sort(stored); !slices.Equal(listed, stored) {
+	slices.Sort(stored)
+	if !slices.Equal(listed, stored) {
 		t.Fatalf("listed %d of %d grids, or out of order", len(listed), len(stored))
 	}
 }

@@ -47,7 +47,8 @@ func newRig(t *testing.T, config Config, prepare ...func(*Server)) *rig {
 	config.StoreURL = cmp.Or(config.StoreURL, "mem://")
 	config.Logger = slog.New(slog.NewTextHandler(r, nil))
 	var err error
-	if r.Server, err = New(t.Context(), config); err != nil {
+	r.Server, err = New(t.Context(), config)
+	if err != nil {
 		t.Fatal(err)
 	}
 	for _, change := range prepare {

@@ -54,13 +54,16 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{config: config, health: newHealthService()}
-	if s.tls, err = newTLSConfig(config); err != nil {
+	s.tls, err = newTLSConfig(config)
+	if err != nil {
 		return nil, err
 	}
-	if s.gate, err = newGate(config); err != nil {
+	s.gate, err = newGate(config)
+	if err != nil {
 		return nil, err
 	}
-	if s.store, err = openStore(ctx, config, s.health.setReady); err != nil {
+	s.store, err = openStore(ctx, config, s.health.setReady)
+	if err != nil {
 		return nil, &ConfigError{"StoreURL", err}
 	}
 	s.service = rpc.New(rpc.Config{

@@ -30,7 +30,8 @@ func newTLSConfig(config Config) (*tls.Config, error) {
 	var clientCAs *reloader[*x509.CertPool]
 	if config.ClientCAFile != "" {
 		var err error
-		if clientCAs, err = loadCertificates(config.ClientCAFile, config.Logger); err != nil {
+		clientCAs, err = loadCertificates(config.ClientCAFile, config.Logger)
+		if err != nil {
 			return nil, &ConfigError{"ClientCAFile", err}
 		}
 	}

@@ -114,7 +114,8 @@ func readNetpbmHeader(r io.Reader) (*netpbmReader, error) {
 	}
 	for _, field := range fields {
 		var err error
-		if *field, err = p.number(); err != nil {
+		*field, err = p.number()
+		if err != nil {
 			return nil, fmt.Errorf("netpbm: header: %w", cutShort(err))
 		}
 	}

@@ -134,7 +134,8 @@ func listingInPages(c *cluster) {
 		if entry.GetId() <= last {
 			c.t.Fatalf("%s came after %s", entry.GetId(), last)
 		}
-		if last = entry.GetId(); entry.GetHeight() == 1 {
+		last = entry.GetId()
+		if entry.GetHeight() == 1 {
 			widths[entry.GetWidth()] = true
 		}
 	}

@@ -94,7 +94,8 @@ func listen(s settings) ([]port, error) {
 			continue
 		}
 		var err error
-		if p.listener, err = listenIfAllowed(s.Config, p.address); err != nil {
+		p.listener, err = listenIfAllowed(s.Config, p.address)
+		if err != nil {
 			closeAll(ports)
 			return nil, flagError(p.flag, err)
 		}

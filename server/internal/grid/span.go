@@ -21,7 +21,8 @@ func newSpan(moves []Move) span {
 			part := rest.Times(s.slant.DRow / rest.DRow)
 			s.slant, rest = rest, Offset{s.slant.DRow - part.DRow, s.slant.DCol - part.DCol}
 		}
-		if s.colPeriod = GCD(s.colPeriod, rest.DCol); s.colPeriod != 0 {
+		s.colPeriod = GCD(s.colPeriod, rest.DCol)
+		if s.colPeriod != 0 {
 			s.slant.DCol %= s.colPeriod
 		}
 		for _, normal := range []Offset{m.Offset, {m.DCol, -m.DRow}, {-m.DCol, m.DRow}} {

@@ -110,7 +110,8 @@ func TestWorkThatCanNeverFitIsResourceExhausted(t *testing.T) {
 	_, searchErr := h.Solve(h.ctx, flood(4000))
 	_, uploadErr := h.tryPut(rooms(1024, 1), rooms(1024, 2), rooms(1024, 3))
 	for _, err := range []error{searchErr, uploadErr, h.probe(rooms(2048, 1)), h.probe(stored)} {
-		if wantCode(t, err, codes.ResourceExhausted); !strings.Contains(err.Error(), "can never fit") {
+		wantCode(t, err, codes.ResourceExhausted)
+		if !strings.Contains(err.Error(), "can never fit") {
 			t.Errorf("%v does not say why", err)
 		}
 	}

@@ -111,7 +111,8 @@ func TestListingComesInPages(t *testing.T) {
 	for req := (&pb.ListGridsRequest{PageSize: 2}); ids == nil || req.PageToken != ""; {
 		page := must(h.ListGrids(h.ctx, req))
 		for _, g := range page.Grids {
-			if ids = append(ids, g.Id); g.Width != widths[g.Id] || len(page.Grids) > 2 {
+			ids = append(ids, g.Id)
+			if g.Width != widths[g.Id] || len(page.Grids) > 2 {
 				t.Fatalf("got the page %v", page)
 			}
 		}

@@ -112,7 +112,8 @@ func readAll[T any](stream grpc.ServerStreamingClient[T], err error) ([]*T, erro
 	var messages []*T
 	for err == nil {
 		var message *T
-		if message, err = stream.Recv(); err == nil {
+		message, err = stream.Recv()
+		if err == nil {
 			messages = append(messages, message)
 		}
 	}

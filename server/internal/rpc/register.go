@@ -55,7 +55,8 @@ func unary[T any, Request message[T], Response any](s *Service, name string, han
 	info := &grpc.UnaryServerInfo{Server: s, FullMethod: "/" + pb.GridPathService_ServiceDesc.ServiceName + "/" + name}
 	handler := func(ctx context.Context, req any) (response any, err error) {
 		err = s.run(ctx, func(c *call) (err error) {
-			if err = c.receiveOnly(req.(Request)); err == nil {
+			err = c.receiveOnly(req.(Request))
+			if err == nil {
 				response, err = handle(c, req.(Request))
 			}
 			return err

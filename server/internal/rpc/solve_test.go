@@ -106,7 +106,8 @@ func TestResults(t *testing.T) {
 		if got.Stats.GetEngine() == "" || !got.Stats.Duration.IsValid() {
 			t.Errorf("%s: the stats are %v", name, got.Stats)
 		}
-		if got.Stats = nil; !proto.Equal(got, want) {
+		got.Stats = nil
+		if !proto.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}

@@ -91,7 +91,8 @@ func (c *call) receive(message proto.Message) (reserved int64, err error) {
 			return 0, err
 		}
 	}
-	if reserved, err = request.Inspect(message.ProtoReflect().Descriptor(), data); err != nil {
+	reserved, err = request.Inspect(message.ProtoReflect().Descriptor(), data)
+	if err != nil {
 		return 0, err
 	}
 	if err := c.meter.Reserve(reserved); err != nil {

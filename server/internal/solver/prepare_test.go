@@ -169,7 +169,8 @@ func TestPreparedGivesUpAtOnceOnAGoalBehindOneWayMoves(t *testing.T) {
 		}
 		session := s.NewSession(meter)
 		got, err := session.Solve(&route.Query{Start: grid.Cell{Row: 9, Col: 30}, Goals: []grid.Cell{{Row: 9, Col: 5}}, MaxCost: math.Inf(1)}, route.Fastest)
-		if session.Close(); err != nil || got.Outcome != route.Unreachable || got.Expanded > 10 {
+		session.Close()
+		if err != nil || got.Outcome != route.Unreachable || got.Expanded > 10 {
 			t.Errorf("%s gives %+v, %v", want, got, err)
 		}
 	}

@@ -40,7 +40,8 @@ func (b bucket) write(ctx context.Context, key string, fill func(io.Writer) erro
 	if err != nil {
 		return err
 	}
-	if err = fill(w); err != nil {
+	err = fill(w)
+	if err != nil {
 		abandon() // Or else Close would publish the part that was written.
 	}
 	return cmp.Or(err, w.Close())

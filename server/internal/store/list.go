@@ -33,7 +33,8 @@ func (s *Store) List(ctx context.Context, size int, token string) (page []Entry,
 	if len(ids) > size {
 		ids, next = ids[:size], ids[size-1]
 	}
-	if page, err = s.describeAll(ctx, ids); err != nil {
+	page, err = s.describeAll(ctx, ids)
+	if err != nil {
 		return nil, "", s.report(ctx, "list", token, err)
 	}
 	return page, next, nil

@@ -105,7 +105,8 @@ func (c *call) receive(meter *fair.Meter, memory work.Meter, limit int64) (chunk
 
 	// With no length to claim memory for, only the seats bound how many are read at once.
 	c.awaitsContinue = false
-	if err = body.readPast(fair.SmallRequest); err == nil && !body.ended {
+	err = body.readPast(fair.SmallRequest)
+	if err == nil && !body.ended {
 		err = meter.Queue()
 	}
 	if err == nil {

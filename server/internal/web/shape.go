@@ -57,7 +57,8 @@ func (s *shape) add(message []byte) error {
 			i++
 		case inString:
 		case c == '{' || c == '[':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return status.Errorf(codes.InvalidArgument, "the JSON is nested over %d deep", maxDepth)
 			}
 			commas[depth], blank = 0, c == '{'
@@ -68,7 +69,8 @@ func (s *shape) add(message []byte) error {
 			}
 			depth, blank = max(depth-1, 0), false
 		case c == ',':
-			if commas[depth]++; commas[depth] >= maxListItems {
+			commas[depth]++
+			if commas[depth] >= maxListItems {
 				return tooMany(maxListItems, "items in one list")
 			}
 			s.items++

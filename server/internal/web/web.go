@@ -79,7 +79,8 @@ func Handler(server *grpc.Server, options Options) (http.Handler, error) {
 		// Only reflection streams both ways. It takes plain gRPC, for grpcurl's sake.
 		handler := http.MaxBytesHandler(server, maxReflectionBytes)
 		if !slices.ContainsFunc(service.Methods, streamsBothWays) {
-			if handler, err = newTranscoder(name, service.Methods, backend); err != nil {
+			handler, err = newTranscoder(name, service.Methods, backend)
+			if err != nil {
 				return nil, fmt.Errorf("serving %s to browsers: %w", name, err)
 			}
 		}

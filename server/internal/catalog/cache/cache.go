@@ -83,7 +83,8 @@ func (c *Cache) Share(key Key, parent *Entry, task Load) *Entry {
 func (c *Cache) start(key Key, parent *Entry, load Load, keep bool) *Entry {
 	ctx, cancel := context.WithCancelCause(c.ctx)
 	e := &Entry{cache: c, key: key, account: c.budget.CacheAccount(), cancel: cancel, done: make(chan struct{}), users: 1}
-	if e.err = c.ctx.Err(); e.err != nil {
+	e.err = c.ctx.Err()
+	if e.err != nil {
 		close(e.done)
 		return e
 	}

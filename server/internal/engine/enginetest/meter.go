@@ -31,7 +31,8 @@ func (m *Meter) Release(bytes int64) { m.Held -= bytes }
 
 // Check implements work.Meter.
 func (m *Meter) Check() error {
-	if m.calls++; m.calls == m.FailAt {
+	m.calls++
+	if m.calls == m.FailAt {
 		return errInjected
 	}
 	return nil

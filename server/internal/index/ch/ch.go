@@ -5,9 +5,9 @@
 // Building removes the nodes one at a time, the least important first. Where
 // the only cheapest path between two neighbours led through the removed node, a
 // shortcut takes its place, so the costs between the remaining nodes never
-// change. Any cheapest path therefore has an equal that first climbs to nodes
-// removed later and later, and then descends. A query searches upwards from both ends,
-// which visits very few nodes, and finds where the searches meet. The nodes
+// change. Any cheapest path therefore has an equal that first ascends to nodes
+// removed later and later, and then descends. A query searches upwards from both
+// ends, which visits very few nodes, and finds where the searches meet. The nodes
 // removed last, the hubs, lie on most long paths, so each has a label: the
 // finished search from it. In a small graph every node is a hub.
 //
@@ -68,7 +68,7 @@ type Hierarchy struct {
 	queries atomic.Int64 // how many have been made
 }
 
-// A side is the half of a hierarchy that one end of a path climbs.
+// A side is the half of a hierarchy that the search from one end of a path uses.
 type side struct {
 	arcTable
 	labels []label // by rank

@@ -45,7 +45,8 @@ func randomGraph(rng *rand.Rand, nodes, links int, prices []float64) matrixGraph
 	}
 	for range links {
 		if from, to := rng.IntN(nodes), rng.IntN(nodes); from != to {
-			if g.cost[from][to] = prices[rng.IntN(len(prices))]; g.symmetric {
+			g.cost[from][to] = prices[rng.IntN(len(prices))]
+			if g.symmetric {
 				g.cost[to][from] = g.cost[from][to]
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"example.com/gridpath/server/internal/work"
 )
 
-// A label lists the hubs that a cheapest path can climb to from one hub, itself
+// A label lists the hubs that a cheapest path can ascend to from one hub, itself
 // included, in order of rank.
 type label []entry
 
@@ -118,7 +118,7 @@ type labelMaker struct {
 
 // next returns the label of the most important node without one. That is the
 // union of the labels at the ends of its arcs, less the hubs that are cheaper to
-// reach by climbing higher and coming down.
+// reach by going higher and coming down.
 func (m *labelMaker) next(s *side) (l label, effort int) {
 	rank, set := m.hubs, &m.set
 	for i, a := range s.arcs(rank) {

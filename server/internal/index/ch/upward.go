@@ -24,54 +24,55 @@ type upwardSearch struct {
 }
 
 // searchUp takes nodes from the least important up, so that each is final when taken.
-// It leaves q.position describing c, until q.forget(c).
-func (q *Query) searchUp(c *upwardSearch, ends []Link) {
-	c.visits, c.below = append(c.visits[:0], visit{cost: unreached}), c.below[:0]
+// It leaves q.position describing s, until q.forget(s).
+func (q *Query) searchUp(s *upwardSearch, ends []Link) {
+	s.visits, s.below = append(s.visits[:0], visit{cost: unreached}), s.below[:0]
 	for _, end := range ends {
-		if rank := q.rankOf[end.Node]; end.Cost < c.visits[q.position[rank]].cost {
-			q.improve(c, visit{end.Cost, rank, 0})
+		if rank := q.rankOf[end.Node]; end.Cost < s.visits[q.position[rank]].cost {
+			q.improve(s, visit{end.Cost, rank, 0})
 		}
 	}
 	for fetched := int32(1); len(q.waiting) > 0; {
 		at := q.position[q.waiting[len(q.waiting)-1]]
 		q.waiting = q.waiting[:len(q.waiting)-1]
 		if at >= fetched {
-			q.fetchArcs(c.visits[fetched:])
-			fetched = int32(len(c.visits))
+			q.fetchArcs(s.visits[fetched:])
+			fetched = int32(len(s.visits))
 		}
-		v := c.visits[at]
-		if q.stalled(c, v) {
+		v := s.visits[at]
+		if q.stalled(s, v) {
 			continue
 		}
-		c.below = append(c.below, v)
-		for _, a := range c.arcs(v.rank) {
-			if cost := v.cost + a.cost; cost < c.visits[q.position[a.other]].cost {
-				q.improve(c, visit{cost, a.other, at})
+		s.below = append(s.below, v)
+		for _, a := range s.arcs(v.rank) {
+			if cost := v.cost + a.cost; cost < s.visits[q.position[a.other]].cost {
+				q.improve(s, visit{cost, a.other, at})
 			}
 		}
 	}
-	q.findAccessNodes(c)
-	q.Visited += len(c.visits) - 1
+	q.findAccessNodes(s)
+	q.Visited += len(s.visits) - 1
 }
 
-func (q *Query) forget(c *upwardSearch) {
-	for _, v := range c.visits {
+func (q *Query) forget(s *upwardSearch) {
+	for _, v := range s.visits {
 		q.position[v.rank] = 0
 	}
 }
 
-func (q *Query) improve(c *upwardSearch, v visit) {
+func (q *Query) improve(s *upwardSearch, v visit) {
 	if at := q.position[v.rank]; at != 0 {
-		c.visits[at] = v
+		s.visits[at] = v
 		return
 	}
-	q.position[v.rank] = int32(len(c.visits))
-	c.visits = append(c.visits, v)
+	q.position[v.rank] = int32(len(s.visits))
+	s.visits = append(s.visits, v)
 	if v.rank < q.hubs {
 		return
 	}
 	at := len(q.waiting)
-	for q.waiting = append(q.waiting, 0); at > 0 && q.waiting[at-1] > v.rank; at-- {
+	q.waiting = append(q.waiting, 0)
+	for ; at > 0 && q.waiting[at-1] > v.rank; at-- {
 		q.waiting[at] = q.waiting[at-1]
 	}
 	q.waiting[at] = v.rank
@@ -96,9 +97,9 @@ func (q *Query) fetchArcs(visits []visit) {
 
 // stalled is stall-on-demand: it reports whether a node is cheaper to reach by coming
 // down to it. Then no cheapest path rises through it.
-func (q *Query) stalled(c *upwardSearch, v visit) bool {
-	visits, position := c.visits, q.position
-	for _, a := range q.opposite(c.side).arcs(v.rank) {
+func (q *Query) stalled(s *upwardSearch, v visit) bool {
+	visits, position := s.visits, q.position
+	for _, a := range q.opposite(s.side).arcs(v.rank) {
 		if (visits[position[a.other]].cost+a.cost)*q.slack < v.cost {
 			return true
 		}
@@ -107,29 +108,29 @@ func (q *Query) stalled(c *upwardSearch, v visit) bool {
 }
 
 // findAccessNodes lists the hubs that a search has reached.
-func (q *Query) findAccessNodes(c *upwardSearch) {
-	c.access = c.access[:0]
-	for _, v := range c.visits[1:] {
+func (q *Query) findAccessNodes(s *upwardSearch) {
+	s.access = s.access[:0]
+	for _, v := range s.visits[1:] {
 		if v.rank < q.hubs {
-			c.access = append(c.access, v)
+			s.access = append(s.access, v)
 		}
 	}
-	if !c.crowded() {
-		q.fetchLabels(c)
+	if !s.crowded() {
+		q.fetchLabels(s)
 	}
 }
 
-// crowded reports whether a search is likely to have many needless access nodes, which is
-// so unless it began at hubs.
-func (c *upwardSearch) crowded() bool { return len(c.below) > 0 }
+// crowded reports whether a search is likely to have many needless access nodes,
+// as it is unless it began at hubs.
+func (s *upwardSearch) crowded() bool { return len(s.below) > 0 }
 
 // fetchLabels is like fetchArcs. Further into a label, the processor reads ahead
 // by itself.
-func (q *Query) fetchLabels(c *upwardSearch) {
+func (q *Query) fetchLabels(s *upwardSearch) {
 	const entriesPerCacheLine, entriesFetched = 5, 40
 	var sum int32
-	for _, v := range c.access {
-		l := c.labels[v.rank]
+	for _, v := range s.access {
+		l := s.labels[v.rank]
 		for i := 0; i < min(len(l), entriesFetched); i += entriesPerCacheLine {
 			sum += int32(l[i].hub)
 		}
@@ -139,45 +140,45 @@ func (q *Query) fetchLabels(c *upwardSearch) {
 
 // mergeLabels finishes a search, leaving its cost to each hub in q.reached. If it is
 // crowded, it loses the access nodes that nearer ones lead to as cheaply.
-func (q *Query) mergeLabels(c *upwardSearch) {
-	if c.crowded() {
-		slices.SortFunc(c.access, func(a, b visit) int { return cmp.Compare(order(a.cost), order(b.cost)) })
+func (q *Query) mergeLabels(s *upwardSearch) {
+	if s.crowded() {
+		slices.SortFunc(s.access, func(a, b visit) int { return cmp.Compare(order(a.cost), order(b.cost)) })
 	}
 	q.reached.clear()
-	kept := c.access[:0]
-	for _, v := range c.access {
-		if !c.crowded() || !q.dominated(c, v) {
+	kept := s.access[:0]
+	for _, v := range s.access {
+		if !s.crowded() || !q.dominated(s, v) {
 			kept = append(kept, v)
-			q.reached.merge(c.labels[v.rank], v.cost)
+			q.reached.merge(s.labels[v.rank], v.cost)
 		}
 	}
-	c.access = kept
+	s.access = kept
 }
 
-// dominated reports whether q.reached leads to an access node as cheaply, directly or by one
-// arc down.
-func (q *Query) dominated(c *upwardSearch, hubVisit visit) bool {
+// dominated reports whether q.reached leads to an access node as cheaply, directly
+// or by one arc down.
+func (q *Query) dominated(s *upwardSearch, hubVisit visit) bool {
 	cost, limit := q.reached.cost, hubVisit.cost*q.slack
 	return cost[hubVisit.rank].float() <= limit ||
-		slices.ContainsFunc(q.opposite(c.side).arcs(hubVisit.rank), func(a arc) bool { return cost[a.other].float()+a.cost <= limit })
+		slices.ContainsFunc(q.opposite(s.side).arcs(hubVisit.rank), func(a arc) bool { return cost[a.other].float()+a.cost <= limit })
 }
 
 // accessTo returns the access node through which a search reaches a hub most cheaply.
-func (c *upwardSearch) accessTo(hub int32) (hubVisit visit) {
+func (s *upwardSearch) accessTo(hub int32) (hubVisit visit) {
 	least := unreached
-	for _, v := range c.access {
-		if e, ok := c.labels[v.rank].find(hub); ok && v.cost+e.cost() < least {
+	for _, v := range s.access {
+		if e, ok := s.labels[v.rank].find(hub); ok && v.cost+e.cost() < least {
 			least, hubVisit = v.cost+e.cost(), v
 		}
 	}
 	return hubVisit
 }
 
-// origin returns the rank that the path found begins its search at.
-func (c *upwardSearch) origin() int32 {
-	v := c.last
+// origin returns the rank of the end that the search reached its last visit from.
+func (s *upwardSearch) origin() int32 {
+	v := s.last
 	for v.parent != 0 {
-		v = c.visits[v.parent]
+		v = s.visits[v.parent]
 	}
 	return v.rank
 }

@@ -68,7 +68,8 @@ func (m *Meter) awaitMemory(take func(context.Context, int64) error, bytes int64
 
 // Release gives back memory that this meter reserved.
 func (m *Meter) Release(bytes int64) {
-	if bytes = min(bytes, m.held); bytes > 0 {
+	bytes = min(bytes, m.held)
+	if bytes > 0 {
 		m.held -= bytes
 		m.job.account.Release(bytes)
 	}

@@ -39,7 +39,8 @@ func (c *caller) call(meter *Meter) error {
 		c.reads.Add(1)
 		for part := 0; part < 8 && err == nil; part++ {
 			began := time.Now()
-			if err = meter.Reserve(requestSize / 8); time.Since(began) > 0 {
+			err = meter.Reserve(requestSize / 8)
+			if time.Since(began) > 0 {
 				c.waits.Add(1)
 			}
 			_ = meter.Idle(func() error { time.Sleep(c.arrival / 8); return nil })

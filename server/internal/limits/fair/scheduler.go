@@ -205,7 +205,8 @@ func (j *job) ranOutOfMemory() {
 	hadSeat := j.seated
 	j.seated = false
 	time.AfterFunc(min(emptyFactor*j.spent, maxEmpty), func() {
-		if j.shortages.Add(-1); hadSeat {
+		j.shortages.Add(-1)
+		if hadSeat {
 			<-j.seats
 		}
 	})
