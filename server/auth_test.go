@@ -89,6 +89,7 @@ func TestHTTPPortsTakeTheSameTokens(t *testing.T) {
 		{r.metricsAddr + "/metrics", "", [4]int{401, 401, 200, 200}},
 		{r.metricsAddr + "/debug/pprof/", "", [4]int{401, 401, 403, 200}},
 		{r.metricsAddr + "/healthz", "", [4]int{200, 200, 200, 200}},
+		{r.metricsAddr + "/livez", "", [4]int{200, 200, 200, 200}},
 	} {
 		for i, token := range []string{"", "secret-x", "secret-r", "secret-w"} {
 			if got, text := r.fetch(c.address, token, c.body); got != c.want[i] {

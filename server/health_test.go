@@ -35,7 +35,7 @@ func TestHealthFollowsTheStore(t *testing.T) {
 		if status, _ := r.fetch(r.metricsAddr+"/healthz", "", ""); (status == http.StatusOK) != step.up {
 			t.Errorf("/healthz gives %d while up is %v", status, step.up)
 		}
-		if !serving(livenessService) {
+		if status, _ := r.fetch(r.metricsAddr+"/livez", "", ""); status != http.StatusOK || !serving(livenessService) {
 			t.Error("the server does not say that it is alive")
 		}
 		_, err := api.Solve(t.Context(), smallSolve())

@@ -89,6 +89,7 @@ func (s *Server) metricsHandler() http.Handler {
 		}
 		_, _ = io.WriteString(w, "SERVING\n")
 	})
+	mux.HandleFunc("GET /livez", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "SERVING\n") })
 	mux.Handle("GET /metrics", s.guard(reader, promhttp.HandlerFor(s.metrics.registry, promhttp.HandlerOpts{})))
 	if s.config.Debug != nil {
 		// Profiles hold stack traces and paths, so they are for operators.

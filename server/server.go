@@ -114,8 +114,8 @@ func (s *Server) ServeWeb(listener net.Listener) error {
 	return s.serveHTTP(s.web, s.revocable(listener))
 }
 
-// ServeMetrics serves Prometheus metrics at /metrics, readiness at /healthz, and
-// [Config.Debug].
+// ServeMetrics serves Prometheus metrics at /metrics, readiness at /healthz, liveness
+// at /livez, and [Config.Debug].
 func (s *Server) ServeMetrics(listener net.Listener) error {
 	return s.serveHTTP(s.metricsHTTP, s.revocable(listener))
 }

@@ -91,7 +91,7 @@ func TestPanicIsLoggedAndKeptFromTheCaller(t *testing.T) {
 func TestTheMetricsPortAnswersOnlyToListedHosts(t *testing.T) {
 	r := newRig(t, Config{AllowedHosts: []string{"paths.example"}, Debug: http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})})
 	for host, want := range map[string]int{"localhost:9090": 200, "paths.example": 200, "rebound.example:9090": 403} {
-		for _, path := range []string{"/metrics", "/healthz", "/debug/pprof/"} {
+		for _, path := range []string{"/metrics", "/healthz", "/livez", "/debug/pprof/"} {
 			request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+r.metricsAddr+path, nil))
 			request.Host, request.Close = host, true
 			response, err := http.DefaultTransport.RoundTrip(request)

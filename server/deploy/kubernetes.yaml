@@ -52,8 +52,9 @@ spec:
             httpGet: {path: /healthz, port: metrics, scheme: HTTPS}
             periodSeconds: 2
             timeoutSeconds: 2
+          # /livez ignores the store, whose outage no restart would mend.
           livenessProbe:
-            httpGet: {path: /healthz, port: metrics, scheme: HTTPS}
+            httpGet: {path: /livez, port: metrics, scheme: HTTPS}
             initialDelaySeconds: 10
             timeoutSeconds: 5
           securityContext:

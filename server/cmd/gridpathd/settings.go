@@ -46,7 +46,7 @@ func (s *settings) addTo(flags *pflag.FlagSet) {
 	flags.DurationVar(&s.DrainDelay, "drain-delay", time.Second, "on SIGTERM, report NOT_SERVING but take calls for this long")
 	flags.DurationVar(&s.drainTimeout, "drain-timeout", 10*time.Second, "after --drain-delay, give calls this long to finish")
 
-	flags.StringVar(&s.metrics, "metrics", "", "serve /metrics and /healthz on `HOST:PORT`")
+	flags.StringVar(&s.metrics, "metrics", "", "serve /metrics, /healthz and /livez on `HOST:PORT`")
 	flags.BoolVar(&s.pprof, "pprof", false, "also serve /debug/pprof/ on --metrics")
 	flags.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug (every call), info, warn or error")
 	flags.StringVar(&s.logFormat, "log-format", "text", "log to standard error in this `FORMAT`: text or json")

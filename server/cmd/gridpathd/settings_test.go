@@ -183,7 +183,12 @@ func TestKubernetesManifestIsAccepted(t *testing.T) {
 			Template struct {
 				Spec struct {
 					Seconds    int `yaml:"terminationGracePeriodSeconds"`
-					Containers []struct{ Args []string }
+					Containers []struct {
+						Args     []string
+						Liveness struct {
+							Get struct{ Path string } `yaml:"httpGet"`
+						} `yaml:"livenessProbe"`
+					}
 				}
 			}
 		}
@@ -195,6 +200,9 @@ func TestKubernetesManifestIsAccepted(t *testing.T) {
 	s := parse(t, pod.Containers[0].Args...)
 	if err := s.CheckAddress(&net.TCPAddr{}); err != nil || s.Insecure {
 		t.Errorf("the manifest is not secure: %v", err)
+	}
+	if path := pod.Containers[0].Liveness.Get.Path; path != "/livez" {
+		t.Errorf("liveness is probed at %q, so an outage of the store may restart every replica", path)
 	}
 	if longest := s.DrainDelay + s.drainTimeout + 2*exitStepTimeout; longest > time.Duration(pod.Seconds)*time.Second {
 		t.Errorf("a stop can take %v, but the pod gets %d s", longest, pod.Seconds)
