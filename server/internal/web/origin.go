@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/rs/cors"
 )
 
 // originPolicy keeps other sites' pages from using a visitor's browser to reach
@@ -36,14 +38,23 @@ func canonicalOrigin(origin string) (canonical string, ok bool) {
 	return strings.TrimSuffix(origin, defaultPort), true
 }
 
+// enforce refuses unlisted origins itself, since CORS alone only hides the reply
+// to a call that has already run.
 func (p *originPolicy) enforce(next http.Handler) http.Handler {
+	crossOrigin := cors.New(cors.Options{
+		AllowOriginFunc: func(origin string) bool { return p.origins[origin] },
+		AllowedMethods:  []string{http.MethodGet, http.MethodPost},
+		AllowedHeaders:  []string{"*"},
+		ExposedHeaders:  []string{"Grpc-Status", "Grpc-Message", "Grpc-Status-Details-Bin"},
+		MaxAge:          7200,
+	}).Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Vary", "Origin")
 		switch origin := r.Header.Get("Origin"); {
 		case origin == "" || isOwnOrigin(origin, r):
 			next.ServeHTTP(w, r)
 		case p.origins[origin]:
-			serveCrossOrigin(next, w, r)
+			crossOrigin.ServeHTTP(w, r)
 		default:
 			http.Error(w, "this Origin is not allowed; list it with gridpathd --http-origin", http.StatusForbidden)
 		}
@@ -53,18 +64,4 @@ func (p *originPolicy) enforce(next http.Handler) http.Handler {
 // isOwnOrigin accepts an https origin on a plain connection, as when a proxy ends TLS.
 func isOwnOrigin(origin string, r *http.Request) bool {
 	return strings.EqualFold(origin, "https://"+r.Host) || r.TLS == nil && strings.EqualFold(origin, "http://"+r.Host)
-}
-
-func serveCrossOrigin(next http.Handler, w http.ResponseWriter, r *http.Request) {
-	header := w.Header()
-	header.Set("Access-Control-Allow-Origin", r.Header.Get("Origin"))
-	if r.Method != http.MethodOptions {
-		header.Set("Access-Control-Expose-Headers", "Grpc-Status, Grpc-Message, Grpc-Status-Details-Bin")
-		next.ServeHTTP(w, r)
-		return
-	}
-	header.Set("Access-Control-Allow-Methods", http.MethodPost)
-	header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
-	header.Set("Access-Control-Max-Age", "7200")
-	w.WriteHeader(http.StatusNoContent)
 }

@@ -57,6 +57,9 @@ func TestPreflight(t *testing.T) {
 	if reply.header.Get("Access-Control-Allow-Origin") != "https://game.example" || reply.header.Get("Access-Control-Allow-Headers") != "authorization" {
 		t.Errorf("headers are %v", reply.header)
 	}
+	if vary := strings.Join(reply.header.Values("Vary"), ","); !strings.Contains(vary, "Access-Control-Request-Headers") {
+		t.Errorf("the reply echoes the headers asked for, but varies only by %q", vary)
+	}
 }
 
 func TestMalformedListsAreRefused(t *testing.T) {
