@@ -130,10 +130,16 @@ function openMap({ board, ...ends }) {
   leaveFor({ ...scene, board, rules, query: queryBetween(board, rules, ends) }, OWN_STORY);
 }
 
+/** @param {number} other the number that could be the wall, in place of 0 */
+function askForWall(other) {
+  Object.assign(find("#other-wall", HTMLButtonElement), { value: String(other), textContent: `${other} is the wall` });
+  return ask("#wall-dialog");
+}
+
 /** @param {File | undefined} file */
 async function openFile(file) {
   try {
-    const map = file && (await readMap(file, () => ask("#wall-dialog")));
+    const map = file && (await readMap(file, askForWall));
     if (map) openMap(map);
   } catch (error) {
     showProblem(error);

@@ -26,7 +26,7 @@ const MOVING_AI_LEGEND = new Map([...meaning(".GS", OPEN), ...meaning("@OTW", WA
 
 /**
  * @param {File} file
- * @param {() => Promise<string>} askForWall resolves to "0", "1", or "" to give up
+ * @param {(other: number) => Promise<string>} askForWall resolves to "0" or the other number, or to "" to give up
  * @returns {Promise<MapFile | undefined>}
  */
 export async function readMap(file, askForWall) {
@@ -37,12 +37,30 @@ export async function readMap(file, askForWall) {
     if (!NUMBERS.test(linesOf(text)[0].text)) return parseText(text);
 
     const board = parseNumbers(text);
-    if (board.cells.some((value) => value > 1)) return { board };
-    const wall = await askForWall();
-    return wall ? { board: { ...board, cells: board.cells.map((value) => (value === Number(wall) ? WALL : OPEN)) } } : undefined;
+    const other = otherPossibleWall(board);
+    if (other === undefined) return { board };
+    const wall = await askForWall(other);
+    return wall ? { board: { ...board, cells: board.cells.map((value) => (value === Number(wall) ? WALL : value || OPEN)) } } : undefined;
   } catch (cause) {
     throw new Error(`Cannot load ${file.name}: ${cause instanceof Error ? cause.message : cause}`, { cause });
   }
+}
+
+/**
+ * Among weights 0 is the wall, but in a mask or a maze it is as often the open ground.
+ * This tells them apart as client/mapfile/wall.go does.
+ * @type {(board: Board) => number | undefined}
+ */
+function otherPossibleWall({ cells }) {
+  const counts = new Uint32Array(256);
+  for (const value of cells) counts[value]++;
+  const zeros = counts[0];
+  const commonest = counts.indexOf(Math.max(...counts.subarray(1)), 1);
+  const rest = cells.length - zeros - counts[commonest];
+  const isMask = rest === 0 && (zeros > 0 || commonest === 1);
+  const isMazeWithMarks = 5 * zeros >= cells.length && rest <= Math.max(3, cells.length / 10);
+  const isMostlyZeros = 2 * zeros >= cells.length;
+  return isMask || isMazeWithMarks || isMostlyZeros ? commonest : undefined;
 }
 
 /** @type {(text: string) => MapFile} */
@@ -71,14 +89,23 @@ function parseMovingAI(text) {
 /** @type {(text: string) => Board} */
 function parseNumbers(text) {
   /** @type {(row: string) => string[]} */
-  const split = (row) => (/^[01]+$/.test(row) ? [...row] : row.replaceAll('"', "").split(/ *[,\t] *| +/));
+  const split = (row) => (/^[01]+$/.test(row) ? [...row] : row.split(/ *[,\t] *| +/).map((field) => field.replace(/^"(.*)"$/, "$1")));
   const isJSON = text.trimStart().startsWith("[");
-  return boardOf(isJSON ? jsonRows(text) : linesOf(text), split, (field, line) => {
+  const board = boardOf(isJSON ? jsonRows(text) : linesOf(text), split, (field, line) => {
     const value = Number(field);
     if (field !== "" && Number.isInteger(value) && value >= 0 && value <= 255) return value;
     throw new Error(`${isJSON ? "row" : "line"} ${line} has ${JSON.stringify(field.slice(0, 20))}, which is not a whole number from 0 to 255.`);
   });
+  const firstRow = board.cells.subarray(0, board.width);
+  const firstColumn = Array.from({ length: board.height }, (_, row) => board.cells[row * board.width]);
+  if (!isJSON && (countsFromZero([...firstRow]) || countsFromZero(firstColumn))) {
+    throw new Error("its first row or column counts 0, 1, 2, so it could be labels or cells. To say which, run: gridpath view FILE --labels CHOICE");
+  }
+  return board;
 }
+
+/** @type {(values: number[]) => boolean} */
+const countsFromZero = (values) => values.length >= 3 && values.every((value, i) => value === i);
 
 /** @type {(text: string) => Line[]} */
 function jsonRows(text) {
