@@ -148,7 +148,7 @@ func TestBusyCallsAreTriedFiveTimes(t *testing.T) {
 	s := startScripted(t, 99)
 	_, err := connect(t, s.address).Limits(t.Context())
 	failure, ok := errors.AsType[*client.Error](err)
-	if !ok || failure.Code != codes.Unavailable || failure.RetryAfter != 3*time.Second || s.calls.Load() != 5 {
+	if !ok || failure.Code != codes.Unavailable || failure.Message != "busy" || failure.RetryAfter != 3*time.Second || s.calls.Load() != 5 {
 		t.Errorf("got %#v after %d calls", err, s.calls.Load())
 	}
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -43,11 +44,20 @@ func (e *Error) Is(target error) bool {
 		e.Code == codes.DeadlineExceeded && target == context.DeadlineExceeded
 }
 
+type statusError interface {
+	error
+	GRPCStatus() *status.Status
+}
+
 func callError(err error) error {
 	if err == nil {
 		return nil
 	}
 	s := status.Convert(err)
+	// After its last retry, gRPC wraps the server's status in words of its own.
+	if sent, ok := errors.AsType[statusError](err); ok {
+		s = sent.GRPCStatus()
+	}
 	failure := &Error{Code: s.Code(), Message: s.Message(), status: s}
 	for _, detail := range s.Details() {
 		switch detail := detail.(type) {
