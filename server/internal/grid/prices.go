@@ -128,6 +128,16 @@ func (p *Prices) MoveAt(o Offset) int { return p.moveIndex.Find(o) }
 // MoveReach returns the longest reach of any move.
 func (p *Prices) MoveReach() int { return p.moveIndex.reach }
 
+// ClearReach returns how far outside the box around a move's two ends a cell can bear on it.
+func (p *Prices) ClearReach() (reach int) {
+	for _, m := range p.Moves {
+		for _, o := range m.Clear {
+			reach = max(reach, o.DRow-max(m.DRow, 0), min(m.DRow, 0)-o.DRow, o.DCol-max(m.DCol, 0), min(m.DCol, 0)-o.DCol)
+		}
+	}
+	return reach
+}
+
 // MovePrice returns the price of a move onto ground of weight 1.
 func (p *Prices) MovePrice(move int) float64 { return p.StepCost * p.Moves[move].Cost }
 

@@ -24,6 +24,11 @@ const (
 	ClearOffsets
 	// ManyMoves is more than FewMoves.
 	ManyMoves
+	// FarMoves means that some move goes further than NearReach.
+	FarMoves
+	// VastPrices means that prices are whole, and some so high that a few thousand moves
+	// could cost nearly all the digits that a float has.
+	VastPrices
 	// FreeSteps means that a move can cost nothing, or so little that it might
 	// round to that.
 	FreeSteps
@@ -60,6 +65,9 @@ const (
 // FewMoves is the most moves that a world without ManyMoves has.
 const FewMoves = 32
 
+// NearReach is the longest reach in a world without FarMoves.
+const NearReach = 2
+
 // Within reports whether an engine that supports some traits can take on t.
 func (t Traits) Within(supported Traits) bool { return t&^supported == 0 }
 
@@ -75,12 +83,14 @@ func (t Traits) If(holds bool) Traits {
 }
 
 func (p *Prices) findTraits() Traits {
-	const leastPrice = 1e-300
+	const leastPrice, vastPrice = 1e-300, 1 << 34
 	some := func(holds func(Move) bool) bool { return slices.ContainsFunc(p.Moves, holds) }
 	return p.moveTraits() | p.turnTraits() |
 		UnequalMoves.If(some(func(m Move) bool { return m.Cost != p.Moves[0].Cost })) |
 		ClearOffsets.If(some(func(m Move) bool { return m.Needed > 0 })) |
 		ManyMoves.If(len(p.Moves) > FewMoves) |
+		FarMoves.If(p.MoveReach() > NearReach) |
+		VastPrices.If(p.Whole && some(func(m Move) bool { return p.StepCost*m.Cost*p.Heaviest >= vastPrice })) |
 		FreeSteps.If(some(func(m Move) bool { return p.StepCost*m.Cost*min(p.Lightest, 1) < leastPrice })) |
 		Weighted.If(!p.Uniform()) |
 		Bodied.If(p.Body != Body{})

@@ -1,7 +1,9 @@
 package grid
 
 import (
-	"slices"
+	"math"
+"math/bits"
+"slices"
 
 	"example.com/gridpath/server/internal/work"
 )
@@ -93,6 +95,33 @@ func (w *World) Weight(c Cell) float64 {
 		return w.BodyWeights.At(c)
 	}
 	return w.ValueWeights[w.Values.At(c)]
+}
+
+// Weights fills in those of up to 64 cells from c rightwards, with +Inf where none is open.
+func (w *World) Weights(c Cell, weights []float64) {
+	for open := w.OpenCells.Word(c); len(weights) > 0; {
+		part := weights[:min(len(weights), TileSide-c.Col&TileMask)]
+		if open&lowBits(len(part)) != 0 {
+			w.weightsInTile(c, part)
+		}
+		for closed := ^open & lowBits(len(part)); closed != 0; closed &= closed - 1 {
+			part[bits.TrailingZeros64(closed)] = math.Inf(1)
+		}
+		weights, open, c.Col = weights[len(part):], open>>len(part), c.Col+len(part)
+	}
+}
+
+func (w *World) weightsInTile(c Cell, weights []float64) {
+	switch index := IndexInTile(c.Row, c.Col); {
+	case w.Uniform():
+		fill(weights, w.Lightest)
+	case w.BodyWeights != nil:
+		copy(weights, w.BodyWeights.Tile(c)[index:])
+	default:
+		for i, value := range w.Values.Tile(c)[index:][:len(weights)] {
+			weights[i] = w.ValueWeights[value]
+		}
+	}
 }
 
 // Legal returns a bit for each of 64 cells from c rightwards, set where the cell

@@ -19,6 +19,8 @@ type entry struct {
 const (
 	entryBytes = 16
 	ringSize   = 4096
+	// UnitRise is the maxRise that gives each whole number a bucket of its own.
+	UnitRise = ringSize - 2
 )
 
 // A Queue gives back states in order of key, for searches that never push a
@@ -68,7 +70,7 @@ func (q *Queue) Reset(maxRise, maxSlack float64) {
 	}
 	q.ties, q.strays, q.free, q.unused = 0, 0, 0, 1
 	q.heap, q.level, q.nextBucket = q.heap[:0], -1, 0
-	q.scale = (ringSize - 2) / maxRise
+	q.scale = UnitRise / maxRise
 	if math.IsInf(q.scale, 1) {
 		q.scale = 0
 	}

@@ -1,0 +1,169 @@
+package overlay
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"example.com/gridpath/server/internal/engine/bucket"
+	"example.com/gridpath/server/internal/work"
+)
+
+// landmarks bound the costs in one overlay, and in those that edits have only made dearer.
+type landmarks struct {
+	basis *Overlay
+	// revision counts the edits that made something cheaper, and cheapenedRows has the last
+	// of them for each row of tiles.
+	revision      int64
+	cheapenedRows []int64
+	fields        []atomic.Pointer[field]
+	// symmetric says that a field from a landmark is also the field to it.
+	symmetric bool
+}
+
+// A field has the cost between a landmark and each node. All that a bound needs of it is
+// that along an arc it never changes by more than the arc's cost, rounded down.
+type field struct {
+	// ticks is by row of tiles. Repaired fields share the rows that are unchanged.
+	ticks [][]int32
+	// inward is for costs to the landmark, and otherwise they are from it.
+	inward bool
+	// revision is that of the landmarks which the field holds for.
+	revision int64
+	// tried is the effort that has proved too little to repair it.
+	tried int64
+}
+
+// farthest stands for any greater cost, and for no path. Capping costs keeps them bounds.
+const farthest = math.MaxInt32
+
+func (f *field) at(n node) int32 { return f.ticks[n.row()][n.inRow()] }
+
+// outdated returns the landmarks for an overlay with cheaper ground, none of them repaired.
+func (l *landmarks) outdated(basis *Overlay) *landmarks {
+	next := &landmarks{basis, l.revision + 1, slices.Clone(l.cheapenedRows), make([]atomic.Pointer[field], len(l.fields)), l.symmetric}
+	for i := range l.fields {
+		next.fields[i].Store(l.fields[i].Load())
+	}
+	return next
+}
+
+var errTooMuchEffort = errors.New("the repair would take too long")
+
+// A surveyor is one goroutine's scratch memory for measuring and repairing fields.
+type surveyor struct {
+	*Overlay
+	account  *work.Account
+	pace     work.Pacer
+	frontier *bucket.Queue
+	// arcsOf returns a patch's arcs, by where they arrive if inward.
+	arcsOf func(t tileAt, inward bool) (*arcTable, error)
+	// allowance is the effort that is left, in about nanoseconds.
+	allowance int64
+
+	draft *field
+	// shared has the rows that the draft must copy before it writes to them.
+	shared [][]int32
+}
+
+func (s *surveyor) spend(effort int) error {
+	s.allowance -= int64(effort)
+	if s.allowance < 0 {
+		return errTooMuchEffort
+	}
+	return s.pace.Spend(effort)
+}
+
+func (s *surveyor) begin(from *field) {
+	const usualRise = 1 << 24
+	s.draft, s.shared = &field{ticks: slices.Clone(from.ticks), inward: from.inward}, from.ticks
+	s.frontier.Reset(usualRise, 0)
+}
+
+// measure returns the field of a landmark, which has a node in each part of the overlay.
+func (s *surveyor) measure(landmark []node, inward bool) (*field, error) {
+	blank := slices.Repeat([]int32{farthest}, s.tileCols<<s.slotShift)
+	s.begin(&field{ticks: slices.Repeat([][]int32{blank}, s.tileRows), inward: inward})
+	for _, n := range landmark {
+		s.lower(n, 0)
+	}
+	return s.draft, s.settle()
+}
+
+// repair lowers a field wherever the tiles that got cheaper give a shorter way.
+func (s *surveyor) repair(f *field) (*field, error) {
+	s.begin(f)
+	s.draft.revision = s.landmarks.revision
+	for row, tiles := range s.tiles {
+		if s.landmarks.cheapenedRows[row] <= f.revision {
+			continue
+		}
+		for col, t := range tiles {
+			if t.cheapened > f.revision {
+				if err := s.relaxPatch(tileAt{int32(row), int32(col)}); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	return s.draft, s.settle()
+}
+
+func (s *surveyor) relaxPatch(t tileAt) error {
+	table, err := s.arcsOf(t, s.draft.inward)
+	if err != nil {
+		return err
+	}
+	for place, b := range s.border {
+		s.relax(t, table.from(uint8(place)), s.draft.at(s.node(t, b)))
+	}
+	return s.spend(2 * len(table.arcs))
+}
+
+// settle is Dijkstra's algorithm from the nodes that have been lowered.
+func (s *surveyor) settle() error {
+	for s.frontier.Ready() {
+		key, state := s.frontier.Pop()
+		ticks := s.draft.at(node(state))
+		if key != float64(ticks) {
+			continue
+		}
+		owner, slot := s.locate(node(state))
+		for _, m := range slot.patches {
+			t, ok := m.patch(owner)
+			if !ok {
+				continue
+			}
+			table, err := s.arcsOf(t, s.draft.inward)
+			if err != nil {
+				return err
+			}
+			s.relax(t, table.from(m.place), ticks)
+		}
+		if err := s.spend(nodeEffort); err != nil {
+			return err
+		}
+	}
+	return s.account.Cover(s.frontier.Bytes())
+}
+
+const nodeEffort = 256
+
+func (s *surveyor) relax(t tileAt, arcs []arc, ticks int32) {
+	first, perTick, room := s.node(t, borderCell{}), 1/s.tick, float64(farthest-ticks)
+	for _, a := range arcs {
+		if cost, to := a.cost()*perTick, first+s.fromFirst[a.place()]; cost < room && ticks+int32(cost) < s.draft.at(to) {
+			s.lower(to, ticks+int32(cost))
+		}
+	}
+}
+
+func (s *surveyor) lower(n node, ticks int32) {
+	row := &s.draft.ticks[n.row()]
+	if &(*row)[0] == &s.shared[n.row()][0] {
+		*row = slices.Clone(*row)
+	}
+	(*row)[n.inRow()] = ticks
+	s.frontier.Push(float64(ticks), uint32(n))
+}

@@ -1,0 +1,139 @@
+package overlay
+
+import (
+	"cmp"
+"math"
+"math/bits"
+"slices"
+
+	"example.com/gridpath/server/internal/grid"
+)
+
+// A layout cuts a grid into tiles. Nodes are the cells in bands along each tile's top and
+// left, as wide as a move's reach. A tile's patch is the tile with the bands below it and to
+// its right, so every move lies within a patch, and none enters one but from its border.
+type layout struct {
+	side, band int
+	// span is a patch's side.
+	span int
+	// There is a spare row and column of tiles, to own the last patches' far borders.
+	tileRows, tileCols int
+	// A tile has room for 1<<slotShift nodes.
+	slotShift uint
+	slots     []slot
+	border    []borderCell
+	// around has the places in border, clockwise.
+	around []uint8
+	// fromFirst is by place in border: its node, less that of the first.
+	fromFirst [mostBorder]node
+	// borderAt gives each cell of a patch its place in border, or interior.
+	borderAt [mostPatchCells]int16
+}
+
+const (
+	mostSide       = 32
+	mostPatchCells = 2048 // a power of two, so that an index needs no check
+	mostBorder     = 256
+	interior       = -1
+)
+
+// A tileAt is a tile's position, counted in tiles.
+type tileAt struct{ row, col int32 }
+
+// A slot is one of the nodes that each tile owns.
+type slot struct {
+	grid.Offset
+	// patches are those with the node on their border.
+	patches []membership
+}
+
+type membership struct {
+	// The patch's tile is this many up and left of the node's owner.
+	up, left uint8
+	place    uint8
+}
+
+type borderCell struct {
+	cell uint16
+	// The node's owner is this many down and right of the patch's tile.
+	down, right uint8
+	slot        uint8
+}
+
+func newLayout(w *grid.World, side int) layout {
+	l := layout{side: side, band: w.MoveReach(), span: side + w.MoveReach()}
+	l.tileRows, l.tileCols = (w.Height+side-1)/side+1, (w.Width+side-1)/side+1
+	slotAt := map[grid.Offset]int{}
+	for cell := range l.span * l.span {
+		row, col := cell/l.span, cell%l.span
+		l.borderAt[cell] = interior
+		inTile := grid.Offset{DRow: row % side, DCol: col % side}
+		if min(inTile.DRow, inTile.DCol) >= l.band {
+			continue
+		}
+		if row < side && col < side {
+			slotAt[inTile], l.slots = len(l.slots), append(l.slots, slot{Offset: inTile})
+		}
+		b := borderCell{uint16(cell), uint8(row / side), uint8(col / side), uint8(slotAt[inTile])}
+		l.slots[b.slot].patches = append(l.slots[b.slot].patches, membership{b.down, b.right, uint8(len(l.border))})
+		l.borderAt[cell], l.border = int16(len(l.border)), append(l.border, b)
+	}
+	l.slotShift = uint(bits.Len(uint(max(len(l.slots), estimateChunk) - 1)))
+	for place, b := range l.border {
+		l.fromFirst[place], l.around = l.node(tileAt{}, b), append(l.around, uint8(place))
+	}
+	bearing := func(place uint8) float64 {
+		cell, middle := int(l.border[place].cell), float64(l.span-1)/2
+		return math.Atan2(float64(cell/l.span)-middle, float64(cell%l.span)-middle)
+	}
+	slices.SortStableFunc(l.around, func(a, b uint8) int { return cmp.Compare(bearing(a), bearing(b)) })
+	return l
+}
+
+func (l *layout) tileOf(c grid.Cell) tileAt {
+	return tileAt{int32(c.Row / l.side), int32(c.Col / l.side)}
+}
+
+func (l *layout) origin(t tileAt) grid.Cell {
+	return grid.Cell{Row: int(t.row) * l.side, Col: int(t.col) * l.side}
+}
+
+// cellInPatch returns a cell's index in the patch of its own tile.
+func (l *layout) cellInPatch(c grid.Cell) int { return c.Row%l.side*l.span + c.Col%l.side }
+
+func (l *layout) tileIndex(t tileAt) int { return int(t.row)*l.tileCols + int(t.col) }
+
+// patchesOver returns the tiles whose patches overlap a rectangle.
+func (l *layout) patchesOver(r grid.Rect) grid.Rect {
+	return grid.Rect{
+		Top: max(r.Top-l.band, 0) / l.side, Left: max(r.Left-l.band, 0) / l.side,
+		Bottom: min((r.Bottom-1)/l.side+1, l.tileRows-1), Right: min((r.Right-1)/l.side+1, l.tileCols-1),
+	}
+}
+
+// patch returns the tile of a patch that a node borders, unless that is off the grid.
+func (m membership) patch(owner tileAt) (t tileAt, ok bool) {
+	t = tileAt{owner.row - int32(m.up), owner.col - int32(m.left)}
+	return t, t.row >= 0 && t.col >= 0
+}
+
+// A node is a tile's row in its high half, and a place in that row's nodes in its low one.
+type node uint32
+
+func (l *layout) node(patch tileAt, b borderCell) node {
+	return node(patch.row+int32(b.down))<<nodeRowShift | node(patch.col+int32(b.right))<<l.slotShift | node(b.slot)
+}
+
+const nodeRowShift = 20
+
+func (n node) row() int   { return int(n >> nodeRowShift) }
+func (n node) inRow() int { return int(n & (1<<nodeRowShift - 1)) }
+
+func (l *layout) locate(n node) (owner tileAt, s *slot) {
+	return tileAt{int32(n.row()), int32(n.inRow() >> l.slotShift)}, &l.slots[n&(1<<l.slotShift-1)]
+}
+
+func (l *layout) cellOf(n node) grid.Cell {
+	owner, s := l.locate(n)
+	return l.origin(owner).Plus(s.Offset)
+}
