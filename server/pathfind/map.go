@@ -89,10 +89,11 @@ type Index struct {
 	Stale bool
 }
 
-// Prepare builds whatever index helps the map, unless that is done. An index changes
-// speed, never costs. A build can take seconds, and queries go on meanwhile.
+// Prepare builds whatever index helps the map, unless it has one that is not stale. An
+// index changes speed, never costs. A build can take seconds, and queries go on meanwhile.
+// Maps that were edited from this one, even during the build, take the index up too.
 func (m *Map) Prepare(ctx context.Context) (Index, error) {
-	if err := cmp.Or(ctx.Err(), m.solver.Prepare(work.HostOf(ctx))); err != nil {
+	if err := cmp.Or(ctx.Err(), m.solver.Prepare(work.NewTeam(ctx))); err != nil {
 		return Index{}, err
 	}
 	index, _ := m.Index()
@@ -101,9 +102,12 @@ func (m *Map) Prepare(ctx context.Context) (Index, error) {
 
 // Index returns the map's index, and whether Prepare has succeeded.
 func (m *Map) Index() (index Index, prepared bool) {
-	index.Name, index.Bytes, prepared = m.solver.Index()
-	return index, prepared
+	described, prepared := m.solver.Index()
+	return Index(described), prepared
 }
+
+// Progress returns how much of the Prepare that is running is done, from 0 to 1.
+func (m *Map) Progress() float64 { return m.solver.Progress() }
 
 // WorthPreparing reports whether the map's searches so far have taken about as long as
 // Prepare would.

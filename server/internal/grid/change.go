@@ -1,45 +1,128 @@
 package grid
 
-import "math/bits"
-
-// A Change says how one world differs from another in some area. It is 0 if they are alike.
-type Change uint8
-
-// The ways to differ.
-const (
-	// Dearer means that some cell is closed, or heavier.
-	Dearer Change = 1 << iota
-	// Cheaper means that some cell is opened, or lighter.
-	Cheaper
+import (
+	"math/bits"
+	"slices"
 )
 
-// Cheapens reports whether some path might cost less than it did.
-func (c Change) Cheapens() bool { return c&Cheaper != 0 }
+// A Change counts the cells in which one world differs from another.
+type Change struct {
+	// Cheaper cells are opened or lighter, and Dearer ones closed or heavier.
+	Cheaper, Dearer int
+}
 
-// ChangeFrom compares a world with an earlier one under the same rules.
-func (w *World) ChangeFrom(old *World, area Rect) (change Change) {
+// ChangeFrom compares a world with another version of it, in some areas that do not overlap.
+func (w *World) ChangeFrom(old *World, areas ...Rect) (change Change) {
 	alike := w.Uniform() && old.Uniform() && w.Lightest == old.Lightest
-	for row := area.Top; row < area.Bottom; row++ {
-		for col := area.Left; col < area.Right; col += 64 {
-			c, inArea := Cell{row, col}, lowBits(area.Right-col)
-			open, wasOpen := w.OpenCells.Word(c)&inArea, old.OpenCells.Word(c)&inArea
-			entries, oldEntries := w.entries.Word(c)&inArea, old.entries.Word(c)&inArea
-			change.note(open&^wasOpen|entries&^oldEntries != 0, wasOpen&^open|oldEntries&^entries != 0)
-			for both := open & wasOpen; both != 0 && !alike; both &= both - 1 {
-				at := Cell{row, col + bits.TrailingZeros64(both)}
-				weight, oldWeight := w.Weight(at), old.Weight(at)
-				change.note(weight < oldWeight, weight > oldWeight)
+	for _, area := range areas {
+		for row := area.Top; row < area.Bottom; row++ {
+			for col := area.Left; col < area.Right; col += 64 {
+				cheaper, dearer := w.compareWord(old, Cell{row, col}, lowBits(area.Right-col), alike)
+				change.Cheaper += bits.OnesCount64(cheaper)
+				change.Dearer += bits.OnesCount64(dearer)
 			}
 		}
 	}
 	return change
 }
 
-func (c *Change) note(cheaper, dearer bool) {
-	if cheaper {
-		*c |= Cheaper
+func (w *World) compareWord(old *World, c Cell, mask uint64, weighAlike bool) (cheaper, dearer uint64) {
+	open, wasOpen := w.OpenCells.Word(c)&mask, old.OpenCells.Word(c)&mask
+	entries, oldEntries := w.entries.Word(c)&mask, old.entries.Word(c)&mask
+	cheaper, dearer = open&^wasOpen|entries&^oldEntries, wasOpen&^open|oldEntries&^entries
+	for both := open & wasOpen; both != 0 && !weighAlike; both &= both - 1 {
+		at := Cell{c.Row, c.Col + bits.TrailingZeros64(both)}
+		switch weight, oldWeight := w.Weight(at), old.Weight(at); {
+		case weight < oldWeight:
+			cheaper |= both & -both
+		case weight > oldWeight:
+			dearer |= both & -both
+		}
 	}
-	if dearer {
-		*c |= Dearer
+	return cheaper, dearer
+}
+
+// Differences returns areas, at most one to a tile, outside which a world is the same as
+// another version of it. It looks only into the memory that the two do not share.
+func (w *World) Differences(old *World) (areas []Rect) {
+	d := differences{boxes: make([]Rect, Tiles(w.Width))}
+	for top := 0; top < w.Height; top += TileSide {
+		band := Rect{top, 0, min(top+TileSide, w.Height), w.Width}
+		d.inBits(w.OpenCells, old.OpenCells, band)
+		if len(w.occupied)+len(old.occupied) > 0 {
+			d.inBits(w.entries, old.entries, band)
+		}
+		switch {
+		case w.BodyWeights != nil && old.BodyWeights != nil:
+			inTiles(&d, w.BodyWeights, old.BodyWeights, band)
+		case w.BodyWeights == nil && old.BodyWeights == nil:
+			inTiles(&d, w.Values, old.Values, band)
+		default:
+			for left := 0; left < w.Width; left += TileSide {
+				d.add(Rect{top, left, band.Bottom, min(left+TileSide, w.Width)})
+			}
+		}
+		for _, tile := range d.touched {
+			areas, d.boxes[tile] = append(areas, d.boxes[tile]), Rect{}
+		}
+		d.touched = d.touched[:0]
+	}
+	return areas
+}
+
+// differences gathers a box for each tile in a row of them.
+type differences struct {
+	boxes   []Rect
+	touched []int
+}
+
+func (d *differences) add(r Rect) {
+	box := &d.boxes[r.Left>>TileShift]
+	if *box == (Rect{}) {
+		*box, d.touched = r, append(d.touched, r.Left>>TileShift)
+	}
+	*box = Rect{min(box.Top, r.Top), min(box.Left, r.Left), max(box.Bottom, r.Bottom), max(box.Right, r.Right)}
+}
+
+// addBits adds the cells of a tile's row that have their bit set.
+func (d *differences) addBits(first Cell, set uint32) {
+	if set != 0 {
+		d.add(Rect{first.Row, first.Col + bits.TrailingZeros32(set), first.Row + 1, first.Col + bits.Len32(set)})
+	}
+}
+
+func (d *differences) inBits(a, b Bitmap, band Rect) {
+	for row := band.Top; row < band.Bottom; row++ {
+		if &a[row][0] == &b[row][0] {
+			continue
+		}
+		for i, word := range a[row] {
+			differing := word ^ b[row][i]
+			d.addBits(Cell{row, 64 * i}, uint32(differing))
+			d.addBits(Cell{row, 64*i + TileSide}, uint32(differing>>TileSide))
+		}
+	}
+}
+
+func inTiles[T comparable](d *differences, a, b Layer[T], band Rect) {
+	tiles, others := a[band.Top>>TileShift], b[band.Top>>TileShift]
+	if &tiles[0] == &others[0] {
+		return
+	}
+	for i, tile := range tiles {
+		left := i << TileShift
+		for row := band.Top; row < band.Bottom && tile != others[i]; row++ {
+			values, otherValues := tile[IndexInTile(row, 0):][:min(TileSide, band.Right-left)], others[i][IndexInTile(row, 0):]
+			if slices.Equal(values, otherValues[:len(values)]) {
+				continue
+			}
+			var differing uint32
+			for col, value := range values {
+				if value != otherValues[col] {
+					differing |= 1 << col
+				}
+			}
+			d.addBits(Cell{row, left}, differing)
+		}
 	}
 }

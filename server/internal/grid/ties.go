@@ -68,6 +68,10 @@ func (w *World) TiesBroken() *World {
 	return &broken
 }
 
+// SameScale reports whether costs under two versions of a map's prices can be compared, as
+// they cannot once an edit has brought in ties or done away with them.
+func (p *Prices) SameScale(q *Prices) bool { return p.broken == q.broken && p.trueStep == q.trueStep }
+
 // TrueCost converts a cost in a world from TiesBroken to one in the true world.
 func (p *Prices) TrueCost(cost float64) float64 {
 	if !p.broken || !IsFinite(cost) {

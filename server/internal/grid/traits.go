@@ -60,6 +60,8 @@ const (
 
 	// AllTraits is what the general search supports.
 	AllTraits Traits = Headings<<1 - 1
+	// CellTraits are those that an edit or an obstacle can bring in.
+	CellTraits = Weighted | Occupied | FreeSteps | VastPrices | SlightSteps
 )
 
 // FewMoves is the most moves that a world without ManyMoves has.

@@ -2,8 +2,8 @@ package grid
 
 import (
 	"math"
-"math/bits"
-"slices"
+	"math/bits"
+	"slices"
 
 	"example.com/gridpath/server/internal/work"
 )

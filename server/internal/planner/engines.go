@@ -8,6 +8,7 @@ import (
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/index/alt"
 	"example.com/gridpath/server/internal/index/cellgraph"
+	"example.com/gridpath/server/internal/index/overlay"
 	"example.com/gridpath/server/internal/index/subgoal"
 )
 
@@ -19,6 +20,7 @@ const (
 	None Engine = iota
 	SubgoalHierarchy
 	CellHierarchy
+	Overlay
 	JumpPoint
 	TurnCost
 	UnitCost
@@ -34,6 +36,7 @@ var engines = [EngineCount]struct {
 }{
 	SubgoalHierarchy: {"subgoal-hierarchy", subgoal.Supports},
 	CellHierarchy:    {"hierarchy", cellgraph.Supports},
+	Overlay:          {"overlay", overlay.Supports},
 	JumpPoint:        {"jump-point", jps.Supports},
 	TurnCost:         {"turn-cost", turncost.Supports},
 	UnitCost:         {"unit-cost", unitcost.Supports},

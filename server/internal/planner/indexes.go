@@ -4,12 +4,15 @@ import (
 	"math"
 
 	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/index/overlay"
 )
 
 // hierarchy returns the engine over the smallest graph that suits a map, or None.
 func (m Map) hierarchy() Engine {
 	switch {
 	case m.Bare:
+		return None
+	case Overlay.Supports(m.Traits) && (m.Traits.Any(grid.Weighted) || m.Scattered && m.Cells > mostScatteredHierarchyCells):
 		return None
 	case SubgoalHierarchy.Supports(m.Traits):
 		return SubgoalHierarchy
@@ -43,14 +46,25 @@ func (p IndexPlan) Fits(nodes int, symmetric bool) bool {
 	return int64(nodes)*leastBytesPerOneWayNode <= p.Bytes
 }
 
+// PlanOverlay returns the proportions of a map's overlay, and whether it should have one.
+// Beside a hierarchy it takes the queries that obstacles and edits disturb, unless jump
+// points do that.
+func PlanOverlay(m Map, hasHierarchy bool) (plan overlay.Plan, wanted bool) {
+	plan = overlay.Plan{Side: 32, Fields: 64}
+	if m.Cells <= mostCellsForSmallTiles {
+		plan.Side = 16
+	}
+	return plan, !m.Bare && Overlay.Supports(m.Traits) && (!hasHierarchy || m.TableEngine() != JumpPoint)
+}
+
 // LandmarkCount returns how many landmarks a map should get, once it is known whether
-// it has a hierarchy. They guide the general search, so there are none where a table
-// engine takes the queries that a hierarchy leaves, and few where it leaves few.
+// it has a hierarchy. They guide the general search, so there are none where an overlay or a
+// table engine takes the queries that a hierarchy leaves, and few where it leaves few.
 func LandmarkCount(m Map, hasHierarchy bool) int {
 	// A table engine never takes headings.
 	tabled := m.TableEngine() != None
 	switch {
-	case m.Bare || tabled && m.Traits.Any(grid.FreeTurns):
+	case m.Bare || Overlay.Supports(m.Traits) || tabled && m.Traits.Any(grid.FreeTurns):
 		return 0
 	case tabled || hasHierarchy:
 		return fewLandmarks
@@ -68,6 +82,16 @@ func WorthPreparing(m Map, expansions int64) bool {
 	return !m.Bare && expansions >= max(leastExpansionsToPrepare, perCell*int64(m.Cells))
 }
 
+// WorthRebuilding is WorthPreparing for a map that is still changing, and whose index has
+// some engines left. The next edit may undo any part but an overlay.
+func WorthRebuilding(m Map, ready Engines, expansions int64) bool {
+	if ready.Has(Overlay) {
+		expansions /= overlayRebuildPatience
+	}
+	_, wanted := PlanOverlay(m, m.hierarchy() != None)
+	return wanted && WorthPreparing(m, expansions)
+}
+
 // Labelling is what the choice to label a map's regions rests on.
 type Labelling struct {
 	// Effort is what it would take, in links between cells.
@@ -75,13 +99,18 @@ type Labelling struct {
 	// Advances counts the milliseconds or so that the search in hand has run, and Wasted
 	// the expansions of earlier ones that found nothing.
 	Advances, Wasted, Failures int64
+	// Labelled says that there are labels, from before some edits.
+	Labelled bool
 }
 
 // WorthLabelling says yes at once if that is small beside compiling, and otherwise
 // when searches that it might have saved have cost as much. Only a search that is
 // already long waits for a long labelling.
 func WorthLabelling(m Map, l Labelling) bool {
-	spent := int64(m.Cells/cellsCompiledPerLink) + linksPerAdvance*l.Advances
+	spent := linksPerAdvance * l.Advances
+	if !l.Labelled {
+		spent += int64(m.Cells / cellsCompiledPerLink)
+	}
 	if l.Effort <= mostAdvancesWaited*linksPerAdvance*(1+l.Advances) {
 		spent += linksPerExpansion * l.Wasted
 	}

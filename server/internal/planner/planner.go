@@ -42,9 +42,14 @@ type Facts struct {
 // Choose returns the engine that should be fastest, of those that are exact.
 func Choose(f Facts) Engine {
 	ready, fewGoals := f.Ready&^f.Declined, f.Goals <= mostIndexedGoals
-	// A hierarchy's path is checked against obstacles afterwards.
-	if e := f.Map.hierarchy(); ready.Has(e) && fewGoals && e.Supports(f.Traits&^grid.Occupied) {
-		return e
+	// A hierarchy supports the world that it was built for. Its path is checked against this one.
+	for _, e := range [...]Engine{SubgoalHierarchy, CellHierarchy} {
+		if ready.Has(e) && fewGoals && e.Supports(f.Traits&^grid.CellTraits) {
+			return e
+		}
+	}
+	if f.canUseOverlay() && (f.Steps > mostStepsOnTrial || f.Declined.Has(General(f.Traits))) {
+		return Overlay
 	}
 	if e := f.Map.TableEngine(); e.Supports(f.Traits) && !f.Declined.Has(e) && (ready.Has(e) || f.repaysTable(e)) {
 		return e
@@ -54,6 +59,14 @@ func Choose(f Facts) Engine {
 	}
 	return General(f.Traits)
 }
+
+func (f *Facts) canUseOverlay() bool {
+	return (f.Ready &^ f.Declined).Has(Overlay) && f.Goals <= mostIndexedGoals && Overlay.Supports(f.Traits)
+}
+
+// Trial reports whether an engine should give way unless it finishes at once. A goal that
+// is near is cheapest to search for directly, but the way there may turn out to be long.
+func Trial(f Facts, e Engine) bool { return e.IsGeneral() && f.canUseOverlay() }
 
 // General returns the fastest form of the general search.
 func General(t grid.Traits) Engine {

@@ -70,6 +70,10 @@ func TestChoose(t *testing.T) {
 		"prepared, with obstacles met":   {far(octile, subgoals, declined(planner.SubgoalHierarchy)), planner.JumpPoint},
 		"prepared, with a few goals":     {far(octile, subgoals, goals(16)), planner.SubgoalHierarchy},
 		"prepared, with many goals":      {far(octile, subgoals, ready(planner.Landmarks), goals(17)), planner.Canonical},
+		"prepared rooms, now with mud":   {far(octile|grid.Weighted, subgoals), planner.SubgoalHierarchy},
+		"prepared terrain":               {far(octile|grid.Weighted, ready(planner.Overlay)), planner.Overlay},
+		"the same, for a near goal":      {far(octile|grid.Weighted, ready(planner.Overlay), steps(9)), planner.AStar},
+		"and with a long way round":      {far(octile|grid.Weighted, ready(planner.Overlay), steps(9), declined(planner.AStar)), planner.Overlay},
 		"a prepared race track":          {far(raceTrack, ready(planner.CellHierarchy)), planner.CellHierarchy},
 		"the same with headings":         {far(raceTrack, ready(planner.CellHierarchy), ready(planner.Landmarks), with(grid.Headings)), planner.Landmarks},
 		"a prepared robot":               {far(robot, ready(planner.Landmarks)), planner.Landmarks},
@@ -82,23 +86,33 @@ func TestChoose(t *testing.T) {
 }
 
 func TestIndexes(t *testing.T) {
+	type companion struct {
+		overlay   bool
+		landmarks int
+	}
+	none, tiles := companion{}, companion{overlay: true}
 	for name, c := range map[string]struct {
 		m                 planner.Map
 		hierarchy         planner.Engine
-		beside, insteadOf int
+		beside, insteadOf companion
 	}{
-		"an open board":   {planner.Map{Traits: octile, Bare: true}, planner.None, 0, 0},
-		"rooms":           {planner.Map{Traits: octile}, planner.SubgoalHierarchy, 0, 0},
-		"scattered walls": {planner.Map{Traits: octile, Scattered: true}, planner.SubgoalHierarchy, 4, 16},
-		"cut corners":     {planner.Map{Traits: octile | grid.CutCorners}, planner.CellHierarchy, 0, 0},
-		"terrain":         {planner.Map{Traits: octile | grid.Weighted}, planner.CellHierarchy, 4, 16},
-		"a knight":        {planner.Map{Traits: knight}, planner.CellHierarchy, 0, 0},
-		"a race track":    {planner.Map{Traits: raceTrack}, planner.CellHierarchy, 4, 4},
-		"a robot":         {planner.Map{Traits: robot}, planner.None, 4, 16},
+		"an open board":        {planner.Map{Traits: octile, Bare: true}, planner.None, none, none},
+		"rooms":                {planner.Map{Traits: octile}, planner.SubgoalHierarchy, none, tiles},
+		"scattered walls":      {planner.Map{Traits: octile, Scattered: true}, planner.SubgoalHierarchy, tiles, tiles},
+		"many scattered walls": {planner.Map{Traits: octile, Scattered: true, Cells: 2048 * 2048}, planner.None, tiles, tiles},
+		"cut corners":          {planner.Map{Traits: octile | grid.CutCorners}, planner.CellHierarchy, none, tiles},
+		"terrain":              {planner.Map{Traits: octile | grid.Weighted}, planner.None, tiles, tiles},
+		"a knight":             {planner.Map{Traits: knight}, planner.CellHierarchy, tiles, tiles},
+		"a far leaper":         {planner.Map{Traits: knight | grid.FarMoves}, planner.CellHierarchy, none, none},
+		"a race track":         {planner.Map{Traits: raceTrack}, planner.CellHierarchy, companion{landmarks: 4}, companion{landmarks: 4}},
+		"a robot":              {planner.Map{Traits: robot}, planner.None, companion{landmarks: 4}, companion{landmarks: 16}},
 	} {
-		hierarchy, beside, insteadOf := planner.PlanIndex(c.m).Hierarchy, planner.LandmarkCount(c.m, true), planner.LandmarkCount(c.m, false)
-		if hierarchy != c.hierarchy || beside != c.beside || insteadOf != c.insteadOf {
-			t.Errorf("%s: %q with %d landmarks, or %d without it", name, hierarchy, beside, insteadOf)
+		plan := func(hasHierarchy bool) companion {
+			_, wanted := planner.PlanOverlay(c.m, hasHierarchy)
+			return companion{wanted, planner.LandmarkCount(c.m, hasHierarchy)}
+		}
+		if hierarchy := planner.PlanIndex(c.m).Hierarchy; hierarchy != c.hierarchy || plan(true) != c.beside || plan(false) != c.insteadOf {
+			t.Errorf("%s: %q with %+v, or %+v without it", name, hierarchy, plan(true), plan(false))
 		}
 	}
 }

@@ -114,7 +114,9 @@ func TestQueriesGoOnWithoutRegionsThatDoNotFit(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.wasted.Store(1 << 19)
-	s.regionEffort = 1 << 19
+	surveyed := s.survey()
+	surveyed.regionEffort = 1 << 19
+	s.survey = func() survey { return surveyed }
 	for range 8 {
 		session := s.NewSession(&smallMeter{})
 		if result, err := session.Solve(&route.Query{Goals: []grid.Cell{{Row: 1, Col: 2}}, MaxCost: 9}, route.Fastest); err != nil || result.Cost != 1 {

@@ -15,7 +15,8 @@ import (
 type cutOff struct {
 	session *Session
 	// pocket, if known, holds every cell that has a way to a goal, and not the start.
-	pocket map[grid.Cell]bool
+	pocket   map[grid.Cell]bool
+	labelled *regions.Regions
 	// settled says that the query is known to miss, so there is nothing left to prove.
 	settled bool
 }
@@ -27,8 +28,7 @@ func (c *cutOff) has(cell grid.Cell) bool {
 	if !s.query.MayReach(s.world.World, cell) || c.pocket[cell] {
 		return true
 	}
-	labelled := s.regions.Load()
-	return labelled != nil && labelled.Apart(s.query.Start, cell)
+	return c.labelled != nil && c.labelled.Apart(s.query.Start, cell)
 }
 
 // provesHopeless reports whether every goal is cut off, with the effort that is
@@ -43,25 +43,28 @@ func (c *cutOff) provesHopeless(advances int64) bool {
 			c.pocket = pocket
 		}
 	}
-	if s.regions.Load() == nil && planner.WorthLabelling(s.facts, planner.Labelling{
-		Effort: s.regionEffort, Advances: advances, Wasted: s.wasted.Load(), Failures: s.regionFailures.Load(),
+	// Labels that have been through edits miss the walls that those have built.
+	if (!s.base.regions.ready() || s.base.regions.patched()) && planner.WorthLabelling(s.survey().Map, planner.Labelling{
+		Effort: s.survey().regionEffort, Advances: advances, Wasted: s.wasted.Load(), Failures: s.regionFailures.Load(), Labelled: s.base.regions.ready(),
 	}) {
 		// Do without regions that do not fit. Any other failure will stop the search too.
-		if s.label(s.meter) != nil {
+		if s.base.label(s.meter) != nil {
 			s.regionFailures.Add(1)
 		}
 	}
+	c.labelled, _ = s.base.regions.get(s.meter)
 	return !slices.ContainsFunc(s.query.Goals, func(goal grid.Cell) bool { return !c.has(goal) })
 }
 
 // label finds the regions, whose memory stays reserved.
-func (s *shared) label(meter work.Meter) error {
+func (s *Solver) label(meter work.Meter) error {
 	account := work.Account{Meter: meter}
-	labelled, err := regions.Find(&account, s.base.world.World)
+	labelled, err := regions.Find(&account, s.world.World)
 	if err != nil {
 		account.Close()
 		return err
 	}
-	s.regions.Store(labelled)
+	s.regions.built(labelled)
+	s.wasted.Store(0)
 	return nil
 }

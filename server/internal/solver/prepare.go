@@ -2,101 +2,100 @@ package solver
 
 import (
 	"errors"
+	"math"
 
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/index/alt"
 	"example.com/gridpath/server/internal/index/cellgraph"
 	"example.com/gridpath/server/internal/index/ch"
+	"example.com/gridpath/server/internal/index/overlay"
 	"example.com/gridpath/server/internal/index/subgoal"
 	"example.com/gridpath/server/internal/planner"
 	"example.com/gridpath/server/internal/work"
 )
 
-// An index has whichever parts fit the rules and the limits, perhaps none.
-type index struct {
-	// chief is the engine of the hierarchy or, failing that, of the landmarks.
-	chief     planner.Engine
-	hierarchy *ch.Index
-	landmarks *alt.Table
+// An Index describes what Prepare has built.
+type Index struct {
+	// Name is empty if no index helps.
+	Name  string
+	Bytes int64
+	Stale bool
 }
 
-func (x *index) engines() (ready planner.Engines) {
+// Index returns the index of the world without its obstacles, and whether there is one.
+func (s *Solver) Index() (described Index, prepared bool) {
+	x := s.base.currentIndex()
 	if x == nil {
-		return 0
+		return Index{}, false
 	}
-	if x.hierarchy != nil {
-		ready |= x.chief.Set()
-	}
-	if x.landmarks != nil {
-		ready |= planner.Landmarks.Set()
-	}
-	return ready
+	return Index{x.chief.String(), x.bytes(), x.stale()}, true
 }
 
-func (x *index) bytes() (bytes int64) {
-	if x == nil {
-		return 0
-	}
-	if x.hierarchy != nil {
-		bytes += x.hierarchy.Bytes()
-	}
-	if x.landmarks != nil {
-		bytes += x.landmarks.Bytes()
-	}
-	return bytes
+// currentIndex needs no meter, since patching an index is brief and cannot fail.
+func (s *Solver) currentIndex() *index {
+	x, _ := s.index.get(nil)
+	return x
 }
 
-// Index returns the name and size of the index, and whether Prepare has succeeded.
-// The name is empty if no index helps.
-func (s *Solver) Index() (name string, bytes int64, prepared bool) {
-	x := s.index.Load()
-	if x == nil {
-		return "", 0, false
-	}
-	return x.chief.String(), x.bytes(), true
-}
-
-// WorthPreparing reports whether the searches so far have taken about as long as
-// building an index would, and there is none.
+// WorthPreparing reports whether a new index would have spared the searches so far about as
+// much as building it takes.
 func (s *Solver) WorthPreparing() bool {
-	return s.index.Load() == nil && planner.WorthPreparing(s.facts, s.base.expansions.Load())
+	x := s.base.currentIndex()
+	if x == nil {
+		return planner.WorthPreparing(s.survey().Map, s.expansions.Load())
+	}
+	return x.stale() && planner.WorthRebuilding(s.survey().Map, x.engines(), s.expansions.Load())
 }
 
-// Prepare builds whatever index helps, unless that is done. Queries go on meanwhile.
-// Afterwards nothing stays reserved, and the index counts in Bytes.
-func (s *Solver) Prepare(meter work.Meter) error {
-	if s.index.Load() != nil {
+// Progress returns the share of a Prepare that is done, from 0 to 1.
+func (s *Solver) Progress() float64 { return math.Float64frombits(s.progress.Load()) }
+
+// Prepare builds whatever index helps, unless that is done and it is not stale. Queries go on
+// meanwhile. Afterwards nothing stays reserved, and the index counts in Bytes.
+func (s *Solver) Prepare(team *work.Team) error {
+	if x := s.base.currentIndex(); x != nil && !x.stale() {
 		return nil
 	}
-	x, err := s.buildIndex(meter, planner.PlanIndex(s.facts))
+	team.Report = func(share float64) { s.progress.Store(math.Float64bits(share)) }
+	team.Report(0)
+	x, err := s.base.buildIndex(team, planner.PlanIndex(s.survey().Map))
 	if err == nil {
-		s.index.CompareAndSwap(nil, x)
+		s.base.index.built(x)
+		s.expansions.Store(0)
+		team.Report(1)
 	}
 	return err
 }
 
-func (s *shared) buildIndex(meter work.Meter, plan planner.IndexPlan) (*index, error) {
-	w, x := s.base.world.World, new(index)
-	account := &work.Account{Meter: meter, Limit: plan.Bytes}
-	defer account.Close()
+func (s *Solver) buildIndex(team *work.Team, plan planner.IndexPlan) (*index, error) {
+	defer team.Close()
+	w, facts := s.world.World, s.survey()
+	x, account := &index{basis: w, world: w}, &work.Account{Meter: team, Limit: plan.Bytes}
 	var err error
 	x.hierarchy, err = buildHierarchy(account, w, plan)
 	if unlessOverLimit(err) != nil {
 		return nil, err
 	}
 	account.Release(max(account.Held()-x.bytes(), 0))
-	limits := alt.Limits{Count: planner.LandmarkCount(s.facts, x.hierarchy != nil), Work: plan.LandmarkWork, Bytes: plan.Bytes - account.Held()}
-	x.landmarks, err = alt.Build(account, w, limits)
+	if tiles, wanted := planner.PlanOverlay(facts.Map, x.hierarchy != nil); wanted {
+		x.overlay, err = overlay.Build(team, w, tiles)
+	} else {
+		limits := alt.Limits{Count: planner.LandmarkCount(facts.Map, x.hierarchy != nil), Work: plan.LandmarkWork, Bytes: plan.Bytes - account.Held()}
+		x.landmarks, err = alt.Build(account, w, limits)
+	}
 	if unlessOverLimit(err) != nil {
 		return nil, err
 	}
-	if x.hierarchy != nil {
+	switch {
+	case x.hierarchy != nil:
 		x.chief = plan.Hierarchy
-	} else if x.landmarks != nil {
+	case x.overlay != nil:
+		x.chief = planner.Overlay
+	case x.landmarks != nil:
 		x.chief = planner.Landmarks
 	}
 	// Regions let the queries that no hierarchy answers give up at once on goals that are cut off.
-	if s.regions.Load() == nil && planner.LabelsWithIndex(s.facts, s.regionEffort) {
+	if (!s.regions.ready() || s.regions.patched()) && planner.LabelsWithIndex(facts.Map, facts.regionEffort) {
 		return x, unlessOverLimit(s.label(account))
 	}
 	return x, nil

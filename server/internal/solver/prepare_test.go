@@ -13,10 +13,10 @@ import (
 	"example.com/gridpath/server/internal/work"
 )
 
-func prepare(s *Solver, meter work.Meter) (name string, bytes int64, err error) {
-	err = s.Prepare(meter)
-	name, bytes, _ = s.Index()
-	return name, bytes, err
+func prepare(t *testing.T, s *Solver, meter work.Meter) (name string, bytes int64, err error) {
+	err = s.Prepare(enginetest.Team(t, meter))
+	index, _ := s.Index()
+	return index.Name, index.Bytes, err
 }
 
 // scattered returns a solver for a square with one wall in five cells, and the
@@ -44,6 +44,7 @@ var indexKinds = []struct {
 	{"octile", "subgoal-hierarchy", func(r *grid.Rules) { r.Moves = grid.Octile(grid.BothOpen) }},
 	{"orthogonal", "hierarchy", func(*grid.Rules) {}},
 	{"flat turns", "hierarchy", func(r *grid.Rules) { r.Turns.Cost = 5 }},
+	{"terrain", "overlay", func(r *grid.Rules) { r.Terrain = []grid.Terrain{{Value: 0, Weight: 9}} }},
 	{"turns by angle", "landmarks", func(r *grid.Rules) { r.Moves, r.Turns.CostPer90 = grid.Octile(grid.OneOpen), 2 }},
 }
 
@@ -52,11 +53,11 @@ func TestPrepareChoosesByRulesAndSavesWork(t *testing.T) {
 		t.Run(kind.name, func(t *testing.T) {
 			s, q := scattered(t, 64, kind.change)
 			meter, before := &enginetest.Meter{}, s.Bytes()
-			name, bytes, err := prepare(s, meter)
+			name, bytes, err := prepare(t, s, meter)
 			if name != kind.want || err != nil || bytes <= 0 || s.Bytes() < before+bytes || meter.Held != 0 {
 				t.Fatalf("got %q of %d bytes, error %v, with %d reserved and the solver up by %d", name, bytes, err, meter.Held, s.Bytes()-before)
 			}
-			if again, _, err := prepare(s, &enginetest.Meter{FailAt: 1}); again != name || err != nil {
+			if again, _, err := prepare(t, s, &enginetest.Meter{FailAt: 1}); again != name || err != nil {
 				t.Errorf("preparing again gives %q, %v", again, err)
 			}
 			session := s.NewSession(meter)
@@ -75,8 +76,8 @@ func TestPrepareStopsCleanlyAtEveryStep(t *testing.T) {
 		t.Run(kind.name, func(t *testing.T) {
 			enginetest.FailAtEachStep(t, func(meter work.Meter) error {
 				s, q := scattered(t, 7, kind.change)
-				if _, _, err := prepare(s, meter); err != nil {
-					if s.index.Load() != nil {
+				if _, _, err := prepare(t, s, meter); err != nil {
+					if s.index.ready() {
 						t.Error("a failed build left an index")
 					}
 					return err
@@ -94,7 +95,7 @@ func TestHierarchyOverItsLimitsIsLeftOut(t *testing.T) {
 	s, _ := scattered(t, 128, func(*grid.Rules) {})
 	for _, plan := range []planner.IndexPlan{{HierarchyWork: 1e4, Bytes: 1e9}, {HierarchyWork: 1e12, Bytes: 1e5}} {
 		plan.Hierarchy = planner.CellHierarchy
-		if x, err := s.buildIndex(&enginetest.Meter{}, plan); err != nil || x.hierarchy != nil || x.chief != planner.None {
+		if x, err := s.buildIndex(work.NewTeam(t.Context()), plan); err != nil || x.hierarchy != nil || x.chief != planner.Overlay {
 			t.Errorf("%+v gives %+v, %v", plan, x, err)
 		}
 	}
@@ -102,9 +103,9 @@ func TestHierarchyOverItsLimitsIsLeftOut(t *testing.T) {
 
 func TestNoIndexIsBuiltThatNoQueryWouldUse(t *testing.T) {
 	s, _ := scattered(t, 128, func(r *grid.Rules) { r.Moves = grid.DeathKnight() })
-	plan := planner.PlanIndex(s.facts)
+	plan := planner.PlanIndex(s.survey().Map)
 	plan.HierarchyWork = 1e4
-	if x, err := s.buildIndex(&enginetest.Meter{}, plan); err != nil || x.bytes() != 0 {
+	if x, err := s.buildIndex(work.NewTeam(t.Context()), plan); err != nil || x.landmarks != nil {
 		t.Errorf("the death knight gets %+v, %v", x, err)
 	}
 }
@@ -118,7 +119,7 @@ func TestWorthPreparingOnlyAfterEnoughSearches(t *testing.T) {
 	if !s.WorthPreparing() {
 		t.Error("not worth preparing after ten million expansions")
 	}
-	if _, _, err := prepare(s, &enginetest.Meter{}); err != nil || s.WorthPreparing() {
+	if _, _, err := prepare(t, s, &enginetest.Meter{}); err != nil || s.WorthPreparing() {
 		t.Errorf("still worth preparing after Prepare, which gave %v", err)
 	}
 }
@@ -138,13 +139,13 @@ func TestQueriesRunDuringAndAfterABuild(t *testing.T) {
 				if got := solve(); got != want {
 					t.Errorf("cost %v, want %v", got, want)
 				}
-				if s.index.Load() != nil {
+				if s.index.ready() {
 					after++
 				}
 			}
 		})
 	}
-	if _, _, err := prepare(s, work.HostOf(t.Context())); err != nil {
+	if _, _, err := prepare(t, s, work.HostOf(t.Context())); err != nil {
 		t.Error(err)
 	}
 	group.Wait()
@@ -164,7 +165,7 @@ func TestPreparedGivesUpAtOnceOnAGoalBehindOneWayMoves(t *testing.T) {
 		meter := &enginetest.Meter{}
 		rules.Turns.Cost = turnCost
 		s, _ := compile(meter, g, rules)
-		if name, _, err := prepare(s, meter); name != want || err != nil {
+		if name, _, err := prepare(t, s, meter); name != want || err != nil {
 			t.Fatalf("prepared %q, %v, want %q", name, err, want)
 		}
 		session := s.NewSession(meter)

@@ -9,6 +9,7 @@ import (
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/index/alt"
 	"example.com/gridpath/server/internal/index/ch"
+	"example.com/gridpath/server/internal/index/overlay"
 	"example.com/gridpath/server/internal/planner"
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/work"
@@ -19,9 +20,12 @@ import (
 type Session struct {
 	*Solver
 	meter work.Meter
+	// indexed is the index that the session's searchers are on.
+	indexed *index
 	// Searchers are made as they are needed.
 	general   map[generalKind]*astar.Searcher
 	hierarchy *ch.Searcher
+	overlay   *overlay.Searcher
 	tabled    engine.Searcher
 	// noTable says that there was no memory for tabled.
 	noTable bool
@@ -45,21 +49,36 @@ func (s *Session) Close() {
 	for _, searcher := range s.general {
 		searcher.Close()
 	}
-	if s.hierarchy != nil {
-		s.hierarchy.Close()
-	}
+	s.closeIndexSearchers()
 	if s.tabled != nil {
 		s.tabled.Close()
 	}
 }
 
+func (s *Session) closeIndexSearchers() {
+	if s.hierarchy != nil {
+		s.hierarchy.Close()
+	}
+	if s.overlay != nil {
+		s.overlay.Close()
+	}
+	s.hierarchy, s.overlay = nil, nil
+}
+
+// takeIndex moves the session to the solver's index, which a Prepare may have replaced.
+func (s *Session) takeIndex() error {
+	x, err := s.index.get(s.meter)
+	if err == nil && x != s.indexed {
+		s.closeIndexSearchers()
+		s.indexed = x
+	}
+	return err
+}
+
 // count notes work that an index would have spared.
 func (s *Session) count(expansions int) {
 	s.expanded += int64(expansions)
-	s.base.expansions.Add(int64(expansions))
-	if s.HasObstacles() {
-		s.expansions.Add(int64(expansions))
-	}
+	s.expansions.Add(int64(expansions))
 }
 
 func (s *Session) generalSearcher(kind generalKind, options astar.Options) *astar.Searcher {
@@ -100,13 +119,20 @@ func (s *Session) fastestKind(exact, backward bool, traits grid.Traits) generalK
 
 func (s *Session) hierarchySearcher() (*ch.Searcher, error) {
 	if s.hierarchy == nil {
-		searcher, err := s.index.Load().hierarchy.NewSearcher(s.meter)
+		searcher, err := s.indexed.hierarchy.NewSearcher(s.meter)
 		if err != nil {
 			return nil, err
 		}
 		s.hierarchy = searcher
 	}
 	return s.hierarchy, nil
+}
+
+func (s *Session) overlaySearcher() *overlay.Searcher {
+	if s.overlay == nil {
+		s.overlay = s.indexed.overlay.NewSearcher(s.meter)
+	}
+	return s.overlay
 }
 
 // tableSearcher returns nil if there is no memory for an engine's table. The general
@@ -134,12 +160,15 @@ func (s *Session) startTableEngine(meter work.Meter, e planner.Engine) (engine.S
 	case planner.UnitCost:
 		return unitcost.NewSearcher(meter, w)
 	}
-	if s.jumps.Load() == nil {
-		table, err := jps.NewTable(meter, s.world.World)
-		if err != nil {
-			return nil, err
+	table, err := s.jumps.get(meter)
+	if err == nil && table.Table == nil {
+		table.Table, err = jps.NewTable(meter, s.world.World)
+		if err == nil && !s.HasObstacles() {
+			s.jumps.built(table)
 		}
-		s.jumps.Store(table)
 	}
-	return s.jumps.Load().NewSearcher(meter), nil
+	if err != nil {
+		return nil, err
+	}
+	return table.NewSearcher(meter), nil
 }

@@ -18,6 +18,9 @@ func (s *Session) Solve(q *route.Query, algorithm route.Algorithm) (route.Result
 	}
 	s.query = q.In(s.world.World, s.exact.World)
 	s.cutOff.reset(s)
+	if err := s.takeIndex(); err != nil {
+		return route.Result{}, err
+	}
 	for facts := s.gatherFacts(); ; {
 		e := planner.Choose(facts)
 		found, verdict, err := s.attempt(e, &facts)
@@ -54,10 +57,10 @@ func (s *Session) Snap(start grid.Cell, distance float64) (grid.Cell, error) {
 }
 
 func (s *Session) gatherFacts() planner.Facts {
-	q, w, tabled := &s.query, s.world.World, s.facts.TableEngine()
+	q, w, tabled := &s.query, s.world.World, s.survey().TableEngine()
 	f := planner.Facts{
-		Map: s.facts, Traits: q.Traits(w), Goals: len(q.Goals), Steps: float64(q.Start.To(q.Goals[0]).Reach()),
-		Ready: s.index.Load().engines(), Spent: s.expanded, Failures: s.tableFailures.Load(),
+		Map: s.survey().Map, Traits: q.Traits(w), Goals: len(q.Goals), Steps: float64(q.Start.To(q.Goals[0]).Reach()),
+		Ready: s.indexed.engines(), Spent: s.expanded, Failures: s.tableFailures.Load(),
 	}
 	if price := w.MovePrice(0) * w.Lightest; price > 0 {
 		f.Steps = min(f.Steps, q.MaxCost/price)
@@ -65,7 +68,7 @@ func (s *Session) gatherFacts() planner.Facts {
 	if tabled == planner.JumpPoint { // one table serves every session
 		f.Spent = s.expansions.Load()
 	}
-	if s.tabled != nil || s.jumps.Load() != nil {
+	if s.tabled != nil || tabled == planner.JumpPoint && s.jumps.peek().Table != nil {
 		f.Ready |= tabled.Set()
 	}
 	if s.noTable {
@@ -96,10 +99,10 @@ func (s *Session) attempt(e planner.Engine, facts *planner.Facts) (route.Route, 
 	if searcher == nil {
 		return route.Route{}, declined, nil
 	}
-	verdict, err := s.search(searcher)
+	verdict, err := s.search(searcher, planner.Trial(*facts, e))
 	found := searcher.Route()
 	s.count(found.Expanded)
-	if !found.Found {
+	if !found.Found && verdict != declined {
 		s.wasted.Add(int64(found.Expanded))
 	}
 	return found, verdict, err
@@ -110,8 +113,10 @@ func (s *Session) searcherFor(e planner.Engine, facts *planner.Facts) engine.Sea
 	var options astar.Options
 	switch {
 	case e == planner.Landmarks:
-		s.guide.Aim(s.index.Load().landmarks, s.world.World, s.query.Start, s.query.Goals)
+		s.guide.Aim(s.indexed.landmarks, s.world.World, s.query.Start, s.query.Goals)
 		options.Guide = &s.guide
+	case e == planner.Overlay:
+		return s.overlaySearcher()
 	case !e.IsGeneral():
 		return s.tableSearcher(e)
 	case s.cutOff.settled:
@@ -124,8 +129,9 @@ func (s *Session) searcherFor(e planner.Engine, facts *planner.Facts) engine.Sea
 	return searcher
 }
 
-// search runs an engine to the end, unless that is shown to be hopeless on the way.
-func (s *Session) search(searcher engine.Searcher) (verdict, error) {
+// search runs an engine to the end, unless that is shown to be hopeless on the way, or it
+// is on trial and does not finish at once.
+func (s *Session) search(searcher engine.Searcher, onTrial bool) (verdict, error) {
 	if err := searcher.Begin(&s.query); err != nil {
 		return answered, err
 	}
@@ -139,11 +145,14 @@ func (s *Session) search(searcher engine.Searcher) (verdict, error) {
 		if s.cutOff.provesHopeless(advances) {
 			return hopeless, nil
 		}
+		if onTrial {
+			return declined, nil
+		}
 	}
 }
 
-// lookUp asks the hierarchy, which knows nothing of obstacles. But they only take
-// paths away or make them dearer. So a miss is still a miss, and a cheapest path that
+// lookUp asks the hierarchy, which knows nothing of obstacles and edits. But those so far
+// only take paths away or make them dearer. So a miss is still a miss, and a cheapest path that
 // they leave alone is still cheapest.
 func (s *Session) lookUp() (route.Route, verdict, error) {
 	searcher, err := s.hierarchySearcher()
@@ -154,15 +163,15 @@ func (s *Session) lookUp() (route.Route, verdict, error) {
 		return route.Route{}, answered, nil
 	}
 	found, err := engine.Run(s.meter, searcher, &s.query)
-	if found.Found && s.HasObstacles() && !s.leavesAlone(s.query.Start, found.Legs) {
+	if found.Found && s.indexed.stale() && !s.leavesAlone(s.query.Start, found.Legs) {
 		return route.Route{}, declined, err
 	}
 	return found, answered, err
 }
 
-// leavesAlone reports whether a path is as legal and as cheap with the obstacles.
+// leavesAlone reports whether a path is as legal and as cheap as the hierarchy takes it to be.
 func (s *Session) leavesAlone(at grid.Cell, legs []route.Leg) bool {
-	w, before := s.world, s.base.world
+	w, before := s.world, s.indexed.basis
 	for _, leg := range legs {
 		move := w.MoveAt(leg.Offset)
 		for range leg.Count {

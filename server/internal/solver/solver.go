@@ -3,6 +3,7 @@
 package solver
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 
@@ -19,27 +20,46 @@ import (
 type Solver struct {
 	// Paths are priced in exact, and searched for in world, which breaks its ties.
 	exact, world *priced
-	*shared
+	// base is the solver that this is a view of, or else itself.
+	base *Solver
+	*lineage
+	// edits counts those since the world was compiled.
+	edits  int64
+	survey func() survey
+
+	index carried[*index]
+	// A view goes by its base's regions.
+	regions carried[*regions.Regions]
 	// jumps is made when first worth it. Calls that get there together each make their
 	// own, so that none waits on another.
-	jumps atomic.Pointer[jps.Table]
-	// expansions counts the work of the searches that no hierarchy has answered.
-	expansions atomic.Int64
+	jumps carried[jumpTable]
 }
 
-// shared is what a Solver has in common with its WithObstacles views.
-type shared struct {
-	base  *Solver
-	facts planner.Map
-	index atomic.Pointer[index]
-
-	regions atomic.Pointer[regions.Regions]
-	// regionEffort is what labelling would take, and wasted counts the expansions of
-	// searches that found nothing.
-	regionEffort int64
-	wasted       atomic.Int64
+// A lineage is what all versions and views of a map have in common.
+type lineage struct {
+	builds atomic.Int64
+	// progress is the bits of the share of a Prepare that is done.
+	progress atomic.Uint64
+	// expansions counts the work of the searches that no hierarchy has answered since the last
+	// Prepare, and wasted that of those which found nothing since regions were labelled.
+	expansions, wasted atomic.Int64
 	// These count attempts that ran out of time or memory.
 	tableFailures, regionFailures atomic.Int64
+}
+
+// A survey is what a sample of a world shows.
+type survey struct {
+	planner.Map
+	// regionEffort is what labelling would take.
+	regionEffort int64
+}
+
+// A jumpTable is nil once an edit has left it behind.
+type jumpTable struct{ *jps.Table }
+
+// Edited implements patchable.
+func (jumpTable) Edited(work.Meter, *grid.World, []grid.Rect) (jumpTable, error) {
+	return jumpTable{}, nil
 }
 
 // priced is a world with the general engine's tables for its prices, each made on
@@ -67,45 +87,50 @@ func (p *priced) in(w *grid.World) *priced {
 }
 
 // New returns a solver that has no tables yet.
-func New(w *grid.World) *Solver { return new(Solver).in(w).standAlone() }
-
-// in returns a solver for a world like s's, with nothing shared yet.
-func (s *Solver) in(w *grid.World) *Solver {
-	next := &Solver{exact: s.exact.in(w)}
-	next.world = next.exact
-	if broken := w.TiesBroken(); broken != w {
-		next.world = s.world.in(broken)
-	}
-	return next
-}
-
-func (s *Solver) standAlone() *Solver {
-	s.shared = &shared{base: s, facts: planner.Describe(s.world.World), regionEffort: int64(regions.Effort(s.world.World))}
+func New(w *grid.World) *Solver {
+	s := (&Solver{lineage: new(lineage)}).in(w)
+	s.index.begin(s)
+	s.regions.begin(s)
+	s.jumps.begin(s)
 	return s
 }
 
-// WithObstacles returns a view with more walls, and cells that no move enters.
+// in returns a solver for another version of s's world, which carries nothing yet.
+func (s *Solver) in(w *grid.World) *Solver {
+	next := &Solver{exact: s.exact.in(w), lineage: s.lineage, edits: s.edits}
+	next.world, next.base = next.exact, next
+	if broken := w.TiesBroken(); broken != w {
+		next.world = s.world.in(broken)
+	}
+	next.survey = sync.OnceValue(func() survey {
+		return survey{planner.Describe(next.world.World), int64(regions.Effort(next.world.World))}
+	})
+	return next
+}
+
+// WithObstacles returns a view with more walls, and cells that no move enters. It patches
+// its base's tables only when it comes to use them.
 func (s *Solver) WithObstacles(meter work.Meter, blocked, occupied []grid.Cell) (*Solver, error) {
 	w, err := s.exact.WithObstacles(meter, blocked, occupied)
 	if err != nil {
 		return nil, err
 	}
 	view := s.in(w)
-	// Walling off all other weights can bring in ties, which the index does not break.
-	if view.breaksTies() && view.world.Prices != s.world.Prices || view.breaksTies() != s.breaksTies() {
-		return view.standAlone(), nil
-	}
-	view.shared = s.shared
+	view.base, view.survey = s.base, s.base.survey
+	view.index.view(view, &s.base.index)
+	view.jumps.view(view, &s.base.jumps)
 	return view, nil
 }
 
-// Edited returns a solver for the world after some edits.
+// Edited returns a solver for the world after some edits, with s's tables patched to suit.
 func (s *Solver) Edited(meter work.Meter, edits []grid.Edit) (*Solver, error) {
 	w, err := s.exact.Edited(meter, edits)
 	if err != nil {
 		return nil, err
 	}
-	return s.in(w).standAlone(), nil
+	next := s.in(w)
+	next.edits++
+	return next, cmp.Or(next.index.inherit(meter, next, &s.base.index), next.regions.inherit(meter, next, &s.base.regions), next.jumps.inherit(meter, next, &s.base.jumps))
 }
 
 func (s *Solver) breaksTies() bool { return s.world != s.exact }
@@ -120,11 +145,11 @@ func (s *Solver) World() *grid.World { return s.exact.World }
 // indexes are built.
 func (s *Solver) Bytes() int64 {
 	const engineBytes = 48 << 10
-	bytes := engineBytes + s.exact.Bytes() + s.index.Load().bytes()
-	if table := s.jumps.Load(); table != nil {
+	bytes := engineBytes + s.exact.Bytes() + s.index.peek().bytes()
+	if table := s.jumps.peek(); table.Table != nil {
 		bytes += table.Bytes()
 	}
-	if labelled := s.regions.Load(); labelled != nil {
+	if labelled := s.base.regions.peek(); labelled != nil {
 		bytes += labelled.Bytes()
 	}
 	return bytes

@@ -10,6 +10,7 @@ import (
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/solver"
+	"example.com/gridpath/server/internal/work"
 )
 
 func openSession(p *enginetest.Problem, prepared bool) *solver.Session {
@@ -17,7 +18,7 @@ func openSession(p *enginetest.Problem, prepared bool) *solver.Session {
 	p.Must(err)
 	s := solver.New(w)
 	if prepared {
-		p.Must(s.Prepare(p.Meter))
+		p.Must(s.Prepare(work.NewTeam(p.Context())))
 	}
 	if len(p.Blocked)+len(p.Occupied) > 0 {
 		s, err = s.WithObstacles(p.Meter, p.Blocked, p.Occupied)

@@ -47,7 +47,10 @@ func (s *Session) Matrix(sources, targets []grid.Cell, maxCost float64) (costs [
 		return nil, 0, err
 	}
 	costs = make([]float64, len(sources)*len(targets))
-	if x := s.index.Load(); x != nil && x.hierarchy != nil && !s.HasObstacles() && planner.MatrixByHierarchy(s.facts, len(sources), len(targets)) {
+	if err := s.takeIndex(); err != nil {
+		return nil, 0, err
+	}
+	if x := s.indexed; x != nil && x.hierarchy != nil && !x.stale() && planner.MatrixByHierarchy(s.survey().Map, len(sources), len(targets)) {
 		expanded, err = s.lookUpMatrix(sources, targets, maxCost, costs)
 	} else {
 		expanded, err = s.searchMatrix(sources, targets, maxCost, costs)

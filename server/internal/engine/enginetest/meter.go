@@ -1,6 +1,7 @@
 package enginetest
 
 import (
+	"context"
 	"errors"
 	"testing"
 
@@ -37,6 +38,19 @@ func (m *Meter) Check() error {
 	}
 	return nil
 }
+
+// Team returns a team of one, which answers to a meter.
+func Team(t testing.TB, meter work.Meter) *work.Team {
+	return work.NewTeam(work.WithHost(t.Context(), oneCore{meter}))
+}
+
+type oneCore struct{ work.Meter }
+
+func (oneCore) Cores() int { return 1 }
+
+func (c oneCore) Lend(_ context.Context, job func(work.Host) error) error { return job(c) }
+
+func (oneCore) Idle(wait func() error) error { return wait() }
 
 // FailAtEachStep runs job with a meter that fails on its first call, then its
 // second, and so on. Each time, job must return that error and hold no memory.

@@ -18,7 +18,7 @@ import (
 )
 
 // Supports is what the engine is exact under.
-const Supports = grid.FourWay | grid.OtherMoves | grid.FreeTurns | grid.Bodied
+const Supports = grid.FourWay | grid.OtherMoves | grid.FarMoves | grid.VastPrices | grid.FreeTurns | grid.Bodied
 
 const maxMoveCount = grid.FewMoves
 

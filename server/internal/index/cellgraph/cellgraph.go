@@ -27,7 +27,7 @@ type Graph struct {
 // Supports is what a hierarchy over the graph is exact under. Over free steps, its
 // paths could loop.
 const Supports = grid.FourWay | grid.EightWay | grid.OtherMoves | grid.CutCorners | grid.UnequalMoves | grid.ClearOffsets |
-	grid.ManyMoves | grid.Weighted | grid.Bodied | grid.FreeTurns | grid.AxisTurns | grid.ManyGoals
+	grid.ManyMoves | grid.FarMoves | grid.VastPrices | grid.Weighted | grid.Bodied | grid.FreeTurns | grid.AxisTurns | grid.ManyGoals
 
 // New presents a world that it Supports.
 func New(meter work.Meter, w *grid.World) (*Graph, error) {

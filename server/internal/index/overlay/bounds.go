@@ -3,7 +3,6 @@ package overlay
 import (
 	"cmp"
 	"errors"
-	"math"
 	"slices"
 
 	"example.com/gridpath/server/internal/grid"
@@ -186,5 +185,3 @@ func (s *Searcher) arcsForRepair(t tileAt, inward bool) (*arcTable, error) {
 }
 
 const floodCellEffort = 24
-
-var _ = math.Inf

@@ -54,7 +54,9 @@ func (l *layout) allTiles() iter.Seq[tileAt] {
 	}
 }
 
-func (l *layout) tileNumber(i int) tileAt { return tileAt{int32(i / l.tileCols), int32(i % l.tileCols)} }
+func (l *layout) tileNumber(i int) tileAt {
+	return tileAt{int32(i / l.tileCols), int32(i % l.tileCols)}
+}
 
 func (l *layout) fieldBytes() int64 { return int64(l.tileRows) * int64(24+4*l.tileCols<<l.slotShift) }
 

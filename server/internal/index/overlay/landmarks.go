@@ -42,7 +42,7 @@ func (f *field) at(n node) int32 { return f.ticks[n.row()][n.inRow()] }
 
 // outdated returns the landmarks for an overlay with cheaper ground, none of them repaired.
 func (l *landmarks) outdated(basis *Overlay) *landmarks {
-	next := &landmarks{basis, l.revision + 1, slices.Clone(l.cheapenedRows), make([]atomic.Pointer[field], len(l.fields)), l.symmetric}
+	next := &landmarks{basis, l.revision + 1, slices.Clone(l.cheapenedRows), make([]atomic.Pointer[field], len(l.fields)), l.symmetric && basis.world.Symmetric()}
 	for i := range l.fields {
 		next.fields[i].Store(l.fields[i].Load())
 	}

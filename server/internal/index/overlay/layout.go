@@ -2,9 +2,9 @@ package overlay
 
 import (
 	"cmp"
-"math"
-"math/bits"
-"slices"
+	"math"
+	"math/bits"
+	"slices"
 
 	"example.com/gridpath/server/internal/grid"
 )

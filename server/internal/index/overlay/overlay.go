@@ -77,15 +77,16 @@ func (o *Overlay) Edited(w *grid.World, areas []grid.Rect) *Overlay {
 	next.tiles = slices.Clone(o.tiles)
 	for _, area := range areas {
 		change := w.ChangeFrom(o.world, area)
-		if change == 0 {
+		if change == (grid.Change{}) {
 			continue
 		}
-		if change.Cheapens() && next.landmarks == o.landmarks {
+		cheaper := change.Cheaper > 0
+		if cheaper && next.landmarks == o.landmarks {
 			next.landmarks = o.landmarks.outdated(next)
 		}
 		over := o.patchesOver(area.Grown(w.ClearReach(), w.ClearReach()))
 		for row := over.Top; row < over.Bottom; row++ {
-			next.replaceTiles(o, row, over.Left, over.Right, change.Cheapens())
+			next.replaceTiles(o, row, over.Left, over.Right, cheaper)
 		}
 	}
 	return next

@@ -16,17 +16,18 @@ import (
 // Regions labels the open cells of a world. It works on runs: open cells side by
 // side, if some move steps sideways, and otherwise single cells.
 type Regions struct {
-	world    *grid.World
-	sideways bool
+	// world is the one that was labelled, and current what edits have made of it.
+	world, current *grid.World
+	merged         merges
+	sideways       bool
 	// runs numbers the first cell of each run.
 	runs grid.Ranking
-	// labels is by run. Until the build ends, it is a union-find forest in which a
-	// parent always has a lower number.
-	labels []uint32
+	// labels is by run. Once the build has ended, each is a root.
+	labels grid.DisjointSets
 }
 
 func newRegions(w *grid.World) *Regions {
-	return &Regions{world: w, sideways: w.MoveAt(grid.Offset{DCol: 1}) >= 0 || w.MoveAt(grid.Offset{DCol: -1}) >= 0}
+	return &Regions{world: w, current: w, sideways: w.MoveAt(grid.Offset{DCol: 1}) >= 0 || w.MoveAt(grid.Offset{DCol: -1}) >= 0}
 }
 
 // firsts keeps the first bit of each run in a word. A run ends with its word.
@@ -115,24 +116,15 @@ func (r *Regions) joinBy(move int, first grid.Cell) (effort int) {
 	distinct := r.firsts(legal) | legal&(1<<(-m.DCol&63))
 	for rest := distinct; rest != 0; rest &= rest - 1 {
 		from := first.Plus(grid.Offset{DCol: bits.TrailingZeros64(rest)})
-		a, b := r.root(r.run(from)), r.root(r.run(from.Plus(m.Offset)))
-		r.labels[max(a, b)] = min(a, b)
+		r.labels.Join(r.run(from), r.run(from.Plus(m.Offset)))
 	}
 	return 16 * (1 + len(m.Clear) + bits.OnesCount64(distinct))
 }
 
 func (r *Regions) run(c grid.Cell) uint32 { return uint32(r.runs.Of(c)) }
 
-func (r *Regions) root(run uint32) uint32 {
-	for r.labels[run] != run {
-		r.labels[run] = r.labels[r.labels[run]]
-		run = r.labels[run]
-	}
-	return run
-}
-
 // Apart reports whether two open cells are in different regions.
-func (r *Regions) Apart(a, b grid.Cell) bool { return r.labels[r.run(a)] != r.labels[r.run(b)] }
+func (r *Regions) Apart(a, b grid.Cell) bool { return r.region(a) != r.region(b) }
 
 // Bytes returns the memory that the labels take.
 func (r *Regions) Bytes() int64 {
