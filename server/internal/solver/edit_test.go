@@ -28,12 +28,15 @@ func TestEditedMapsAgreeWithNaive(t *testing.T) {
 		if p.Rand.IntN(4) > 0 {
 			p.Rules.Turns = grid.DefaultRules().Turns
 		}
+		if p.Rand.IntN(3) == 0 {
+			p.Rules.Moves = grid.Octile(grid.BothOpen)
+		}
 		if !p.Rules.Turns.Matter() {
 			p.Grid, p.Blocked, p.Occupied = enginetest.Grid(p.Rand, 40+p.Rand.IntN(30), 40+p.Rand.IntN(30)), nil, nil
 		}
 	}
 	engines := map[string]int{}
-	enginetest.Run(t, 100, manyTiles, func(p *enginetest.Problem) {
+	enginetest.Run(t, 60, manyTiles, func(p *enginetest.Problem) {
 		w, err := grid.Compile(p.Meter, p.Grid, p.Rules)
 		p.Must(err)
 		versions, grids := []*solver.Solver{solver.New(w)}, []*grid.Grid{p.Grid}

@@ -44,7 +44,9 @@ var indexKinds = []struct {
 	{"octile", "subgoal-hierarchy", func(r *grid.Rules) { r.Moves = grid.Octile(grid.BothOpen) }},
 	{"orthogonal", "hierarchy", func(*grid.Rules) {}},
 	{"flat turns", "hierarchy", func(r *grid.Rules) { r.Turns.Cost = 5 }},
-	{"terrain", "overlay", func(r *grid.Rules) { r.Terrain = []grid.Terrain{{Value: 0, Weight: 9}} }},
+	{"terrain", "overlay", func(r *grid.Rules) {
+		r.Moves, r.Terrain = grid.Octile(grid.BothOpen), []grid.Terrain{{Value: 0, Weight: 1}, {Value: 1, Weight: 9}}
+	}},
 	{"turns by angle", "landmarks", func(r *grid.Rules) { r.Moves, r.Turns.CostPer90 = grid.Octile(grid.OneOpen), 2 }},
 }
 

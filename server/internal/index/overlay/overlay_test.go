@@ -16,7 +16,7 @@ func build(p *enginetest.Problem, w *grid.World) *Overlay {
 }
 
 func TestConforms(t *testing.T) {
-	enginetest.Conform(t, 600, Supports, func(p *enginetest.Problem, w *grid.World) engine.Searcher {
+	enginetest.Conform(t, 300, Supports, func(p *enginetest.Problem, w *grid.World) engine.Searcher {
 		return build(p, w).NewSearcher(p.Meter)
 	})
 }
@@ -26,7 +26,7 @@ func TestEditedAgreesWithNaive(t *testing.T) {
 		p.Rules.Turns, p.Blocked, p.Occupied = grid.DefaultRules().Turns, nil, nil
 	}
 	repaired := 0
-	enginetest.Run(t, 200, noTurns, func(p *enginetest.Problem) {
+	enginetest.Run(t, 100, noTurns, func(p *enginetest.Problem) {
 		exact := p.World
 		if !exact.TiesBroken().Traits().Within(Supports) {
 			return

@@ -18,7 +18,7 @@ type Searcher struct {
 	stateTable
 	account  work.Account
 	frontier *bucket.Queue
-	// finder's queue serves every flood, and the surveyor.
+	// finder's queue serves every flood.
 	finder arcFinder
 
 	goals []grid.Cell
@@ -65,7 +65,7 @@ func (o *Overlay) NewSearcher(meter work.Meter) *Searcher {
 	s, ok := o.searchers.Get().(*Searcher)
 	if !ok {
 		s = &Searcher{frontier: bucket.NewQueue(), finder: arcFinder{frontier: bucket.NewQueue()}, reversedArcs: map[*arcTable]*arcTable{}}
-		s.surveyor = surveyor{account: &s.account, frontier: s.finder.frontier, arcsOf: s.arcsForRepair}
+		s.surveyor = surveyor{account: &s.account, frontier: bucket.NewQueue(), arcsOf: s.arcsForRepair}
 	}
 	s.Overlay, s.account, s.aimed, s.surveyor.pace = o, work.Account{Meter: meter}, o.heuristic, work.Pace(meter)
 	return s
@@ -83,7 +83,7 @@ func (s *Searcher) Close() {
 }
 
 func (s *Searcher) bytes() int64 {
-	return int64(unsafe.Sizeof(*s)) + s.stateTable.bytes() + s.frontier.Bytes() + s.reversedBytes + route.LegBytes*int64(cap(s.legs))
+	return int64(unsafe.Sizeof(*s)) + s.stateTable.bytes() + s.frontier.Bytes() + s.surveyor.frontier.Bytes() + s.reversedBytes + route.LegBytes*int64(cap(s.legs))
 }
 
 // Begin implements engine.Searcher.
