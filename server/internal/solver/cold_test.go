@@ -89,7 +89,7 @@ func (m *smallMeter) Reserve(bytes int64) error {
 }
 
 func TestASearchGoesOnWithoutATableThatDoesNotFit(t *testing.T) {
-	s, err := compile(work.HostOf(t.Context()), walledGrid(1024), grid.DefaultRules())
+	s, err := compile(work.HostOf(t.Context()), walledGrid(3072), grid.DefaultRules())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,8 +20,15 @@ const Supports = grid.CutCorners | grid.UnequalMoves | grid.ClearOffsets | grid.
 // A Direction counts eighths of a turn clockwise from up, so odd ones are diagonal.
 type Direction uint8
 
-// Anywhere is the direction of arrival at the start.
-const Anywhere Direction = 8
+// The straight directions.
+const (
+	Up Direction = 2 * iota
+	Right
+	Down
+	Left
+	// Anywhere is the direction of arrival at the start.
+	Anywhere
+)
 
 // Offsets gives each direction's step.
 var Offsets = [8]grid.Offset{

@@ -1,14 +1,14 @@
-// Package jps is jump point search with tabulated jumps (Harabor and Grastien,
-// Improving Jump Point Search, 2014).
+// Package jps is jump point search (Harabor and Grastien, Improving Jump Point
+// Search, 2014), over a graph that it learns as it goes.
 //
 // It is A* over the canonical paths of package compass, which branch only beside the
-// corners of walls. A table gives each cell the distance to the next such jump point
-// in each direction, so the cells between are never seen.
+// corners of walls. The jumps from one such jump point to the next are found by scanning
+// rows and columns 64 cells at a time. They do not depend on the goal, so they are kept
+// for later searches, and an edit costs only those that looked where it changed.
 package jps
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"example.com/gridpath/server/internal/engine/bucket"
@@ -24,59 +24,78 @@ const Supports = grid.FourWay | grid.EightWay | compass.Supports
 // A Searcher is an engine.Searcher on a Table.
 type Searcher struct {
 	*Table
+	*graph
 	meter    work.Account
 	frontier *bucket.Queue
-	nodes    nodeSet
+	survey   survey
+	visits   []visit
+	goal     goal
+	limit    int64
 	legs     []route.Leg
 	found    route.Route
-	goal     place
-	parent   uint32 // the node being expanded
-	limit    int64
-	// effort counts nodes and sweep steps in one Advance.
-	effort int
+}
+
+// A visit is a way that a search has found to a node. It is out of date once its
+// point has been reached for less.
+type visit struct {
+	arc    // with the cost of the whole way
+	parent uint32
 }
 
 // NewSearcher returns a searcher for one goroutine. Close it when done.
 func (t *Table) NewSearcher(meter work.Meter) *Searcher {
-	return &Searcher{Table: t, meter: work.Account{Meter: meter}, frontier: bucket.NewQueue()}
+	return &Searcher{Table: t, graph: t.graphs.take(), meter: work.Account{Meter: meter}, frontier: bucket.NewQueue(), survey: survey{Table: t}}
 }
 
 // Close gives back the searcher's memory.
 func (s *Searcher) Close() {
+	s.forgetVisits()
+	s.graphs.giveBack(s.graph, s.mostGraphBytes)
 	s.frontier.Recycle()
 	s.meter.Close()
 }
 
+func (s *Searcher) forgetVisits() {
+	for _, v := range s.visits {
+		s.points[v.point].cost = unreached
+	}
+	s.visits = s.visits[:0]
+}
+
 // Begin implements engine.Searcher.
 func (s *Searcher) Begin(q *route.Query) error {
-	s.goal, s.limit, s.found = s.placeOf(q.Goals[0]), math.MaxInt64, route.Route{}
+	s.limit, s.found = math.MaxInt64, route.Route{}
 	// The extra step covers rounding; the caller prices the path exactly.
 	if steps := q.Limit(s.world)/s.world.LightestPrice(compass.Offsets[0]) + 1; steps < 1<<30 {
 		s.limit = int64(steps * straightCost)
 	}
-	s.nodes.reset(len(s.around))
+	s.forgetVisits()
 	const usualRise = 128 * straightCost
 	s.frontier.Reset(usualRise, 0)
 	if q.MayReach(s.world, q.Goals[0]) {
-		s.improve(0, s.placeOf(q.Start), 0, compass.Anywhere)
+		s.goal = s.aimAt(q.Goals[0])
+		s.points[0] = point{0, placeOf(q.Start)}
+		s.visits = append(s.visits, visit{arc: arc{node: uint32(compass.Anywhere)}})
+		s.frontier.Push(float64(s.distance(q.Start.To(q.Goals[0]))), 0)
 	}
 	return nil
 }
 
 // Advance implements engine.Searcher.
 func (s *Searcher) Advance() (done bool, err error) {
-	for s.effort = 0; s.frontier.Ready(); s.effort += 4 {
-		if s.effort > 1<<14 {
+	s.survey.scans = 0
+	for effort := 0; s.frontier.Ready(); effort += 4 {
+		if effort+s.survey.scans > 1<<15 {
 			return false, s.meter.Cover(s.bytes())
 		}
 		_, id := s.frontier.Pop()
-		n := &s.nodes.list[id]
-		if !n.waiting {
+		v := &s.visits[id]
+		at := &s.points[v.point]
+		if at.cost < v.cost {
 			continue
 		}
-		n.waiting = false
 		s.found.Expanded++
-		if int(n.index) == s.goal.index {
+		if s.reaches(at.cell(), &s.goal) {
 			s.found.Found, s.found.Legs = true, s.walkBack(id)
 			break
 		}
@@ -88,109 +107,41 @@ func (s *Searcher) Advance() (done bool, err error) {
 // Route implements engine.Searcher.
 func (s *Searcher) Route() route.Route { return s.found }
 
+// bytes leaves out the part of the graph that the table's Bytes count.
 func (s *Searcher) bytes() int64 {
-	return s.frontier.Bytes() + s.nodes.bytes() + route.LegBytes*int64(cap(s.legs))
+	return s.graph.bytes() - s.counted + s.frontier.Bytes() + bytesOf(s.visits) + bytesOf(s.survey.jumps) + bytesOf(s.legs)
 }
 
-// expand follows every canonical way on from a node.
+// expand puts on the frontier each point that a visit's jumps make cheaper.
 func (s *Searcher) expand(id uint32) {
-	n := &s.nodes.list[id]
-	from, cost := place{int32(n.row), int32(n.col), int(n.index)}, n.cost
-	s.parent = id
-	inLine := from.row == s.goal.row || from.col == s.goal.col
-	for next := s.next[n.arrival][s.around[from.index]]; next != 0; next &= next - 1 {
-		if r := &s.rays[bits.TrailingZeros8(next)%8]; r.sweeps {
-			s.sweep(from, cost, r)
-		} else if inLine || r.jumps[from.index] >= leadsOn {
-			s.scan(from, cost, r, inLine)
+	v := s.visits[id]
+	for _, a := range s.arcsAfter(v.arc, &s.survey) {
+		to := &s.points[a.point]
+		a.cost += v.cost
+		if a.cost >= to.cost {
+			continue
 		}
+		key := a.cost + s.distance(to.cell().To(s.goal.Cell))
+		if key > s.limit {
+			continue
+		}
+		to.cost = a.cost
+		s.frontier.Push(float64(key), uint32(len(s.visits)))
+		s.visits = append(s.visits, visit{a, id})
 	}
 }
 
-// scan goes straight to the next jump point, or to the goal if it is in line.
-func (s *Searcher) scan(from place, cost int64, r *ray, inLine bool) {
-	steps, useful := r.jump(from.index)
-	if inLine {
-		if toGoal := (s.goal.row-from.row)*r.dRow + (s.goal.col-from.col)*r.dCol; toGoal > 0 && toGoal <= steps {
-			steps = toGoal
-		} else if !useful {
-			return
-		}
-	}
-	cost += int64(steps) * straightCost
-	if id := s.nodes.id(from.index + int(steps)*r.dIndex); cost < s.nodes.list[id].cost {
-		s.improve(id, r.onward(from, steps), cost, r.direction)
-	}
-}
-
-// sweep follows a ray, and scans to its sides wherever that could find something.
-// So that a short search does not cover a wide grid, it leaves the rest of a long
-// way on the frontier.
-func (s *Searcher) sweep(at place, cost int64, r *ray) {
-	// This many steps on, the goal is in line with one side.
-	toGoalLine := (s.goal.row - at.row) * r.dRow
-	if r.dCol != 0 {
-		toGoalLine = min(toGoalLine, (s.goal.col-at.col)*r.dCol)
-	}
-	const maxStops = 16
-	for stops := 1; ; stops++ {
-		steps, useful := r.jump(at.index)
-		if toGoalLine > 0 && toGoalLine <= steps {
-			steps = toGoalLine
-		} else if !useful {
-			return
-		}
-		at, cost, toGoalLine = r.onward(at, steps), cost+int64(steps)*r.cost, toGoalLine-steps
-		s.effort++
-		id := s.nodes.id(at.index)
-		if cost >= s.nodes.list[id].cost {
-			return // whatever lies beyond is as cheap by way of that node
-		}
-		if s.next[r.direction][s.around[at.index]]&^r.natural != 0 || at.index == s.goal.index || stops == maxStops {
-			s.improve(id, at, cost, r.direction)
-			return
-		}
-		for _, side := range &r.sides {
-			if toGoalLine == 0 || side.jumps[at.index] >= leadsOn {
-				s.scan(at, cost, side, toGoalLine == 0)
-			}
-		}
-	}
-}
-
-// improve puts a cell on the frontier at a lower cost than it had.
-func (s *Searcher) improve(id uint32, at place, cost int64, arrival compass.Direction) {
-	rows, cols := max(at.row-s.goal.row, s.goal.row-at.row), max(at.col-s.goal.col, s.goal.col-at.col)
-	key := cost + int64(max(rows, cols))*straightCost + int64(min(rows, cols))*(s.diagonalCost-straightCost)
-	if key > s.limit {
-		return
-	}
-	if id == 0 {
-		id = s.nodes.add(at)
-	}
-	n := &s.nodes.list[id]
-	n.cost, n.parent, n.arrival, n.waiting = cost, s.parent, arrival, true
-	s.frontier.Push(float64(key), id)
-}
-
-// walkBack returns the path to a node. The way from a parent is a sweep and then a
-// scan, either of which may be empty.
+// walkBack returns the path to the goal from the start, by way of a visit.
 func (s *Searcher) walkBack(id uint32) []route.Leg {
 	s.legs = s.legs[:0]
-	for n := &s.nodes.list[id]; n.arrival != compass.Anywhere; n = &s.nodes.list[n.parent] {
-		whole, last := s.nodes.list[n.parent].cell().To(n.cell()), compass.Offsets[n.arrival]
-		sweepSteps := max(whole.Cross(last), -whole.Cross(last))
-		lastSteps := whole.Reach()
-		if sweepSteps > 0 && s.FourWay {
-			lastSteps = whole.Dot(last)
-		} else {
-			lastSteps -= sweepSteps
+	for to := s.goal.Cell; ; id = s.visits[id].parent {
+		from := s.points[s.visits[id].point].cell()
+		sweep, scan := s.Legs(from.To(to))
+		s.legs = route.AppendLeg(route.AppendLeg(s.legs, scan.Offset, scan.Count), sweep.Offset, sweep.Count)
+		if id == 0 {
+			break
 		}
-		s.legs = route.AppendLeg(s.legs, last, lastSteps)
-		if sweepSteps > 0 {
-			rest := grid.Offset{DRow: whole.DRow - lastSteps*last.DRow, DCol: whole.DCol - lastSteps*last.DCol}
-			s.legs = route.AppendLeg(s.legs, grid.Offset{DRow: rest.DRow / sweepSteps, DCol: rest.DCol / sweepSteps}, sweepSteps)
-		}
+		to = from
 	}
 	slices.Reverse(s.legs)
 	return s.legs

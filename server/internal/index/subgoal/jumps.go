@@ -1,8 +1,6 @@
 package subgoal
 
 import (
-	"math/bits"
-
 	"example.com/gridpath/server/internal/engine/compass"
 	"example.com/gridpath/server/internal/engine/jps"
 	"example.com/gridpath/server/internal/grid"
@@ -40,78 +38,109 @@ func (g *Graph) Ends(links []ch.Link, from grid.Cell) []ch.Link {
 
 func (g *Graph) index(c grid.Cell) int { return c.Row*g.world.Width + c.Col }
 
-func (g *Graph) listJumps(meter work.Meter) error {
-	w, scratch := g.world, work.Account{Meter: meter}
-	defer scratch.Close()
-	table, err := jps.NewTable(&scratch, w)
-	if err != nil {
-		return err
-	}
+func (g *Graph) listJumps(meter work.Meter, table *jps.Table) error {
+	w := g.world
 	if err := meter.Reserve(cellBytes * int64(w.Width*w.Height)); err != nil {
 		return err
 	}
 	g.jumps.start = make([][4]uint32, w.Width*w.Height)
+	l := lister{Graph: g, table: table, pace: work.Pace(meter), next: make([][4]uint32, w.Width+w.Height), inCol: make([]lookout, w.Width)}
 	// The first pass only counts, so that the lists need never be copied to grow.
-	l := lister{Graph: g, table: table, pace: work.Pace(meter)}
 	if err := l.listAll(); err != nil {
 		return err
 	}
-	if err := meter.Reserve(4 * int64(l.listed)); err != nil {
+	var total uint32
+	for diagonal := range diagonals {
+		for line := range l.next {
+			l.next[line][diagonal], total = total, total+l.next[line][diagonal]
+		}
+	}
+	if err := meter.Reserve(4 * int64(total)); err != nil {
 		return err
 	}
-	g.jumps.nodes, l.listed = make([]int32, l.listed), 0
+	g.jumps.nodes = make([]int32, total)
 	return l.listAll()
 }
 
-// A lister goes through the jump lists' entries, and stores them if there is room.
+// A lister goes through the jump lists' entries, and stores them if there is room. It
+// takes all the lists of a diagonal a step further with each row.
 type lister struct {
 	*Graph
-	table  *jps.Table
-	pace   work.Pacer
-	listed uint32
+	table *jps.Table
+	pace  work.Pacer
+	// next is where an entry goes, by slanting line across the grid and by diagonal.
+	next  [][4]uint32
+	inCol []lookout
 }
+
+// A lookout holds the jump point, or none, that lies ahead of so many more cells of a line.
+type lookout struct{ node, cells int32 }
 
 func (l *lister) listAll() error {
 	w := l.world
-	for row := range w.Height {
-		for i, d := range diagonals {
-			move := w.MoveAt(d.Times(-1))
-			for word, open := range w.OpenCells[row] {
-				first := grid.Cell{Row: row, Col: 64 * word}
-				for heads := open &^ w.Legal(move, first); heads != 0; heads &= heads - 1 {
-					if err := l.pace.Spend(32 * l.listAlong(first.Plus(grid.Offset{DCol: bits.TrailingZeros64(heads)}), i)); err != nil {
-						return err
-					}
-				}
+	for diagonal, d := range diagonals {
+		for i := range w.Height {
+			l.listRow(inOrder(i, w.Height, d.DRow), w.Height-1-i, diagonal)
+			if err := l.pace.Spend(8 * w.Width); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
 }
 
-// listAlong makes the list for a diagonal from its first cell, and returns how many
-// cells it has.
-func (l *lister) listAlong(at grid.Cell, diagonal int) (length int) {
-	j, d := &l.jumps, diagonals[diagonal]
-	sides := compass.Sides(compass.Towards(d))
-	for more := true; more; at, length = at.Plus(d), length+1 {
-		if j.nodes != nil {
-			j.start[l.index(at)][diagonal] = l.listed
-		}
-		for _, side := range sides {
-			if steps, ok := l.table.JumpPoint(at, side); ok {
-				l.add(l.subgoals.Of(at.Plus(compass.Offsets[side].Times(steps))))
-			}
-		}
-		more = l.mayStep(at, d)
+// inOrder returns the i-th of some positions, when going through them by a step of 1 or -1.
+func inOrder(i, count, step int) int {
+	if step < 0 {
+		return count - 1 - i
 	}
-	l.add(none)
-	return length
+	return i
 }
 
-func (l *lister) add(node int32) {
-	if l.jumps.nodes != nil {
-		l.jumps.nodes[l.listed] = node
+func (l *lister) listRow(row, rowsLeft, diagonal int) {
+	w, j, d := l.world, &l.jumps, diagonals[diagonal]
+	horizontal, vertical := compass.Towards(grid.Offset{DCol: d.DCol}), compass.Towards(grid.Offset{DRow: d.DRow})
+	var inRow lookout
+	for i := range w.Width {
+		at := grid.Cell{Row: row, Col: inOrder(i, w.Width, d.DCol)}
+		if !w.Open(at) {
+			continue
+		}
+		next, inCol := &l.next[i+rowsLeft][diagonal], &l.inCol[i]
+		if j.nodes != nil {
+			j.start[l.index(at)][diagonal] = *next
+		}
+		if inRow.cells == 0 {
+			inRow = l.lookFrom(at, horizontal)
+		}
+		if inCol.cells == 0 {
+			*inCol = l.lookFrom(at, vertical)
+		}
+		inRow.cells, inCol.cells = inRow.cells-1, inCol.cells-1
+		if inRow.node != none {
+			j.add(next, inRow.node)
+		}
+		if inCol.node != none {
+			j.add(next, inCol.node)
+		}
+		// With cells left in both lines, those beside the step are open.
+		if besideOpen := inRow.cells > 0 && inCol.cells > 0; !w.Open(at.Plus(d)) || !besideOpen && !l.mayStep(at, d) {
+			j.add(next, none)
+		}
 	}
-	l.listed++
+}
+
+func (l *lister) lookFrom(at grid.Cell, straight compass.Direction) lookout {
+	steps, found := l.table.Scan(at, straight)
+	if !found {
+		return lookout{none, int32(steps + 1)}
+	}
+	return lookout{l.subgoals.Of(at.Plus(compass.Offsets[straight].Times(steps))), int32(steps)}
+}
+
+func (j *jumpLists) add(next *uint32, node int32) {
+	if j.nodes != nil {
+		j.nodes[*next] = node
+	}
+	*next++
 }

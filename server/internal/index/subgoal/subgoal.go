@@ -23,6 +23,8 @@ import (
 	"math"
 
 	"example.com/gridpath/server/internal/engine/compass"
+	"example.com/gridpath/server/internal/engine/jps"
+	"example.com/gridpath/server/internal/engine/lanes"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/index/cellgraph"
 	"example.com/gridpath/server/internal/index/ch"
@@ -36,11 +38,12 @@ type Graph struct {
 	subgoals cellgraph.Numbering
 	jumps    jumpLists
 	// A look along open stops at walls, and along plain at subgoals too.
-	open, plain        lanes
+	open, plain        *lanes.Lanes
 	straight, diagonal float64
 }
 
 var (
+	octile    = compass.Rules{Corners: grid.BothOpen}
 	straights = [4]grid.Offset{{DCol: -1}, {DCol: 1}, {DRow: -1}, {DRow: 1}}
 	diagonals = [4]grid.Offset{{DRow: -1, DCol: -1}, {DRow: -1, DCol: 1}, {DRow: 1, DCol: -1}, {DRow: 1, DCol: 1}}
 )
@@ -64,18 +67,19 @@ func New(meter work.Meter, w *grid.World) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := g.listJumps(meter); err != nil {
+	table, err := jps.NewTable(meter, w)
+	if err != nil {
+		return nil, err
+	}
+	g.open = table.Open()
+	if err := g.listJumps(meter, table); err != nil {
 		return nil, err
 	}
 	plain, err := open.Derive(meter, func(c grid.Cell) uint64 { return open.Word(c) &^ subgoals.Word(c) })
 	if err != nil {
 		return nil, err
 	}
-	g.plain, err = newLanes(meter, plain, w.Width)
-	if err != nil {
-		return nil, err
-	}
-	g.open, err = newLanes(meter, open, w.Width)
+	g.plain, err = lanes.New(meter, plain, w.Width)
 	return g, err
 }
 
@@ -89,7 +93,7 @@ func subgoalsAt(open grid.Bitmap, c grid.Cell) (word uint64) {
 // Bytes returns the memory that the graph holds.
 func (g *Graph) Bytes() int64 {
 	w := g.world
-	return g.subgoals.Bytes() + g.jumps.bytes() + 2*grid.BitmapBytes(w.Width, w.Height) + 2*grid.BitmapBytes(w.Height, w.Width)
+	return g.subgoals.Bytes() + g.jumps.bytes() + g.open.Bytes() + g.plain.Bytes() + grid.BitmapBytes(w.Width, w.Height)
 }
 
 // Nodes implements ch.Graph.
@@ -111,13 +115,13 @@ func (g *Graph) Legs(legs []route.Leg, from, to int32) []route.Leg {
 
 // Leave appends the moves from a path's start to a cell, diagonals first.
 func (g *Graph) Leave(legs []route.Leg, start, to grid.Cell) []route.Leg {
-	diagonal, straight := octileLegs(start, to)
+	diagonal, straight := octile.Legs(start.To(to))
 	return route.AppendLeg(route.AppendLeg(legs, diagonal.Offset, diagonal.Count), straight.Offset, straight.Count)
 }
 
 // Arrive appends the moves from a cell to a path's goal, diagonals last.
 func (g *Graph) Arrive(legs []route.Leg, from, goal grid.Cell) []route.Leg {
-	diagonal, straight := octileLegs(from, goal)
+	diagonal, straight := octile.Legs(from.To(goal))
 	return route.AppendLeg(route.AppendLeg(legs, straight.Offset, straight.Count), diagonal.Offset, diagonal.Count)
 }
 
@@ -143,36 +147,19 @@ func (g *Graph) walkCost(from, to grid.Cell, limit float64) float64 {
 	if cost > limit {
 		return math.Inf(1)
 	}
-	diagonal, straight := octileLegs(from, to)
-	if g.open.look(to, straight.Times(-1), straight.Count) < straight.Count {
+	diagonal, straight := octile.Legs(from.To(to))
+	if g.open.Look(to, straight.Times(-1), straight.Count) < straight.Count || !octile.Walks(g.world.OpenCells, from, diagonal) {
 		return math.Inf(1)
-	}
-	for range diagonal.Count {
-		if !g.mayStep(from, diagonal.Offset) {
-			return math.Inf(1)
-		}
-		from = from.Plus(diagonal.Offset)
 	}
 	return cost
 }
 
 func (g *Graph) mayStep(from grid.Cell, diagonal grid.Offset) bool {
-	open, to := g.world.OpenCells, from.Plus(diagonal)
-	return open.Has(to) && open.Has(grid.Cell{Row: from.Row, Col: to.Col}) && open.Has(grid.Cell{Row: to.Row, Col: from.Col})
+	return octile.Walks(g.world.OpenCells, from, route.Leg{Offset: diagonal, Count: 1})
 }
 
 // price returns the cost between two cells with no walls in the way.
 func (g *Graph) price(from, to grid.Cell) float64 {
 	rows, cols := max(from.Row-to.Row, to.Row-from.Row), max(from.Col-to.Col, to.Col-from.Col)
 	return g.diagonal*float64(min(rows, cols)) + g.straight*float64(max(rows-cols, cols-rows))
-}
-
-func octileLegs(from, to grid.Cell) (diagonal, straight route.Leg) {
-	o := from.To(to)
-	rows, cols := max(o.DRow, -o.DRow), max(o.DCol, -o.DCol)
-	diagonal = route.Leg{Offset: grid.Offset{DRow: min(max(o.DRow, -1), 1), DCol: min(max(o.DCol, -1), 1)}, Count: min(rows, cols)}
-	if rows > cols {
-		return diagonal, route.Leg{Offset: grid.Offset{DRow: diagonal.DRow}, Count: rows - cols}
-	}
-	return diagonal, route.Leg{Offset: grid.Offset{DCol: diagonal.DCol}, Count: cols - rows}
 }

@@ -1,0 +1,40 @@
+package jps
+
+import (
+	"example.com/gridpath/server/internal/engine/compass"
+	"example.com/gridpath/server/internal/grid"
+)
+
+// A goal is a cell, and how far its row and column are open each way.
+type goal struct {
+	grid.Cell
+	cross grid.Rect
+}
+
+func (t *Table) aimAt(c grid.Cell) goal {
+	room := func(d compass.Direction) int {
+		return t.open.Look(c, compass.Offsets[d], max(t.world.Width, t.world.Height))
+	}
+	return goal{c, grid.Rect{
+		Top: c.Row - room(compass.Up), Left: c.Col - room(compass.Left),
+		Bottom: c.Row + 1 + room(compass.Down), Right: c.Col + 1 + room(compass.Right),
+	}}
+}
+
+// reaches reports whether a sweep and then a scan lead from an open cell to a goal. That
+// way costs just the estimate, so the first cell to leave the frontier with one is on a
+// cheapest path. And every canonical path ends with one, from its last jump point.
+func (t *Table) reaches(from grid.Cell, g *goal) bool {
+	// The sweep would end here, on the goal's row or column.
+	o := from.To(g.Cell)
+	turn := grid.Cell{Row: g.Row, Col: from.Col}
+	if !t.FourWay {
+		steps := min(max(o.DRow, -o.DRow), max(o.DCol, -o.DCol))
+		turn = from.Plus(grid.Offset{DRow: min(max(o.DRow, -steps), steps), DCol: min(max(o.DCol, -steps), steps)})
+	}
+	if uint(turn.Row-g.cross.Top) >= uint(g.cross.Height()) || uint(turn.Col-g.cross.Left) >= uint(g.cross.Width()) {
+		return false
+	}
+	sweep, _ := t.Legs(o)
+	return t.Walks(t.world.OpenCells, from, sweep)
+}

@@ -1,0 +1,38 @@
+package jps
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// A graphPool keeps a family's graphs between searchers.
+type graphPool struct {
+	mu    sync.Mutex
+	spare []*graph
+	// bytes counts the graphs that are lent out too, as large as they were then.
+	bytes atomic.Int64
+}
+
+func (p *graphPool) take() *graph {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	last := len(p.spare) - 1
+	if last < 0 {
+		return newGraph()
+	}
+	g := p.spare[last]
+	p.spare[last], p.spare = nil, p.spare[:last]
+	return g
+}
+
+// giveBack keeps a graph, unless the pool would then hold mostBytes or more.
+func (p *graphPool) giveBack(g *graph, mostBytes int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.bytes.Add(-g.counted)
+	g.counted = g.bytes()
+	if p.bytes.Load()+g.counted < mostBytes {
+		p.bytes.Add(g.counted)
+		p.spare = append(p.spare, g)
+	}
+}
