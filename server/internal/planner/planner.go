@@ -83,7 +83,7 @@ func (m Map) TableEngine() Engine {
 		return None
 	case m.Scattered: // specks stop every jump short, yet hardly mislead the estimate
 		return None
-	case JumpPoint.Supports(m.Traits) && m.Cells <= mostJumpTableCells:
+	case JumpPoint.Supports(m.Traits):
 		return JumpPoint
 	case TurnCost.Supports(m.Traits):
 		return TurnCost

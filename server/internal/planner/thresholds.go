@@ -3,7 +3,6 @@ package planner
 const (
 	mostIndexedGoals            = 16
 	wallsPerSpeck               = 8
-	mostJumpTableCells          = 4096 * 4096
 	leastPassExpansions         = 512
 	mostPassesInQuery           = 64
 	leastDetour                 = 1.75
@@ -30,4 +29,4 @@ const (
 	mostLinksWithIndex   = 1 << 29
 )
 
-var cellsPerExpansion = [EngineCount]int{JumpPoint: 8, TurnCost: 128, UnitCost: 512}
+var cellsPerExpansion = [EngineCount]int{JumpPoint: 128, TurnCost: 128, UnitCost: 512}

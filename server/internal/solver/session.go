@@ -160,13 +160,14 @@ func (s *Session) startTableEngine(meter work.Meter, e planner.Engine) (engine.S
 	case planner.UnitCost:
 		return unitcost.NewSearcher(meter, w)
 	}
-	table, err := s.jumps.get(meter)
-	if err == nil && table.Table == nil {
-		table.Table, err = jps.NewTable(meter, s.world.World)
-		if err == nil && !s.HasObstacles() {
-			s.jumps.built(table)
+	if !s.jumps.ready() {
+		table, err := jps.NewTable(meter, s.base.world.World)
+		if err != nil {
+			return nil, err
 		}
+		s.base.jumps.built(table)
 	}
+	table, err := s.jumps.get(meter)
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (s *Session) gatherFacts() planner.Facts {
 	if tabled == planner.JumpPoint { // one table serves every session
 		f.Spent = s.expansions.Load()
 	}
-	if s.tabled != nil || tabled == planner.JumpPoint && s.jumps.peek().Table != nil {
+	if s.tabled != nil || tabled == planner.JumpPoint && s.jumps.ready() {
 		f.Ready |= tabled.Set()
 	}
 	if s.noTable {

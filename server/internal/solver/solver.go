@@ -32,7 +32,7 @@ type Solver struct {
 	regions carried[*regions.Regions]
 	// jumps is made when first worth it. Calls that get there together each make their
 	// own, so that none waits on another.
-	jumps carried[jumpTable]
+	jumps carried[*jps.Table]
 }
 
 // A lineage is what all versions and views of a map have in common.
@@ -52,14 +52,6 @@ type survey struct {
 	planner.Map
 	// regionEffort is what labelling would take.
 	regionEffort int64
-}
-
-// A jumpTable is nil once an edit has left it behind.
-type jumpTable struct{ *jps.Table }
-
-// Edited implements patchable.
-func (jumpTable) Edited(work.Meter, *grid.World, []grid.Rect) (jumpTable, error) {
-	return jumpTable{}, nil
 }
 
 // priced is a world with the general engine's tables for its prices, each made on
@@ -146,7 +138,7 @@ func (s *Solver) World() *grid.World { return s.exact.World }
 func (s *Solver) Bytes() int64 {
 	const engineBytes = 48 << 10
 	bytes := engineBytes + s.exact.Bytes() + s.index.peek().bytes()
-	if table := s.jumps.peek(); table.Table != nil {
+	if table := s.jumps.peek(); table != nil {
 		bytes += table.Bytes()
 	}
 	if labelled := s.base.regions.peek(); labelled != nil {

@@ -83,9 +83,9 @@ func (s *Searcher) Begin(q *route.Query) error {
 
 // Advance implements engine.Searcher.
 func (s *Searcher) Advance() (done bool, err error) {
-	s.survey.scans = 0
+	s.survey.effort = 0
 	for effort := 0; s.frontier.Ready(); effort += 4 {
-		if effort+s.survey.scans > 1<<15 {
+		if effort+s.survey.effort > 1<<15 {
 			return false, s.meter.Cover(s.bytes())
 		}
 		_, id := s.frontier.Pop()

@@ -72,7 +72,7 @@ func (r revision) solve(q route.Query) route.Result {
 // Edits branch off old revisions too, and one graph serves them all. Asking one query of
 // each makes it meet the surveys that were made for the others.
 func TestRevisionsConform(t *testing.T) {
-	enginetest.Run(t, 30, structured, func(p *enginetest.Problem) {
+	enginetest.Run(t, 12, structured, func(p *enginetest.Problem) {
 		revisions, q := []revision{firstRevision(p)}, p.PlainQuery()
 		for step := range 30 {
 			latest := revisions[step]

@@ -90,8 +90,8 @@ type survey struct {
 	jumps []jump
 	// seen holds every cell that the survey has depended on.
 	seen grid.Rect
-	// scans counts its work.
-	scans int
+	// effort counts the words that it has scanned.
+	effort int
 }
 
 // from follows every canonical way on from the end of a jump.
@@ -114,20 +114,20 @@ func (s *survey) scan(from grid.Cell, d compass.Direction) {
 		s.jumps = append(s.jumps, jump{end, d})
 	}
 	s.see(end)
-	s.scans++
+	s.effort += 1 + steps/64
 }
 
-// So that a short search does not cover a wide grid, a sweep stops for the time being
-// on rows this far apart.
-const restEvery = 64
+// So that a short search does not cover a wide grid, a sweep that has taken some effort
+// rests, as if at a jump point. It does so only on some rows, so that others rest there too.
+const effortBeforeRest, restEvery = 128, 16
 
 // sweep follows a direction whose first step is legal, and scans to both sides.
 func (s *survey) sweep(at grid.Cell, d compass.Direction) {
-	sides, natural, next := compass.Sides(d), s.Natural(d), &s.next[d]
+	sides, natural, next, tired := compass.Sides(d), s.Natural(d), &s.next[d], s.effort+effortBeforeRest
 	for step, onward := compass.Offsets[d], d.Bit(); onward&d.Bit() != 0; {
 		at = at.Plus(step)
 		onward = next[s.around(at)]
-		if onward&^natural != 0 || at.Row%restEvery == 0 && s.scans > restEvery {
+		if onward&^natural != 0 || at.Row%restEvery == 0 && s.effort > tired {
 			s.jumps = append(s.jumps, jump{at, d})
 			break
 		}

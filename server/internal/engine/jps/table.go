@@ -56,22 +56,27 @@ func NewTable(meter work.Meter, w *grid.World) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	return &Table{w, open, newFamily(w)}, nil
+}
+
+func newFamily(w *grid.World) *family {
 	const graphBytesPerCell, leastGraphBytes, mostGraphBytes = 64, 1 << 20, 64 << 20
 	f := &family{steps: stepsOf(w), mostGraphBytes: min(leastGraphBytes+graphBytesPerCell*int64(w.Width*w.Height), mostGraphBytes)}
 	f.next = f.Successors()
-	return &Table{w, open, f}, nil
+	return f
 }
 
-// Edited returns the table of a world that the engine Supports, and whose open cells
-// differ from those of t's only in some areas. That takes time and memory that follow
-// their size, and the memory stays reserved. t is as good as before.
+// Edited returns the table of a version of t's world whose open cells differ only in some
+// areas. That takes time and memory that follow their size, and the memory stays reserved.
+// A version that the engine does not support cannot be searched, but can be edited further.
 func (t *Table) Edited(meter work.Meter, w *grid.World, areas []grid.Rect) (*Table, error) {
-	if stepsOf(w) != t.steps { // ties are broken differently once all ground is free
-		return NewTable(meter, w)
-	}
 	open, err := t.open.Edited(meter, w.OpenCells, areas)
 	if err != nil {
 		return nil, err
+	}
+	// The weight of the ground can decide how ties are broken.
+	if w.Traits().Within(Supports) && stepsOf(w) != t.steps {
+		return &Table{w, open, newFamily(w)}, nil
 	}
 	return &Table{w, open, t.family}, nil
 }
