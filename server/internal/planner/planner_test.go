@@ -49,14 +49,14 @@ func TestChoose(t *testing.T) {
 		want  planner.Engine
 	}{
 		"rooms":                      {far(octile), planner.JumpPoint},
-		"a short query":              {far(octile, steps(100)), planner.Canonical},
-		"a short query after others": {far(octile, steps(100), spent), planner.JumpPoint},
+		"a short query":              {far(octile, steps(40)), planner.Canonical},
+		"a short query after others": {far(octile, steps(40), spent), planner.JumpPoint},
 		"a tiny query after others":  {far(octile, steps(5), spent), planner.Canonical},
 		"a tiny query with a table":  {far(octile, steps(5), ready(planner.JumpPoint)), planner.JumpPoint},
-		"tables that did not fit":    {far(octile, func(f *planner.Facts) { f.Failures = 3 }), planner.Canonical},
+		"tables that did not fit":    {far(octile, func(f *planner.Facts) { f.Failures = 6 }), planner.Canonical},
 		"an open board":              {far(octile, func(f *planner.Facts) { f.Map.Bare = true }), planner.Canonical},
 		"scattered walls":            {far(octile, func(f *planner.Facts) { f.Map.Scattered = true }), planner.Canonical},
-		"too large to tabulate":      {far(octile, steps(8000), func(f *planner.Facts) { f.Map.Cells = 8192 * 8192 }), planner.Canonical},
+		"a huge map":                 {far(octile, steps(8000), func(f *planner.Facts) { f.Map.Cells = 8192 * 8192 }), planner.JumpPoint},
 		"several goals":              {far(octile, goals(2)), planner.Canonical},
 		"occupied cells":             {far(octile, with(grid.Occupied)), planner.AStar},
 		"terrain":                    {far(octile | grid.Weighted), planner.AStar},

@@ -39,9 +39,7 @@ func (c *cutOff) provesHopeless(advances int64) bool {
 		return false
 	}
 	if advances == 2 {
-		if pocket := regions.Pocket(s.world.World, s.query.Goals); !pocket[s.query.Start] {
-			c.pocket = pocket
-		}
+		c.findPocket()
 	}
 	// Labels that have been through edits miss the walls that those have built.
 	if (!s.base.regions.ready() || s.base.regions.patched()) && planner.WorthLabelling(s.survey().Map, planner.Labelling{
@@ -54,6 +52,13 @@ func (c *cutOff) provesHopeless(advances int64) bool {
 	}
 	c.labelled, _ = s.base.regions.get(s.meter)
 	return !slices.ContainsFunc(s.query.Goals, func(goal grid.Cell) bool { return !c.has(goal) })
+}
+
+func (c *cutOff) findPocket() {
+	s := c.session
+	if pocket := regions.Pocket(s.world.World, s.query.Goals); !pocket[s.query.Start] {
+		c.pocket = pocket
+	}
 }
 
 // label finds the regions, whose memory stays reserved.

@@ -37,6 +37,9 @@ func (s *Session) Solve(q *route.Query, algorithm route.Algorithm) (route.Result
 			return result, err
 		}
 		// Only a partial path is left to find.
+		if e == planner.JumpPoint && verdict == answered { // it can miss too soon to have looked
+			s.cutOff.findPocket()
+		}
 		facts.Declined, s.cutOff.settled = planner.Specialised, true
 	}
 }
