@@ -36,6 +36,8 @@ func newTracerProvider(ctx context.Context, logger *slog.Logger) (*trace.TracerP
 	return provider, nil
 }
 
+// newSpanExporter does the part of OpenTelemetry's autoexport that is needed here.
+// That package also links every exporter of metrics and logs: 13 more modules.
 func newSpanExporter(ctx context.Context) (trace.SpanExporter, error) {
 	kind := os.Getenv("OTEL_TRACES_EXPORTER")
 	switch {
