@@ -115,7 +115,10 @@ func TestLeavingABatchStopsItsWorkers(t *testing.T) {
 		queries[i].Algorithm = pathfind.Dijkstra
 	}
 	seen := 0
-	for range m.Batch(t.Context(), queries) {
+	for _, err := range m.Batch(t.Context(), queries) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		seen++
 		if seen == 30 {
 			break

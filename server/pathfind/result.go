@@ -99,7 +99,8 @@ func (p Path) Waypoints() iter.Seq[Cell] {
 
 // copyFrom makes r the same as another result, in the memory that it has.
 func (r *Result) copyFrom(other *Result) {
-	legs := append(r.Path.Legs[:0], other.Path.Legs...)
+	legs := r.Path.Legs[:0]
+	legs = append(legs, other.Path.Legs...)
 	*r = *other
 	r.Path.Legs = legs
 }

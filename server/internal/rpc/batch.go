@@ -83,6 +83,6 @@ func (s *resultStream) send(end, bytes int) error {
 	if err := s.call.send(reply.Wrap(&pb.SolveBatchResponse{FirstIndex: int32(s.sent)}, encoded[:bytes])); err != nil {
 		return err
 	}
-	s.results.Encoded, s.sent, s.lastSend = append(encoded[:0], encoded[bytes:]...), end, time.Now()
+	s.results.Encoded, s.sent, s.lastSend = encoded[:copy(encoded, encoded[bytes:])], end, time.Now()
 	return nil
 }
