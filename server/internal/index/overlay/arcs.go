@@ -146,5 +146,6 @@ func (f *arcFinder) addPath(source, end int) {
 		kept++
 	}
 	paths := binary.AppendUvarint(binary.AppendUvarint(f.draft.paths, uint64(kept)), uint64(len(runs)-kept))
-	f.draft.paths, f.runs, f.earlier = append(paths, runs[kept:]...), f.earlier, runs
+	paths = append(paths, runs[kept:]...)
+	f.draft.paths, f.runs, f.earlier = paths, f.earlier, runs
 }

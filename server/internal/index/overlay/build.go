@@ -49,7 +49,10 @@ func newOverlay(w *grid.World, plan Plan) *Overlay {
 
 func (l *layout) allTiles() iter.Seq[tileAt] {
 	return func(yield func(tileAt) bool) {
-		for i := 0; i < l.tileRows*l.tileCols && yield(l.tileNumber(i)); i++ {
+		for i := range l.tileRows * l.tileCols {
+			if !yield(l.tileNumber(i)) {
+				return
+			}
 		}
 	}
 }

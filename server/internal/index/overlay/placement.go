@@ -92,6 +92,7 @@ func spreadOut(cells []grid.Cell, count int) (chosen []int) {
 	return chosen
 }
 
+// EdgeShare is how many eighths of the landmarks lie on the edge.
 var EdgeShare = 5
 
 func squared(a, b grid.Cell) int { return a.To(b).Dot(a.To(b)) }
