@@ -10,17 +10,36 @@ import (
 	"example.com/gridpath/server/pathfind"
 )
 
-// Grid reads and validates a grid in any form but an id. It shares the message's cells.
+// Grid reads and validates a grid in any form but an id or a name, and makes its edits.
+// If there are none, it shares the message's cells.
 func Grid(g *pb.Grid) (pathfind.Grid, error) {
+	read, err := Unedited(g)
+	if err != nil || len(g.Edits) == 0 {
+		return read, err
+	}
+	edits, err := Edits(g.Edits)
+	if err == nil {
+		read.Cells = slices.Clone(read.Cells)
+		err = read.Apply(edits...)
+	}
+	return read, fault.Within("grid", err)
+}
+
+// Unedited is like [Grid], but leaves the edits to the caller.
+func Unedited(g *pb.Grid) (pathfind.Grid, error) {
 	switch {
 	case g.GetId() != "":
 		return pathfind.Grid{}, fault.Invalid("grid.id", "cannot be used here; send the cells themselves")
+	case g.GetName() != "":
+		return pathfind.Grid{}, fault.Invalid("grid.name", "cannot be used here; send the cells themselves")
+	case g.GetRevision() != 0:
+		return pathfind.Grid{}, fault.Invalid("grid.revision", "only applies to a name, and there is none")
 	case len(g.GetRows()) > 0:
 		return textGrid(g)
 	case len(g.GetLegend()) > 0:
 		return pathfind.Grid{}, fault.Invalid("grid.legend", "only applies to rows, and there are none")
 	case g.GetWidth() == 0 && g.GetHeight() == 0 && len(g.GetCells()) == 0:
-		return pathfind.Grid{}, fault.Invalid("grid", "is required: give rows, or width and height with or without cells, or an id")
+		return pathfind.Grid{}, fault.Invalid("grid", "is required: give rows, or width and height with or without cells, or an id, or a name")
 	}
 	read := pathfind.Grid{Width: int(g.Width), Height: int(g.Height)}
 	if len(g.Cells) > 0 {

@@ -128,12 +128,13 @@ func (x *Offset) GetDCol() int32 {
 }
 
 // A rectangle of values from 0 to 255, where 0 is a wall and any other value is
-// the cell's weight. Give exactly one of four forms:
+// the cell's weight. Give exactly one of five forms:
 //
 //	{width, height}          an open board of 1s
 //	{rows, legend}           text
 //	{width, height, cells}   bytes
 //	{id}                     a grid stored with PutGrid
+//	{name, revision}         a map stored with PutMap
 //
 // A grid has at most 2^28 cells, and 65,536 on a side.
 type Grid struct {
@@ -149,7 +150,17 @@ type Grid struct {
 	// One byte for each cell, row after row.
 	Cells []byte `protobuf:"bytes,5,opt,name=cells,proto3" json:"cells,omitempty"`
 	// What PutGrid returned.
-	Id            string `protobuf:"bytes,6,opt,name=id,proto3" json:"id,omitempty"`
+	Id string `protobuf:"bytes,6,opt,name=id,proto3" json:"id,omitempty"`
+	// A map's name. The call sees one revision of it from start to end, which has
+	// every write that this server has answered. Writes through other servers may
+	// take the `delete_lag` of GetLimits to show.
+	Name string `protobuf:"bytes,7,opt,name=name,proto3" json:"name,omitempty"`
+	// With `name`: use this revision or a later one. Give what a write returned,
+	// and any server sees that write. One that the map has not reached is
+	// FAILED_PRECONDITION.
+	Revision uint64 `protobuf:"varint,8,opt,name=revision,proto3" json:"revision,omitempty"`
+	// Changes to the grid, in any form, for this call alone. They apply in order.
+	Edits         []*Edit `protobuf:"bytes,9,rep,name=edits,proto3" json:"edits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -226,6 +237,111 @@ func (x *Grid) GetId() string {
 	return ""
 }
 
+func (x *Grid) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Grid) GetRevision() uint64 {
+	if x != nil {
+		return x.Revision
+	}
+	return 0
+}
+
+func (x *Grid) GetEdits() []*Edit {
+	if x != nil {
+		return x.Edits
+	}
+	return nil
+}
+
+// New values for a rectangle of cells, which must lie within the grid. Set either
+// `value` or `cells`.
+//
+// A call may have 100,000 edits, whose areas add up to at most 2^28 cells.
+type Edit struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The top left cell. Required.
+	At *Cell `protobuf:"bytes,1,opt,name=at,proto3" json:"at,omitempty"`
+	// Default 1, like `width`.
+	Height *int32 `protobuf:"varint,2,opt,name=height,proto3,oneof" json:"height,omitempty"`
+	Width  *int32 `protobuf:"varint,3,opt,name=width,proto3,oneof" json:"width,omitempty"`
+	// From 0 to 255, for every cell.
+	Value *int32 `protobuf:"varint,4,opt,name=value,proto3,oneof" json:"value,omitempty"`
+	// One byte for each cell, row after row.
+	Cells         []byte `protobuf:"bytes,5,opt,name=cells,proto3" json:"cells,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Edit) Reset() {
+	*x = Edit{}
+	mi := &file_gridpath_v1_grid_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Edit) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Edit) ProtoMessage() {}
+
+func (x *Edit) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpath_v1_grid_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Edit.ProtoReflect.Descriptor instead.
+func (*Edit) Descriptor() ([]byte, []int) {
+	return file_gridpath_v1_grid_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Edit) GetAt() *Cell {
+	if x != nil {
+		return x.At
+	}
+	return nil
+}
+
+func (x *Edit) GetHeight() int32 {
+	if x != nil && x.Height != nil {
+		return *x.Height
+	}
+	return 0
+}
+
+func (x *Edit) GetWidth() int32 {
+	if x != nil && x.Width != nil {
+		return *x.Width
+	}
+	return 0
+}
+
+func (x *Edit) GetValue() int32 {
+	if x != nil && x.Value != nil {
+		return *x.Value
+	}
+	return 0
+}
+
+func (x *Edit) GetCells() []byte {
+	if x != nil {
+		return x.Cells
+	}
+	return nil
+}
+
 var File_gridpath_v1_grid_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_grid_proto_rawDesc = "" +
@@ -236,17 +352,29 @@ const file_gridpath_v1_grid_proto_rawDesc = "" +
 	"\x03col\x18\x02 \x01(\x05R\x03col\"2\n" +
 	"\x06Offset\x12\x13\n" +
 	"\x05d_row\x18\x01 \x01(\x05R\x04dRow\x12\x13\n" +
-	"\x05d_col\x18\x02 \x01(\x05R\x04dCol\"\xe0\x01\n" +
+	"\x05d_col\x18\x02 \x01(\x05R\x04dCol\"\xb9\x02\n" +
 	"\x04Grid\x12\x14\n" +
 	"\x05width\x18\x01 \x01(\x05R\x05width\x12\x16\n" +
 	"\x06height\x18\x02 \x01(\x05R\x06height\x12\x12\n" +
 	"\x04rows\x18\x03 \x03(\tR\x04rows\x125\n" +
 	"\x06legend\x18\x04 \x03(\v2\x1d.gridpath.v1.Grid.LegendEntryR\x06legend\x12\x14\n" +
 	"\x05cells\x18\x05 \x01(\fR\x05cells\x12\x0e\n" +
-	"\x02id\x18\x06 \x01(\tR\x02id\x1a9\n" +
+	"\x02id\x18\x06 \x01(\tR\x02id\x12\x12\n" +
+	"\x04name\x18\a \x01(\tR\x04name\x12\x1a\n" +
+	"\brevision\x18\b \x01(\x04R\brevision\x12'\n" +
+	"\x05edits\x18\t \x03(\v2\x11.gridpath.v1.EditR\x05edits\x1a9\n" +
 	"\vLegendEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01BL\n" +
+	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"\xb1\x01\n" +
+	"\x04Edit\x12!\n" +
+	"\x02at\x18\x01 \x01(\v2\x11.gridpath.v1.CellR\x02at\x12\x1b\n" +
+	"\x06height\x18\x02 \x01(\x05H\x00R\x06height\x88\x01\x01\x12\x19\n" +
+	"\x05width\x18\x03 \x01(\x05H\x01R\x05width\x88\x01\x01\x12\x19\n" +
+	"\x05value\x18\x04 \x01(\x05H\x02R\x05value\x88\x01\x01\x12\x14\n" +
+	"\x05cells\x18\x05 \x01(\fR\x05cellsB\t\n" +
+	"\a_heightB\b\n" +
+	"\x06_widthB\b\n" +
+	"\x06_valueBL\n" +
 	"\x17com.example.gridpath.v1P\x01Z/example.com/gridpath/gen/gridpath/v1;gridpathv1b\x06proto3"
 
 var (
@@ -261,20 +389,23 @@ func file_gridpath_v1_grid_proto_rawDescGZIP() []byte {
 	return file_gridpath_v1_grid_proto_rawDescData
 }
 
-var file_gridpath_v1_grid_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_gridpath_v1_grid_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_gridpath_v1_grid_proto_goTypes = []any{
 	(*Cell)(nil),   // 0: gridpath.v1.Cell
 	(*Offset)(nil), // 1: gridpath.v1.Offset
 	(*Grid)(nil),   // 2: gridpath.v1.Grid
-	nil,            // 3: gridpath.v1.Grid.LegendEntry
+	(*Edit)(nil),   // 3: gridpath.v1.Edit
+	nil,            // 4: gridpath.v1.Grid.LegendEntry
 }
 var file_gridpath_v1_grid_proto_depIdxs = []int32{
-	3, // 0: gridpath.v1.Grid.legend:type_name -> gridpath.v1.Grid.LegendEntry
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	4, // 0: gridpath.v1.Grid.legend:type_name -> gridpath.v1.Grid.LegendEntry
+	3, // 1: gridpath.v1.Grid.edits:type_name -> gridpath.v1.Edit
+	0, // 2: gridpath.v1.Edit.at:type_name -> gridpath.v1.Cell
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_gridpath_v1_grid_proto_init() }
@@ -282,13 +413,14 @@ func file_gridpath_v1_grid_proto_init() {
 	if File_gridpath_v1_grid_proto != nil {
 		return
 	}
+	file_gridpath_v1_grid_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpath_v1_grid_proto_rawDesc), len(file_gridpath_v1_grid_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -411,8 +411,10 @@ type Result struct {
 	// The grid as lines of text with the path on it, if Options.draw is set:
 	// "S" is the start, "G" a goal, "*" the path, "#" what counts as a wall, "o" an
 	// occupied cell, "." weight 1, "2" to "9" those weights, and "~" any other.
-	Drawing       string `protobuf:"bytes,7,opt,name=drawing,proto3" json:"drawing,omitempty"`
-	Stats         *Stats `protobuf:"bytes,8,opt,name=stats,proto3" json:"stats,omitempty"`
+	Drawing string `protobuf:"bytes,7,opt,name=drawing,proto3" json:"drawing,omitempty"`
+	Stats   *Stats `protobuf:"bytes,8,opt,name=stats,proto3" json:"stats,omitempty"`
+	// The revision that answered, if the grid is a named map.
+	Revision      *uint64 `protobuf:"varint,10,opt,name=revision,proto3,oneof" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -510,6 +512,13 @@ func (x *Result) GetStats() *Stats {
 	return nil
 }
 
+func (x *Result) GetRevision() uint64 {
+	if x != nil && x.Revision != nil {
+		return *x.Revision
+	}
+	return 0
+}
+
 // The work behind a result.
 type Stats struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -594,7 +603,7 @@ const file_gridpath_v1_query_proto_rawDesc = "" +
 	"\talgorithm\x18\x01 \x01(\x0e2\x16.gridpath.v1.AlgorithmR\talgorithm\x128\n" +
 	"\vpath_format\x18\x02 \x01(\x0e2\x17.gridpath.v1.PathFormatR\n" +
 	"pathFormat\x12\x12\n" +
-	"\x04draw\x18\x03 \x01(\bR\x04draw\"\xa4\x02\n" +
+	"\x04draw\x18\x03 \x01(\bR\x04draw\"\xd2\x02\n" +
 	"\x06Result\x12.\n" +
 	"\aoutcome\x18\x01 \x01(\x0e2\x14.gridpath.v1.OutcomeR\aoutcome\x12\x18\n" +
 	"\apartial\x18\x02 \x01(\bR\apartial\x12\x17\n" +
@@ -604,8 +613,11 @@ const file_gridpath_v1_query_proto_rawDesc = "" +
 	"\x05turns\x18\x05 \x01(\x05R\x05turns\x12%\n" +
 	"\x04path\x18\x06 \x03(\v2\x11.gridpath.v1.CellR\x04path\x12\x18\n" +
 	"\adrawing\x18\a \x01(\tR\adrawing\x12(\n" +
-	"\x05stats\x18\b \x01(\v2\x12.gridpath.v1.StatsR\x05statsB\a\n" +
-	"\x05_cost\"r\n" +
+	"\x05stats\x18\b \x01(\v2\x12.gridpath.v1.StatsR\x05stats\x12\x1f\n" +
+	"\brevision\x18\n" +
+	" \x01(\x04H\x01R\brevision\x88\x01\x01B\a\n" +
+	"\x05_costB\v\n" +
+	"\t_revision\"r\n" +
 	"\x05Stats\x12\x1a\n" +
 	"\bexpanded\x18\x01 \x01(\rR\bexpanded\x12\x16\n" +
 	"\x06engine\x18\x02 \x01(\tR\x06engine\x125\n" +

@@ -573,7 +573,9 @@ type SolveMatrixResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// From source s to target t is at s × len(targets) + t. Infinity where no path
 	// counts, or either end is a wall.
-	Costs         []float64 `protobuf:"fixed64,1,rep,packed,name=costs,proto3" json:"costs,omitempty"`
+	Costs []float64 `protobuf:"fixed64,1,rep,packed,name=costs,proto3" json:"costs,omitempty"`
+	// As in Result.
+	Revision      *uint64 `protobuf:"varint,2,opt,name=revision,proto3,oneof" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -613,6 +615,13 @@ func (x *SolveMatrixResponse) GetCosts() []float64 {
 		return x.Costs
 	}
 	return nil
+}
+
+func (x *SolveMatrixResponse) GetRevision() uint64 {
+	if x != nil && x.Revision != nil {
+		return *x.Revision
+	}
+	return 0
 }
 
 // Asks for a cost at every cell.
@@ -717,7 +726,9 @@ type SolveFieldResponse struct {
 	// an origin.
 	Moves []int32 `protobuf:"zigzag32,4,rep,packed,name=moves,proto3" json:"moves,omitempty"`
 	// With `include_moves`, the same list in every band.
-	MoveList      []*Offset `protobuf:"bytes,5,rep,name=move_list,json=moveList,proto3" json:"move_list,omitempty"`
+	MoveList []*Offset `protobuf:"bytes,5,rep,name=move_list,json=moveList,proto3" json:"move_list,omitempty"`
+	// As in Result; the same in every band.
+	Revision      *uint64 `protobuf:"varint,6,opt,name=revision,proto3,oneof" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -787,10 +798,18 @@ func (x *SolveFieldResponse) GetMoveList() []*Offset {
 	return nil
 }
 
+func (x *SolveFieldResponse) GetRevision() uint64 {
+	if x != nil && x.Revision != nil {
+		return *x.Revision
+	}
+	return 0
+}
+
 // The next rows of a grid to store.
 type PutGridRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// In any form but `id`, and as wide as the bands before it.
+	// In any form but `id` or `name`, and as wide as the bands before it. Only a
+	// grid that is sent as one message may have `edits`, and it is stored with them made.
 	Grid          *Grid `protobuf:"bytes,1,opt,name=grid,proto3" json:"grid,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -896,10 +915,14 @@ func (x *PutGridResponse) GetHeight() int32 {
 	return 0
 }
 
-// Names a stored grid to read.
+// Names a stored grid or a map to read.
 type GetGridRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Set either `id` or `name`.
+	Id   string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// As in Grid.
+	Revision      uint64 `protobuf:"varint,3,opt,name=revision,proto3" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -941,6 +964,20 @@ func (x *GetGridRequest) GetId() string {
 	return ""
 }
 
+func (x *GetGridRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *GetGridRequest) GetRevision() uint64 {
+	if x != nil {
+		return x.Revision
+	}
+	return 0
+}
+
 // A band of whole rows of a stored grid.
 type GetGridResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -948,7 +985,9 @@ type GetGridResponse struct {
 	Grid     *Grid `protobuf:"bytes,1,opt,name=grid,proto3" json:"grid,omitempty"`
 	FirstRow int32 `protobuf:"varint,2,opt,name=first_row,json=firstRow,proto3" json:"first_row,omitempty"`
 	// The height of the whole grid.
-	TotalHeight   int32 `protobuf:"varint,3,opt,name=total_height,json=totalHeight,proto3" json:"total_height,omitempty"`
+	TotalHeight int32 `protobuf:"varint,3,opt,name=total_height,json=totalHeight,proto3" json:"total_height,omitempty"`
+	// As in Result; the same in every band.
+	Revision      *uint64 `protobuf:"varint,4,opt,name=revision,proto3,oneof" json:"revision,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1000,6 +1039,13 @@ func (x *GetGridResponse) GetFirstRow() int32 {
 func (x *GetGridResponse) GetTotalHeight() int32 {
 	if x != nil {
 		return x.TotalHeight
+	}
+	return 0
+}
+
+func (x *GetGridResponse) GetRevision() uint64 {
+	if x != nil && x.Revision != nil {
+		return *x.Revision
 	}
 	return 0
 }
@@ -1259,7 +1305,7 @@ func (*DeleteGridResponse) Descriptor() ([]byte, []int) {
 // Names a grid and rules to build an index for.
 type PrepareGridRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Must be an {id}.
+	// Must be an {id} or a {name}. `edits` belong to single calls, and have no effect on the index.
 	Grid *Grid `protobuf:"bytes,1,opt,name=grid,proto3" json:"grid,omitempty"`
 	// `blocked` and `occupied` belong to single calls, and have no effect on the index.
 	Rules         *Rules `protobuf:"bytes,2,opt,name=rules,proto3" json:"rules,omitempty"`
@@ -1428,7 +1474,7 @@ type GetLimitsResponse struct {
 	MaxLegendEntries int32 `protobuf:"varint,13,opt,name=max_legend_entries,json=maxLegendEntries,proto3" json:"max_legend_entries,omitempty"`
 	// Sub-messages with no field set, such as the cell (0,0), in one request.
 	MaxEmptyMessages int32 `protobuf:"varint,14,opt,name=max_empty_messages,json=maxEmptyMessages,proto3" json:"max_empty_messages,omitempty"`
-	// Grids in a page of ListGrids.
+	// Grids in a page of ListGrids, or maps in one of ListMaps.
 	MaxPageSize int32 `protobuf:"varint,15,opt,name=max_page_size,json=maxPageSize,proto3" json:"max_page_size,omitempty"`
 	// Memory for all requests, searches, streams, uploads and caches together.
 	MemoryBudgetMib uint32 `protobuf:"varint,16,opt,name=memory_budget_mib,json=memoryBudgetMib,proto3" json:"memory_budget_mib,omitempty"`
@@ -1448,10 +1494,20 @@ type GetLimitsResponse struct {
 	DefaultDeadline *durationpb.Duration `protobuf:"bytes,23,opt,name=default_deadline,json=defaultDeadline,proto3" json:"default_deadline,omitempty"`
 	// How long a caller may hold up a stream by not sending or not reading.
 	StallTimeout *durationpb.Duration `protobuf:"bytes,24,opt,name=stall_timeout,json=stallTimeout,proto3" json:"stall_timeout,omitempty"`
-	// How long this server may go on using a grid that another has deleted.
-	DeleteLag     *durationpb.Duration `protobuf:"bytes,25,opt,name=delete_lag,json=deleteLag,proto3" json:"delete_lag,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// How long this server may go on using a grid that another has deleted, or a
+	// revision of a map that another has changed.
+	DeleteLag *durationpb.Duration `protobuf:"bytes,25,opt,name=delete_lag,json=deleteLag,proto3" json:"delete_lag,omitempty"`
+	// Edits in one call, and the sum of their areas.
+	MaxEdits       int32 `protobuf:"varint,26,opt,name=max_edits,json=maxEdits,proto3" json:"max_edits,omitempty"`
+	MaxEditedCells int32 `protobuf:"varint,27,opt,name=max_edited_cells,json=maxEditedCells,proto3" json:"max_edited_cells,omitempty"`
+	// The bytes in a map's name, and in a `request_id`.
+	MaxNameLength      int32 `protobuf:"varint,28,opt,name=max_name_length,json=maxNameLength,proto3" json:"max_name_length,omitempty"`
+	MaxRequestIdLength int32 `protobuf:"varint,29,opt,name=max_request_id_length,json=maxRequestIdLength,proto3" json:"max_request_id_length,omitempty"`
+	// How many of a map's latest writes are recognised if they are sent again. DeleteMap
+	// forgets all but the last 200.
+	RememberedWrites int32 `protobuf:"varint,30,opt,name=remembered_writes,json=rememberedWrites,proto3" json:"remembered_writes,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *GetLimitsResponse) Reset() {
@@ -1659,11 +1715,46 @@ func (x *GetLimitsResponse) GetDeleteLag() *durationpb.Duration {
 	return nil
 }
 
+func (x *GetLimitsResponse) GetMaxEdits() int32 {
+	if x != nil {
+		return x.MaxEdits
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxEditedCells() int32 {
+	if x != nil {
+		return x.MaxEditedCells
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxNameLength() int32 {
+	if x != nil {
+		return x.MaxNameLength
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxRequestIdLength() int32 {
+	if x != nil {
+		return x.MaxRequestIdLength
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetRememberedWrites() int32 {
+	if x != nil {
+		return x.RememberedWrites
+	}
+	return 0
+}
+
 var File_gridpath_v1_service_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x19gridpath/v1/service.proto\x12\vgridpath.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x16gridpath/v1/grid.proto\x1a\x17gridpath/v1/query.proto\x1a\x17gridpath/v1/rules.proto\x1a\x17gridpath/v1/trace.proto\"\xb9\x01\n" +
+	"\x19gridpath/v1/service.proto\x12\vgridpath.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x16gridpath/v1/grid.proto\x1a\x16gridpath/v1/maps.proto\x1a\x17gridpath/v1/query.proto\x1a\x17gridpath/v1/rules.proto\x1a\x17gridpath/v1/trace.proto\"\xb9\x01\n" +
 	"\fSolveRequest\x12%\n" +
 	"\x04grid\x18\x01 \x01(\v2\x11.gridpath.v1.GridR\x04grid\x12(\n" +
 	"\x05rules\x18\x02 \x01(\v2\x12.gridpath.v1.RulesR\x05rules\x12(\n" +
@@ -1698,9 +1789,11 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\asources\x18\x03 \x03(\v2\x11.gridpath.v1.CellR\asources\x12+\n" +
 	"\atargets\x18\x04 \x03(\v2\x11.gridpath.v1.CellR\atargets\x12\x1e\n" +
 	"\bmax_cost\x18\x05 \x01(\x01H\x00R\amaxCost\x88\x01\x01B\v\n" +
-	"\t_max_cost\"+\n" +
+	"\t_max_cost\"Y\n" +
 	"\x13SolveMatrixResponse\x12\x14\n" +
-	"\x05costs\x18\x01 \x03(\x01R\x05costs\"\x99\x02\n" +
+	"\x05costs\x18\x01 \x03(\x01R\x05costs\x12\x1f\n" +
+	"\brevision\x18\x02 \x01(\x04H\x00R\brevision\x88\x01\x01B\v\n" +
+	"\t_revision\"\x99\x02\n" +
 	"\x11SolveFieldRequest\x12%\n" +
 	"\x04grid\x18\x01 \x01(\v2\x11.gridpath.v1.GridR\x04grid\x12(\n" +
 	"\x05rules\x18\x02 \x01(\v2\x12.gridpath.v1.RulesR\x05rules\x12+\n" +
@@ -1708,25 +1801,31 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\tdirection\x18\x04 \x01(\x0e2\x16.gridpath.v1.DirectionR\tdirection\x12\x1e\n" +
 	"\bmax_cost\x18\x05 \x01(\x01H\x00R\amaxCost\x88\x01\x01\x12#\n" +
 	"\rinclude_moves\x18\x06 \x01(\bR\fincludeMovesB\v\n" +
-	"\t_max_cost\"\xa5\x01\n" +
+	"\t_max_cost\"\xd3\x01\n" +
 	"\x12SolveFieldResponse\x12\x1b\n" +
 	"\tfirst_row\x18\x01 \x01(\x05R\bfirstRow\x12\x14\n" +
 	"\x05width\x18\x02 \x01(\x05R\x05width\x12\x14\n" +
 	"\x05costs\x18\x03 \x03(\x01R\x05costs\x12\x14\n" +
 	"\x05moves\x18\x04 \x03(\x11R\x05moves\x120\n" +
-	"\tmove_list\x18\x05 \x03(\v2\x13.gridpath.v1.OffsetR\bmoveList\"7\n" +
+	"\tmove_list\x18\x05 \x03(\v2\x13.gridpath.v1.OffsetR\bmoveList\x12\x1f\n" +
+	"\brevision\x18\x06 \x01(\x04H\x00R\brevision\x88\x01\x01B\v\n" +
+	"\t_revision\"7\n" +
 	"\x0ePutGridRequest\x12%\n" +
 	"\x04grid\x18\x01 \x01(\v2\x11.gridpath.v1.GridR\x04grid\"O\n" +
 	"\x0fPutGridResponse\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05width\x18\x02 \x01(\x05R\x05width\x12\x16\n" +
-	"\x06height\x18\x03 \x01(\x05R\x06height\" \n" +
+	"\x06height\x18\x03 \x01(\x05R\x06height\"P\n" +
 	"\x0eGetGridRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"x\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1a\n" +
+	"\brevision\x18\x03 \x01(\x04R\brevision\"\xa6\x01\n" +
 	"\x0fGetGridResponse\x12%\n" +
 	"\x04grid\x18\x01 \x01(\v2\x11.gridpath.v1.GridR\x04grid\x12\x1b\n" +
 	"\tfirst_row\x18\x02 \x01(\x05R\bfirstRow\x12!\n" +
-	"\ftotal_height\x18\x03 \x01(\x05R\vtotalHeight\"N\n" +
+	"\ftotal_height\x18\x03 \x01(\x05R\vtotalHeight\x12\x1f\n" +
+	"\brevision\x18\x04 \x01(\x04H\x00R\brevision\x88\x01\x01B\v\n" +
+	"\t_revision\"N\n" +
 	"\x10ListGridsRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -1748,7 +1847,8 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x13PrepareGridResponse\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\tR\x05index\x12\x19\n" +
 	"\bsize_kib\x18\x02 \x01(\rR\asizeKib\"\x12\n" +
-	"\x10GetLimitsRequest\"\xfc\b\n" +
+	"\x10GetLimitsRequest\"\xcb\n" +
+	"\n" +
 	"\x11GetLimitsResponse\x12*\n" +
 	"\x11max_request_bytes\x18\x01 \x01(\x05R\x0fmaxRequestBytes\x12$\n" +
 	"\x0emax_grid_cells\x18\x02 \x01(\x05R\fmaxGridCells\x12\"\n" +
@@ -1776,11 +1876,16 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x10default_deadline\x18\x17 \x01(\v2\x19.google.protobuf.DurationR\x0fdefaultDeadline\x12>\n" +
 	"\rstall_timeout\x18\x18 \x01(\v2\x19.google.protobuf.DurationR\fstallTimeout\x128\n" +
 	"\n" +
-	"delete_lag\x18\x19 \x01(\v2\x19.google.protobuf.DurationR\tdeleteLag*\\\n" +
+	"delete_lag\x18\x19 \x01(\v2\x19.google.protobuf.DurationR\tdeleteLag\x12\x1b\n" +
+	"\tmax_edits\x18\x1a \x01(\x05R\bmaxEdits\x12(\n" +
+	"\x10max_edited_cells\x18\x1b \x01(\x05R\x0emaxEditedCells\x12&\n" +
+	"\x0fmax_name_length\x18\x1c \x01(\x05R\rmaxNameLength\x121\n" +
+	"\x15max_request_id_length\x18\x1d \x01(\x05R\x12maxRequestIdLength\x12+\n" +
+	"\x11remembered_writes\x18\x1e \x01(\x05R\x10rememberedWrites*\\\n" +
 	"\tDirection\x12\x19\n" +
 	"\x15DIRECTION_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16DIRECTION_FROM_ORIGINS\x10\x01\x12\x18\n" +
-	"\x14DIRECTION_TO_ORIGINS\x10\x022\xd0\x06\n" +
+	"\x14DIRECTION_TO_ORIGINS\x10\x022\xee\b\n" +
 	"\x0fGridPathService\x12>\n" +
 	"\x05Solve\x12\x19.gridpath.v1.SolveRequest\x1a\x1a.gridpath.v1.SolveResponse\x12@\n" +
 	"\x05Trace\x12\x19.gridpath.v1.TraceRequest\x1a\x1a.gridpath.v1.TraceResponse0\x01\x12O\n" +
@@ -1793,7 +1898,11 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\aGetGrid\x12\x1b.gridpath.v1.GetGridRequest\x1a\x1c.gridpath.v1.GetGridResponse0\x01\x12J\n" +
 	"\tListGrids\x12\x1d.gridpath.v1.ListGridsRequest\x1a\x1e.gridpath.v1.ListGridsResponse\x12M\n" +
 	"\n" +
-	"DeleteGrid\x12\x1e.gridpath.v1.DeleteGridRequest\x1a\x1f.gridpath.v1.DeleteGridResponse\x12P\n" +
+	"DeleteGrid\x12\x1e.gridpath.v1.DeleteGridRequest\x1a\x1f.gridpath.v1.DeleteGridResponse\x12A\n" +
+	"\x06PutMap\x12\x1a.gridpath.v1.PutMapRequest\x1a\x1b.gridpath.v1.PutMapResponse\x12D\n" +
+	"\aEditMap\x12\x1b.gridpath.v1.EditMapRequest\x1a\x1c.gridpath.v1.EditMapResponse\x12G\n" +
+	"\bListMaps\x12\x1c.gridpath.v1.ListMapsRequest\x1a\x1d.gridpath.v1.ListMapsResponse\x12J\n" +
+	"\tDeleteMap\x12\x1d.gridpath.v1.DeleteMapRequest\x1a\x1e.gridpath.v1.DeleteMapResponse\x12P\n" +
 	"\vPrepareGrid\x12\x1f.gridpath.v1.PrepareGridRequest\x1a .gridpath.v1.PrepareGridResponse\x12J\n" +
 	"\tGetLimits\x12\x1d.gridpath.v1.GetLimitsRequest\x1a\x1e.gridpath.v1.GetLimitsResponseBL\n" +
 	"\x17com.example.gridpath.v1P\x01Z/example.com/gridpath/gen/gridpath/v1;gridpathv1b\x06proto3"
@@ -1847,6 +1956,14 @@ var file_gridpath_v1_service_proto_goTypes = []any{
 	(*Cell)(nil),                // 31: gridpath.v1.Cell
 	(*Offset)(nil),              // 32: gridpath.v1.Offset
 	(*durationpb.Duration)(nil), // 33: google.protobuf.Duration
+	(*PutMapRequest)(nil),       // 34: gridpath.v1.PutMapRequest
+	(*EditMapRequest)(nil),      // 35: gridpath.v1.EditMapRequest
+	(*ListMapsRequest)(nil),     // 36: gridpath.v1.ListMapsRequest
+	(*DeleteMapRequest)(nil),    // 37: gridpath.v1.DeleteMapRequest
+	(*PutMapResponse)(nil),      // 38: gridpath.v1.PutMapResponse
+	(*EditMapResponse)(nil),     // 39: gridpath.v1.EditMapResponse
+	(*ListMapsResponse)(nil),    // 40: gridpath.v1.ListMapsResponse
+	(*DeleteMapResponse)(nil),   // 41: gridpath.v1.DeleteMapResponse
 }
 var file_gridpath_v1_service_proto_depIdxs = []int32{
 	24, // 0: gridpath.v1.SolveRequest.grid:type_name -> gridpath.v1.Grid
@@ -1894,21 +2011,29 @@ var file_gridpath_v1_service_proto_depIdxs = []int32{
 	13, // 42: gridpath.v1.GridPathService.GetGrid:input_type -> gridpath.v1.GetGridRequest
 	15, // 43: gridpath.v1.GridPathService.ListGrids:input_type -> gridpath.v1.ListGridsRequest
 	18, // 44: gridpath.v1.GridPathService.DeleteGrid:input_type -> gridpath.v1.DeleteGridRequest
-	20, // 45: gridpath.v1.GridPathService.PrepareGrid:input_type -> gridpath.v1.PrepareGridRequest
-	22, // 46: gridpath.v1.GridPathService.GetLimits:input_type -> gridpath.v1.GetLimitsRequest
-	2,  // 47: gridpath.v1.GridPathService.Solve:output_type -> gridpath.v1.SolveResponse
-	4,  // 48: gridpath.v1.GridPathService.Trace:output_type -> gridpath.v1.TraceResponse
-	6,  // 49: gridpath.v1.GridPathService.SolveBatch:output_type -> gridpath.v1.SolveBatchResponse
-	8,  // 50: gridpath.v1.GridPathService.SolveMatrix:output_type -> gridpath.v1.SolveMatrixResponse
-	10, // 51: gridpath.v1.GridPathService.SolveField:output_type -> gridpath.v1.SolveFieldResponse
-	12, // 52: gridpath.v1.GridPathService.PutGrid:output_type -> gridpath.v1.PutGridResponse
-	14, // 53: gridpath.v1.GridPathService.GetGrid:output_type -> gridpath.v1.GetGridResponse
-	16, // 54: gridpath.v1.GridPathService.ListGrids:output_type -> gridpath.v1.ListGridsResponse
-	19, // 55: gridpath.v1.GridPathService.DeleteGrid:output_type -> gridpath.v1.DeleteGridResponse
-	21, // 56: gridpath.v1.GridPathService.PrepareGrid:output_type -> gridpath.v1.PrepareGridResponse
-	23, // 57: gridpath.v1.GridPathService.GetLimits:output_type -> gridpath.v1.GetLimitsResponse
-	47, // [47:58] is the sub-list for method output_type
-	36, // [36:47] is the sub-list for method input_type
+	34, // 45: gridpath.v1.GridPathService.PutMap:input_type -> gridpath.v1.PutMapRequest
+	35, // 46: gridpath.v1.GridPathService.EditMap:input_type -> gridpath.v1.EditMapRequest
+	36, // 47: gridpath.v1.GridPathService.ListMaps:input_type -> gridpath.v1.ListMapsRequest
+	37, // 48: gridpath.v1.GridPathService.DeleteMap:input_type -> gridpath.v1.DeleteMapRequest
+	20, // 49: gridpath.v1.GridPathService.PrepareGrid:input_type -> gridpath.v1.PrepareGridRequest
+	22, // 50: gridpath.v1.GridPathService.GetLimits:input_type -> gridpath.v1.GetLimitsRequest
+	2,  // 51: gridpath.v1.GridPathService.Solve:output_type -> gridpath.v1.SolveResponse
+	4,  // 52: gridpath.v1.GridPathService.Trace:output_type -> gridpath.v1.TraceResponse
+	6,  // 53: gridpath.v1.GridPathService.SolveBatch:output_type -> gridpath.v1.SolveBatchResponse
+	8,  // 54: gridpath.v1.GridPathService.SolveMatrix:output_type -> gridpath.v1.SolveMatrixResponse
+	10, // 55: gridpath.v1.GridPathService.SolveField:output_type -> gridpath.v1.SolveFieldResponse
+	12, // 56: gridpath.v1.GridPathService.PutGrid:output_type -> gridpath.v1.PutGridResponse
+	14, // 57: gridpath.v1.GridPathService.GetGrid:output_type -> gridpath.v1.GetGridResponse
+	16, // 58: gridpath.v1.GridPathService.ListGrids:output_type -> gridpath.v1.ListGridsResponse
+	19, // 59: gridpath.v1.GridPathService.DeleteGrid:output_type -> gridpath.v1.DeleteGridResponse
+	38, // 60: gridpath.v1.GridPathService.PutMap:output_type -> gridpath.v1.PutMapResponse
+	39, // 61: gridpath.v1.GridPathService.EditMap:output_type -> gridpath.v1.EditMapResponse
+	40, // 62: gridpath.v1.GridPathService.ListMaps:output_type -> gridpath.v1.ListMapsResponse
+	41, // 63: gridpath.v1.GridPathService.DeleteMap:output_type -> gridpath.v1.DeleteMapResponse
+	21, // 64: gridpath.v1.GridPathService.PrepareGrid:output_type -> gridpath.v1.PrepareGridResponse
+	23, // 65: gridpath.v1.GridPathService.GetLimits:output_type -> gridpath.v1.GetLimitsResponse
+	51, // [51:66] is the sub-list for method output_type
+	36, // [36:51] is the sub-list for method input_type
 	36, // [36:36] is the sub-list for extension type_name
 	36, // [36:36] is the sub-list for extension extendee
 	0,  // [0:36] is the sub-list for field type_name
@@ -1920,6 +2045,7 @@ func file_gridpath_v1_service_proto_init() {
 		return
 	}
 	file_gridpath_v1_grid_proto_init()
+	file_gridpath_v1_maps_proto_init()
 	file_gridpath_v1_query_proto_init()
 	file_gridpath_v1_rules_proto_init()
 	file_gridpath_v1_trace_proto_init()
@@ -1929,7 +2055,10 @@ func file_gridpath_v1_service_proto_init() {
 		(*TraceResponse_Result)(nil),
 	}
 	file_gridpath_v1_service_proto_msgTypes[6].OneofWrappers = []any{}
+	file_gridpath_v1_service_proto_msgTypes[7].OneofWrappers = []any{}
 	file_gridpath_v1_service_proto_msgTypes[8].OneofWrappers = []any{}
+	file_gridpath_v1_service_proto_msgTypes[9].OneofWrappers = []any{}
+	file_gridpath_v1_service_proto_msgTypes[13].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

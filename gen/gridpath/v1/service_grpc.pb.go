@@ -28,6 +28,10 @@ const (
 	GridPathService_GetGrid_FullMethodName     = "/gridpath.v1.GridPathService/GetGrid"
 	GridPathService_ListGrids_FullMethodName   = "/gridpath.v1.GridPathService/ListGrids"
 	GridPathService_DeleteGrid_FullMethodName  = "/gridpath.v1.GridPathService/DeleteGrid"
+	GridPathService_PutMap_FullMethodName      = "/gridpath.v1.GridPathService/PutMap"
+	GridPathService_EditMap_FullMethodName     = "/gridpath.v1.GridPathService/EditMap"
+	GridPathService_ListMaps_FullMethodName    = "/gridpath.v1.GridPathService/ListMaps"
+	GridPathService_DeleteMap_FullMethodName   = "/gridpath.v1.GridPathService/DeleteMap"
 	GridPathService_PrepareGrid_FullMethodName = "/gridpath.v1.GridPathService/PrepareGrid"
 	GridPathService_GetLimits_FullMethodName   = "/gridpath.v1.GridPathService/GetLimits"
 )
@@ -43,8 +47,8 @@ const (
 //	INVALID_ARGUMENT    The request is malformed or past a limit. The message
 //	                    says what to change, and a google.rpc.BadRequest gives
 //	                    the field's path, such as "rules.moves[2]".
-//	NOT_FOUND           No stored grid has that id.
-//	DATA_LOSS           The stored grid is damaged. Putting it again heals it.
+//	NOT_FOUND           No stored grid has that id, or no map that name.
+//	DATA_LOSS           The stored grid or map is damaged. Putting it again heals it.
 //	RESOURCE_EXHAUSTED  The work could never fit in the server's memory budget,
 //	                    or the store is full.
 //	UNAVAILABLE         The server is busy, or cannot reach its store. Try again
@@ -53,6 +57,18 @@ const (
 //	                    one, or the caller stopped sending or reading.
 //	UNAUTHENTICATED     The server needs a bearer token, and got no valid one.
 //	PERMISSION_DENIED   A read-only token was used to change the store.
+//	FAILED_PRECONDITION The store refuses the server, or as a field's comment says.
+//
+// A map is a stored grid with a name and a revision. A write to one (PutMap, EditMap,
+// DeleteMap) is atomic, durable once answered, and makes a higher revision than the
+// name has ever had. Writers on any servers take turns. A write can also fail with:
+//
+//	ABORTED             `if_revision` is not the current one. Nothing changed.
+//	UNKNOWN             The write may or may not have applied, and repeating it is
+//	                    not known to be safe. Read the map to find out.
+//
+// After DEADLINE_EXCEEDED, UNAVAILABLE or a lost connection, a write may have applied
+// too. Give it a `request_id`, and send it again.
 type GridPathServiceClient interface {
 	// Finds one cheapest path.
 	Solve(ctx context.Context, in *SolveRequest, opts ...grpc.CallOption) (*SolveResponse, error)
@@ -75,16 +91,26 @@ type GridPathServiceClient interface {
 	// It is durable once the call returns, and a failed call stores nothing.
 	// Storing a grid twice is harmless.
 	PutGrid(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[PutGridRequest, PutGridResponse], error)
-	// Reads a stored grid back, as bands of rows from the top down.
+	// Reads a stored grid or a map back, as bands of rows from the top down.
 	GetGrid(ctx context.Context, in *GetGridRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[GetGridResponse], error)
 	// Lists stored grids in order of id, a page at a time.
 	ListGrids(ctx context.Context, in *ListGridsRequest, opts ...grpc.CallOption) (*ListGridsResponse, error)
 	// Removes a stored grid. Other servers that share the store stop using it
 	// within the `delete_lag` that GetLimits gives.
 	DeleteGrid(ctx context.Context, in *DeleteGridRequest, opts ...grpc.CallOption) (*DeleteGridResponse, error)
+	// Creates a map, or replaces all of it.
+	PutMap(ctx context.Context, in *PutMapRequest, opts ...grpc.CallOption) (*PutMapResponse, error)
+	// Changes some cells of a map, in time that follows the edits and not the map's size.
+	// Calls that are reading the map neither wait for it nor see it.
+	EditMap(ctx context.Context, in *EditMapRequest, opts ...grpc.CallOption) (*EditMapResponse, error)
+	// Lists maps in order of name, a page at a time.
+	ListMaps(ctx context.Context, in *ListMapsRequest, opts ...grpc.CallOption) (*ListMapsResponse, error)
+	// Removes a map.
+	DeleteMap(ctx context.Context, in *DeleteMapRequest, opts ...grpc.CallOption) (*DeleteMapResponse, error)
 	// Returns once this server has built whatever index helps a stored grid under
 	// these rules, if any does. An index changes speed, never costs. The server
-	// also builds one by itself for a pair that is used enough.
+	// also builds one by itself for a pair that is used enough. It keeps a map's index
+	// up to date as the map changes.
 	PrepareGrid(ctx context.Context, in *PrepareGridRequest, opts ...grpc.CallOption) (*PrepareGridResponse, error)
 	// Gives every limit that this server enforces.
 	GetLimits(ctx context.Context, in *GetLimitsRequest, opts ...grpc.CallOption) (*GetLimitsResponse, error)
@@ -227,6 +253,46 @@ func (c *gridPathServiceClient) DeleteGrid(ctx context.Context, in *DeleteGridRe
 	return out, nil
 }
 
+func (c *gridPathServiceClient) PutMap(ctx context.Context, in *PutMapRequest, opts ...grpc.CallOption) (*PutMapResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PutMapResponse)
+	err := c.cc.Invoke(ctx, GridPathService_PutMap_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gridPathServiceClient) EditMap(ctx context.Context, in *EditMapRequest, opts ...grpc.CallOption) (*EditMapResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(EditMapResponse)
+	err := c.cc.Invoke(ctx, GridPathService_EditMap_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gridPathServiceClient) ListMaps(ctx context.Context, in *ListMapsRequest, opts ...grpc.CallOption) (*ListMapsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListMapsResponse)
+	err := c.cc.Invoke(ctx, GridPathService_ListMaps_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gridPathServiceClient) DeleteMap(ctx context.Context, in *DeleteMapRequest, opts ...grpc.CallOption) (*DeleteMapResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteMapResponse)
+	err := c.cc.Invoke(ctx, GridPathService_DeleteMap_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gridPathServiceClient) PrepareGrid(ctx context.Context, in *PrepareGridRequest, opts ...grpc.CallOption) (*PrepareGridResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(PrepareGridResponse)
@@ -258,8 +324,8 @@ func (c *gridPathServiceClient) GetLimits(ctx context.Context, in *GetLimitsRequ
 //	INVALID_ARGUMENT    The request is malformed or past a limit. The message
 //	                    says what to change, and a google.rpc.BadRequest gives
 //	                    the field's path, such as "rules.moves[2]".
-//	NOT_FOUND           No stored grid has that id.
-//	DATA_LOSS           The stored grid is damaged. Putting it again heals it.
+//	NOT_FOUND           No stored grid has that id, or no map that name.
+//	DATA_LOSS           The stored grid or map is damaged. Putting it again heals it.
 //	RESOURCE_EXHAUSTED  The work could never fit in the server's memory budget,
 //	                    or the store is full.
 //	UNAVAILABLE         The server is busy, or cannot reach its store. Try again
@@ -268,6 +334,18 @@ func (c *gridPathServiceClient) GetLimits(ctx context.Context, in *GetLimitsRequ
 //	                    one, or the caller stopped sending or reading.
 //	UNAUTHENTICATED     The server needs a bearer token, and got no valid one.
 //	PERMISSION_DENIED   A read-only token was used to change the store.
+//	FAILED_PRECONDITION The store refuses the server, or as a field's comment says.
+//
+// A map is a stored grid with a name and a revision. A write to one (PutMap, EditMap,
+// DeleteMap) is atomic, durable once answered, and makes a higher revision than the
+// name has ever had. Writers on any servers take turns. A write can also fail with:
+//
+//	ABORTED             `if_revision` is not the current one. Nothing changed.
+//	UNKNOWN             The write may or may not have applied, and repeating it is
+//	                    not known to be safe. Read the map to find out.
+//
+// After DEADLINE_EXCEEDED, UNAVAILABLE or a lost connection, a write may have applied
+// too. Give it a `request_id`, and send it again.
 type GridPathServiceServer interface {
 	// Finds one cheapest path.
 	Solve(context.Context, *SolveRequest) (*SolveResponse, error)
@@ -290,16 +368,26 @@ type GridPathServiceServer interface {
 	// It is durable once the call returns, and a failed call stores nothing.
 	// Storing a grid twice is harmless.
 	PutGrid(grpc.ClientStreamingServer[PutGridRequest, PutGridResponse]) error
-	// Reads a stored grid back, as bands of rows from the top down.
+	// Reads a stored grid or a map back, as bands of rows from the top down.
 	GetGrid(*GetGridRequest, grpc.ServerStreamingServer[GetGridResponse]) error
 	// Lists stored grids in order of id, a page at a time.
 	ListGrids(context.Context, *ListGridsRequest) (*ListGridsResponse, error)
 	// Removes a stored grid. Other servers that share the store stop using it
 	// within the `delete_lag` that GetLimits gives.
 	DeleteGrid(context.Context, *DeleteGridRequest) (*DeleteGridResponse, error)
+	// Creates a map, or replaces all of it.
+	PutMap(context.Context, *PutMapRequest) (*PutMapResponse, error)
+	// Changes some cells of a map, in time that follows the edits and not the map's size.
+	// Calls that are reading the map neither wait for it nor see it.
+	EditMap(context.Context, *EditMapRequest) (*EditMapResponse, error)
+	// Lists maps in order of name, a page at a time.
+	ListMaps(context.Context, *ListMapsRequest) (*ListMapsResponse, error)
+	// Removes a map.
+	DeleteMap(context.Context, *DeleteMapRequest) (*DeleteMapResponse, error)
 	// Returns once this server has built whatever index helps a stored grid under
 	// these rules, if any does. An index changes speed, never costs. The server
-	// also builds one by itself for a pair that is used enough.
+	// also builds one by itself for a pair that is used enough. It keeps a map's index
+	// up to date as the map changes.
 	PrepareGrid(context.Context, *PrepareGridRequest) (*PrepareGridResponse, error)
 	// Gives every limit that this server enforces.
 	GetLimits(context.Context, *GetLimitsRequest) (*GetLimitsResponse, error)
@@ -339,6 +427,18 @@ func (UnimplementedGridPathServiceServer) ListGrids(context.Context, *ListGridsR
 }
 func (UnimplementedGridPathServiceServer) DeleteGrid(context.Context, *DeleteGridRequest) (*DeleteGridResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteGrid not implemented")
+}
+func (UnimplementedGridPathServiceServer) PutMap(context.Context, *PutMapRequest) (*PutMapResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method PutMap not implemented")
+}
+func (UnimplementedGridPathServiceServer) EditMap(context.Context, *EditMapRequest) (*EditMapResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method EditMap not implemented")
+}
+func (UnimplementedGridPathServiceServer) ListMaps(context.Context, *ListMapsRequest) (*ListMapsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListMaps not implemented")
+}
+func (UnimplementedGridPathServiceServer) DeleteMap(context.Context, *DeleteMapRequest) (*DeleteMapResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteMap not implemented")
 }
 func (UnimplementedGridPathServiceServer) PrepareGrid(context.Context, *PrepareGridRequest) (*PrepareGridResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method PrepareGrid not implemented")
@@ -490,6 +590,78 @@ func _GridPathService_DeleteGrid_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GridPathService_PutMap_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PutMapRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GridPathServiceServer).PutMap(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GridPathService_PutMap_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GridPathServiceServer).PutMap(ctx, req.(*PutMapRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GridPathService_EditMap_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(EditMapRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GridPathServiceServer).EditMap(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GridPathService_EditMap_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GridPathServiceServer).EditMap(ctx, req.(*EditMapRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GridPathService_ListMaps_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListMapsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GridPathServiceServer).ListMaps(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GridPathService_ListMaps_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GridPathServiceServer).ListMaps(ctx, req.(*ListMapsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GridPathService_DeleteMap_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteMapRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GridPathServiceServer).DeleteMap(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GridPathService_DeleteMap_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GridPathServiceServer).DeleteMap(ctx, req.(*DeleteMapRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GridPathService_PrepareGrid_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(PrepareGridRequest)
 	if err := dec(in); err != nil {
@@ -548,6 +720,22 @@ var GridPathService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteGrid",
 			Handler:    _GridPathService_DeleteGrid_Handler,
+		},
+		{
+			MethodName: "PutMap",
+			Handler:    _GridPathService_PutMap_Handler,
+		},
+		{
+			MethodName: "EditMap",
+			Handler:    _GridPathService_EditMap_Handler,
+		},
+		{
+			MethodName: "ListMaps",
+			Handler:    _GridPathService_ListMaps_Handler,
+		},
+		{
+			MethodName: "DeleteMap",
+			Handler:    _GridPathService_DeleteMap_Handler,
 		},
 		{
 			MethodName: "PrepareGrid",

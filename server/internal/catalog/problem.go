@@ -1,10 +1,12 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 
 	"example.com/gridpath/server/internal/catalog/cache"
+	"example.com/gridpath/server/internal/fault"
 	"example.com/gridpath/server/internal/limits/fair"
 	"example.com/gridpath/server/internal/planner"
 	"example.com/gridpath/server/pathfind"
@@ -14,8 +16,10 @@ import (
 // fault in the rest of the call costs no work.
 type Problem struct {
 	// ID names a stored grid. Without it, Grid is the caller's own.
-	ID        string
-	Grid      pathfind.Grid
+	ID   string
+	Grid pathfind.Grid
+	// Edits are for this call alone.
+	Edits     []pathfind.Edit
 	Rules     pathfind.Rules
 	Obstacles pathfind.Obstacles
 
@@ -40,7 +44,7 @@ func (l *Lease) Open(p *Problem) error {
 		if err := p.Rules.Validate(); err != nil {
 			return err
 		}
-		return p.Obstacles.Validate(p.Grid)
+		return p.validateChanges()
 	}
 	key, err := p.Rules.Key()
 	if err != nil {
@@ -51,15 +55,22 @@ func (l *Lease) Open(p *Problem) error {
 	if err != nil {
 		return err
 	}
-	return p.Obstacles.Validate(p.Grid)
+	return p.validateChanges()
 }
 
-// Compile returns an open problem's map, with its obstacles.
+func (p *Problem) validateChanges() error {
+	return cmp.Or(fault.Within("grid", pathfind.ValidateEdits(p.Grid, p.Edits)), p.Obstacles.Validate(p.Grid))
+}
+
+// Compile returns an open problem's map, with its edits and obstacles.
 func (l *Lease) Compile(p *Problem) (m *pathfind.Map, err error) {
 	if p.ID == "" {
 		m, err = pathfind.Compile(l.ctx, p.Grid, p.Rules)
 	} else {
 		m, err = l.compileStored(p)
+	}
+	if err == nil {
+		m, err = m.Edit(l.ctx, p.Edits...)
 	}
 	if err != nil {
 		return nil, err
@@ -86,6 +97,6 @@ func (l *Lease) compileStored(p *Problem) (*pathfind.Map, error) {
 func (c *Catalog) Brief(p *Problem, q *pathfind.Query) bool {
 	cached, _ := c.cache.Peek(p.mapKey).(*cachedMap)
 	isPlain := q.Algorithm == pathfind.Fastest && !q.Closest && q.StartHeading == pathfind.Offset{} && q.GoalHeading == pathfind.Offset{} &&
-		len(p.Obstacles.Blocked)+len(p.Obstacles.Occupied) == 0
+		len(p.Edits)+len(p.Obstacles.Blocked)+len(p.Obstacles.Occupied) == 0
 	return planner.Brief(p.Grid.Width*p.Grid.Height, len(q.Goals), q.Start.To(q.Goals[0]).Reach(), isPlain && cached != nil && cached.indexed.Load())
 }

@@ -46,39 +46,60 @@ func (c *call) putGrid() error {
 
 func (c *call) receiveGrid() (pathfind.Grid, error) {
 	var bands []pathfind.Grid
+	var edits []pathfind.Edit
 	height := 0
 	for {
-		band, err := c.receiveBand()
+		band, bandEdits, err := c.receiveBand()
 		switch {
 		case errors.Is(err, io.EOF) && height == 0:
 			return pathfind.Grid{}, fault.Invalid("grid", "is required; send at least one message")
+		case errors.Is(err, io.EOF) && len(edits) > 0:
+			return c.edited(bands[0], edits)
 		case errors.Is(err, io.EOF):
 			return c.join(bands, height)
 		case err != nil:
 			return pathfind.Grid{}, request.InBand(len(bands), err)
+		case height > 0 && len(edits)+len(bandEdits) > 0:
+			return pathfind.Grid{}, fault.Invalid("grid.edits", "cannot be used in an upload of several messages; store the grid without them, and give them beside its id")
 		case height > 0 && band.Width != bands[0].Width:
 			return pathfind.Grid{}, request.InBand(len(bands), fault.Invalid("grid", "is %d wide, but must match the first band's %d", band.Width, bands[0].Width))
 		}
-		bands, height = append(bands, band), height+band.Height
+		bands, edits, height = append(bands, band), bandEdits, height+band.Height
 		if err := pathfind.CheckSize(band.Width, height); err != nil {
 			return pathfind.Grid{}, err
 		}
 	}
 }
 
-// receiveBand leaves only the band's cells reserved.
-func (c *call) receiveBand() (pathfind.Grid, error) {
+// receiveBand leaves only the band's cells and edits reserved.
+func (c *call) receiveBand() (pathfind.Grid, []pathfind.Edit, error) {
 	req := new(pb.PutGridRequest)
 	reserved, err := c.receive(req)
 	if err != nil {
-		return pathfind.Grid{}, err
+		return pathfind.Grid{}, nil, err
 	}
 	band, err := request.Grid(c.meter, req.Grid)
 	if err != nil {
-		return pathfind.Grid{}, err
+		return pathfind.Grid{}, nil, err
 	}
-	c.meter.Release(reserved - int64(len(req.Grid.Cells)))
-	return band, cmp.Or(c.meter.Reserve(bandBytes), c.meter.Check())
+	if len(req.Grid.Edits) == 0 {
+		c.meter.Release(reserved - int64(len(req.Grid.Cells)))
+	}
+	edits, err := request.Edits(c.meter, req.Grid.Edits)
+	return band, edits, cmp.Or(fault.Within("grid", err), c.meter.Reserve(bandBytes), c.meter.Check())
+}
+
+// edited returns a grid with a request's edits made, and leaves g's cells as they are.
+func (c *call) edited(g pathfind.Grid, edits []pathfind.Edit) (pathfind.Grid, error) {
+	if err := pathfind.ValidateEdits(g, edits); err != nil || len(edits) == 0 {
+		return g, fault.Within("grid", err)
+	}
+	if err := cmp.Or(c.meter.Reserve(int64(g.Width*g.Height)), c.meter.Queue()); err != nil {
+		return g, err
+	}
+	g.Cells = bytes.Clone(g.Cells)
+	err := g.Apply(edits...)
+	return g, err
 }
 
 func (c *call) join(bands []pathfind.Grid, height int) (pathfind.Grid, error) {

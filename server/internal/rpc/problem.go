@@ -18,7 +18,11 @@ func (c *call) readProblem(g *pb.Grid, r *pb.Rules) (*catalog.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &catalog.Problem{ID: id, Rules: rules, Obstacles: pathfindpb.Obstacles(r)}
+	edits, err := request.Edits(c.meter, g.GetEdits())
+	if err != nil {
+		return nil, fault.Within("grid", err)
+	}
+	p := &catalog.Problem{ID: id, Edits: edits, Rules: rules, Obstacles: pathfindpb.Obstacles(r)}
 	if id == "" {
 		p.Grid, err = request.Grid(c.meter, g)
 		if err != nil {

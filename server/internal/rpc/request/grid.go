@@ -3,6 +3,7 @@ package request
 import (
 	"errors"
 	"unicode/utf8"
+	"unsafe"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server/internal/fault"
@@ -25,13 +26,13 @@ func StoredID(g *pb.Grid) (string, error) {
 	if g.GetId() == "" {
 		return "", nil
 	}
-	if g.Width != 0 || g.Height != 0 || len(g.Rows) > 0 || len(g.Legend) > 0 || len(g.Cells) > 0 {
-		return "", fault.Invalid("grid.id", "cannot be combined with width, height, rows, legend or cells")
+	if g.Width != 0 || g.Height != 0 || len(g.Rows) > 0 || len(g.Legend) > 0 || len(g.Cells) > 0 || g.Name != "" || g.Revision != 0 {
+		return "", fault.Invalid("grid.id", "cannot be combined with width, height, rows, legend, cells, name or revision")
 	}
 	return g.Id, ID("grid.id", g.Id)
 }
 
-// Grid reads an inline grid. It shares the message's cells, and reserves those of its rows.
+// Grid reads an inline grid, without its edits. It shares the message's cells, and reserves those of its rows.
 func Grid(meter work.Meter, g *pb.Grid) (pathfind.Grid, error) {
 	cells := 0
 	for _, row := range g.GetRows() {
@@ -40,7 +41,29 @@ func Grid(meter work.Meter, g *pb.Grid) (pathfind.Grid, error) {
 	if err := meter.Reserve(int64(cells)); err != nil {
 		return pathfind.Grid{}, err
 	}
-	return pathfindpb.Grid(g)
+	return pathfindpb.Unedited(g)
+}
+
+// Edits reads a list of edits, and bounds the work that they ask for.
+func Edits(meter work.Meter, list []*pb.Edit) ([]pathfind.Edit, error) {
+	if len(list) == 0 {
+		return nil, nil
+	}
+	if err := meter.Reserve(int64(len(list)) * int64(unsafe.Sizeof(pathfind.Edit{}))); err != nil {
+		return nil, err
+	}
+	edits, err := pathfindpb.Edits(list)
+	cells := int64(0)
+	for _, e := range edits {
+		// One that is larger than any grid gets a more exact fault later.
+		if area := int64(max(e.Height, 1)) * int64(max(e.Width, 1)); area <= pathfind.MaxGridCells {
+			cells += area
+		}
+	}
+	if cells > MaxEditedCells {
+		return nil, fault.Invalid("edits", "cover %d cells in all, but the limit is %d; split them", cells, MaxEditedCells)
+	}
+	return edits, err
 }
 
 // InBand says which message of an upload a fault is in, if not the first.

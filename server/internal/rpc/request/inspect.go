@@ -25,6 +25,7 @@ var listLimits = map[protoreflect.Name]int{
 	"occupied": MaxCellList,
 	"goals":    MaxCellList,
 	"origins":  MaxCellList,
+	"edits":    MaxEdits,
 	"queries":  MaxBatchQueries,
 	"sources":  MaxMatrixEntries,
 	"targets":  MaxMatrixEntries,

@@ -10,6 +10,9 @@ const (
 	MaxCellList      = 100_000
 	MaxBatchQueries  = 100_000
 	MaxMatrixEntries = 250_000
+	MaxEdits         = 100_000
+	MaxEditedCells   = 1 << 28
+	MaxRequestID     = 128
 	MaxDrawSide      = 256
 	MaxPageSize      = 1000
 )
