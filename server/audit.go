@@ -20,7 +20,7 @@ type auditor struct{ logger *slog.Logger }
 func (a auditor) unary(ctx context.Context, request any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 	response, err := handle(ctx, request)
 	if roleNeeded(info.FullMethod) == writer {
-		a.record(ctx, info.FullMethod, request, err)
+		a.record(ctx, info.FullMethod, request, response, err)
 	}
 	return response, err
 }
@@ -31,7 +31,7 @@ func (a auditor) stream(service any, stream grpc.ServerStream, info *grpc.Stream
 	}
 	audited := &auditedStream{ServerStream: stream}
 	err := handle(service, audited)
-	a.record(stream.Context(), info.FullMethod, audited.response, err)
+	a.record(stream.Context(), info.FullMethod, audited.response, nil, err)
 	return err
 }
 
@@ -46,11 +46,17 @@ func (s *auditedStream) SendMsg(response any) error {
 	return s.ServerStream.SendMsg(response)
 }
 
-// record takes the grid's id from message, unless it is a caller's arbitrary text.
-func (a auditor) record(ctx context.Context, fullMethod string, message any, outcome error) {
+// record takes the grid's id or the map's name from subject, unless it is a caller's arbitrary text.
+func (a auditor) record(ctx context.Context, fullMethod string, subject, response any, outcome error) {
 	fields := []any{"method", fullMethod, "code", status.Code(outcome).String()}
-	if about, ok := message.(interface{ GetId() string }); ok && store.ValidID(about.GetId()) {
+	if about, ok := subject.(interface{ GetId() string }); ok && store.ValidID(about.GetId()) {
 		fields = append(fields, "id", about.GetId())
+	}
+	if about, ok := subject.(interface{ GetName() string }); ok && store.ValidName(about.GetName()) {
+		fields = append(fields, "name", about.GetName())
+	}
+	if made, ok := response.(interface{ GetRevision() uint64 }); ok && outcome == nil {
+		fields = append(fields, "revision", made.GetRevision())
 	}
 	a.logger.InfoContext(ctx, "write", slices.Concat(fields, describeCaller(ctx))...)
 }

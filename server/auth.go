@@ -35,6 +35,7 @@ var openTo = map[string]role{
 	pb.GridPathService_SolveField_FullMethodName:  reader,
 	pb.GridPathService_GetGrid_FullMethodName:     reader,
 	pb.GridPathService_ListGrids_FullMethodName:   reader,
+	pb.GridPathService_ListMaps_FullMethodName:    reader,
 	pb.GridPathService_PrepareGrid_FullMethodName: reader,
 	pb.GridPathService_GetLimits_FullMethodName:   reader,
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,7 +48,7 @@ func TestEveryMethodChecksItsToken(t *testing.T) {
 			switch {
 			case service == "grpc.health.v1.Health":
 				want[""], want["secret-x"] = codes.OK, codes.OK
-			case method.Name == "PutGrid" || method.Name == "DeleteGrid":
+			case slices.Contains([]string{"PutGrid", "DeleteGrid", "PutMap", "EditMap", "DeleteMap"}, method.Name):
 				want["secret-r"] = codes.PermissionDenied
 			}
 			for token, code := range want {

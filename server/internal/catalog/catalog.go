@@ -1,10 +1,12 @@
-// Package catalog finds the grids that calls name by id. It keeps them and their compiled
-// maps in memory, and builds an index for a map that is used enough.
+// Package catalog finds the grids that calls give by id or by name. It keeps them and their
+// compiled maps in memory, follows a named map's revisions, and builds an index for a map
+// that is used enough.
 package catalog
 
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -21,7 +23,7 @@ type Config struct {
 	Budget    *budget.Budget
 	Scheduler *fair.Scheduler
 	// DeleteLag is how long a cached grid is used before the store is asked whether another
-	// replica has deleted it.
+	// replica has deleted or changed it.
 	DeleteLag time.Duration
 	Logger    *slog.Logger
 }
@@ -31,8 +33,9 @@ type Catalog struct {
 	config Config
 	cache  *cache.Cache
 	// building is set during a background build; there is one at a time.
-	building atomic.Bool
-	builds   atomic.Int64
+	building    atomic.Bool
+	builds      atomic.Int64
+	compactions sync.WaitGroup
 }
 
 // New returns a catalog with nothing in memory. The budget should call
@@ -40,7 +43,11 @@ type Catalog struct {
 func New(config Config) *Catalog { return &Catalog{config: config, cache: cache.New(config.Budget)} }
 
 // Close stops loads and index builds, and waits for them. The store stays open.
-func (c *Catalog) Close() { c.cache.Close() }
+func (c *Catalog) Close() {
+	c.awaitCompactions()
+	c.cache.Close()
+	c.compactions.Wait()
+}
 
 // Evict frees what was least recently used, and reports whether there was anything.
 func (c *Catalog) Evict() bool { return c.cache.Evict() }
@@ -68,12 +75,22 @@ func (c *Catalog) load(job func(context.Context, *fair.Meter) (cache.Value, erro
 	}
 }
 
+// task is a load that makes no value, and has a lease of its own.
+func (c *Catalog) task(job func(*Lease) error) cache.Load {
+	return c.load(func(ctx context.Context, meter *fair.Meter) (cache.Value, error) {
+		lease := c.Lease(ctx, meter)
+		defer lease.Release()
+		return nil, job(&lease)
+	})
+}
+
 // A Lease keeps what one call uses in memory, until it is released.
 type Lease struct {
 	catalog *Catalog
 	ctx     context.Context
 	meter   *fair.Meter
 	entries []*cache.Entry
+	uses    []use
 }
 
 // Lease begins a call's use of the catalog. The context must have the meter as its host.
@@ -83,6 +100,9 @@ func (c *Catalog) Lease(ctx context.Context, meter *fair.Meter) Lease {
 
 // Release ends the lease.
 func (l *Lease) Release() {
+	for _, u := range l.uses {
+		u.end()
+	}
 	for _, entry := range l.entries {
 		entry.Release()
 	}

@@ -24,10 +24,18 @@ type storedGrid struct {
 
 func (g *storedGrid) Bytes() int64 { return int64(len(g.Cells)) }
 
-// Grid returns a stored grid, which stays in memory until the lease ends.
-func (l *Lease) Grid(id string) (pathfind.Grid, error) {
-	g, _, err := l.storedGrid(id)
-	return g, err
+// Cells returns a stored grid, or a named map with the revision that it is at. The cells stay
+// in memory until the lease ends, and must not be changed.
+func (l *Lease) Cells(source Source) (_ pathfind.Grid, revision uint64, _ error) {
+	if source.Name == "" {
+		g, _, err := l.storedGrid(source.ID)
+		return g, 0, err
+	}
+	m, _, _, err := l.openName(source.Name, source.Revision)
+	if err != nil {
+		return pathfind.Grid{}, 0, err
+	}
+	return l.cells(m)
 }
 
 // Delete removes a grid from the store, and all that was made from it from memory.

@@ -34,7 +34,7 @@ func (c *call) solveBatch(req *pb.SolveBatchRequest) error {
 		return err
 	}
 
-	out := resultStream{call: c, problem: p, results: reply.Results{Meter: c.meter, Map: m, Options: req.Options}, lastSend: time.Now()}
+	out := resultStream{call: c, problem: p, results: reply.Results{Meter: c.meter, Map: m, Revision: p.Revision, Options: req.Options}, lastSend: time.Now()}
 	var result pathfind.Result
 	for i, err := range m.BatchInto(c.ctx, &result, queries) {
 		if err != nil {

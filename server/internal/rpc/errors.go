@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/protoadapt"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"example.com/gridpath/server/internal/catalog"
 	"example.com/gridpath/server/internal/fault"
 	"example.com/gridpath/server/internal/limits/budget"
 	"example.com/gridpath/server/internal/limits/fair"
@@ -64,8 +65,14 @@ func codeOf(err error) codes.Code {
 	switch {
 	case invalid:
 		return codes.InvalidArgument
-	case isAny(err, store.ErrNotFound):
+	case isAny(err, errInDoubt, store.ErrForgotten):
+		return codes.Unknown
+	case isAny(err, store.ErrNotFound, store.ErrNoMap):
 		return codes.NotFound
+	case isAny(err, store.ErrWrongRevision):
+		return codes.Aborted
+	case isAny(err, errUnsafeRetry, catalog.ErrFutureRevision, store.ErrUnconditional, store.ErrNewerFormat):
+		return codes.FailedPrecondition
 	case isAny(err, store.ErrDamaged):
 		return codes.DataLoss
 	case isAny(err, store.ErrDenied, store.ErrReadOnly):
@@ -73,7 +80,7 @@ func codeOf(err error) codes.Code {
 		return codes.FailedPrecondition
 	case isAny(err, work.ErrNeverFits, store.ErrFull, pathfind.ErrTooManyStates):
 		return codes.ResourceExhausted
-	case isShed(err), isAny(err, store.ErrUnavailable):
+	case isShed(err), isAny(err, store.ErrUnavailable, store.ErrSuperseded):
 		return codes.Unavailable
 	case isAny(err, errDeadline, errStalled):
 		return codes.DeadlineExceeded

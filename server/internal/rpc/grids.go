@@ -3,10 +3,12 @@ package rpc
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"io"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/internal/catalog"
 	"example.com/gridpath/server/internal/fault"
 	"example.com/gridpath/server/internal/rpc/request"
 	"example.com/gridpath/server/internal/store"
@@ -18,8 +20,6 @@ const (
 	defaultPageSize = 100
 	// bandBytes allows for keeping a band of an upload, besides its cells.
 	bandBytes = 128
-	// storeWriteBytes allows for the buffers that the store compresses into.
-	storeWriteBytes = 2 << 20
 )
 
 func (c *call) putGrid() error {
@@ -27,7 +27,7 @@ func (c *call) putGrid() error {
 	if err != nil {
 		return err
 	}
-	if err := c.meter.Reserve(storeWriteBytes); err != nil {
+	if err := c.meter.Reserve(store.WriteBytes); err != nil {
 		return err
 	}
 	if err := c.meter.Queue(); err != nil {
@@ -128,10 +128,11 @@ func (c *call) join(bands []pathfind.Grid, height int) (pathfind.Grid, error) {
 }
 
 func (c *call) getGrid(req *pb.GetGridRequest) error {
-	if err := request.ID("id", req.Id); err != nil {
+	source := catalog.Source{ID: req.Id, Name: req.Name, Revision: req.Revision}
+	if err := request.CheckSource(source); err != nil {
 		return err
 	}
-	g, err := c.lease.Grid(req.Id)
+	g, revision, err := c.lease.Cells(source)
 	if err != nil {
 		return err
 	}
@@ -145,29 +146,38 @@ func (c *call) getGrid(req *pb.GetGridRequest) error {
 		} else {
 			band.Cells = g.Cells[first*g.Width:][:rows*g.Width]
 		}
-		if err := c.send(&pb.GetGridResponse{Grid: band, FirstRow: int32(first), TotalHeight: int32(g.Height)}); err != nil {
+		if err := c.send(&pb.GetGridResponse{Grid: band, FirstRow: int32(first), TotalHeight: int32(g.Height), Revision: revisionField(revision)}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *call) listGrids(req *pb.ListGridsRequest) (*pb.ListGridsResponse, error) {
-	if req.PageSize < 0 {
-		return nil, fault.Invalid("page_size", "is %d, but must be at least 1; leave it out for %d", req.PageSize, defaultPageSize)
+// A pageRequest asks for a page of a listing.
+type pageRequest interface {
+	GetPageSize() int32
+	GetPageToken() string
+}
+
+func listPage[Entry any](c *call, req pageRequest, list func(context.Context, int, string) ([]Entry, string, error)) (page []Entry, next string, err error) {
+	size := int(req.GetPageSize())
+	if size < 0 {
+		return nil, "", fault.Invalid("page_size", "is %d, but must be at least 1; leave it out for %d", size, defaultPageSize)
 	}
-	size := min(cmp.Or(int(req.PageSize), defaultPageSize), request.MaxPageSize)
-	page, next, err := c.config.Store.List(c.ctx, size, req.PageToken)
+	page, next, err = list(c.ctx, min(cmp.Or(size, defaultPageSize), request.MaxPageSize), req.GetPageToken())
 	if errors.Is(err, store.ErrBadToken) {
-		return nil, fault.Invalid("page_token", "must be an earlier page's next_page_token, or empty")
-	} else if err != nil {
-		return nil, err
+		err = fault.Invalid("page_token", "must be an earlier page's next_page_token, or empty")
 	}
+	return page, next, err
+}
+
+func (c *call) listGrids(req *pb.ListGridsRequest) (*pb.ListGridsResponse, error) {
+	page, next, err := listPage(c, req, c.config.Store.List)
 	response := &pb.ListGridsResponse{NextPageToken: next}
 	for _, g := range page {
 		response.Grids = append(response.Grids, &pb.StoredGrid{Id: g.ID, Width: int32(g.Width), Height: int32(g.Height)})
 	}
-	return response, nil
+	return response, err
 }
 
 func (c *call) deleteGrid(req *pb.DeleteGridRequest) (*pb.DeleteGridResponse, error) {

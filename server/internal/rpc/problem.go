@@ -9,8 +9,18 @@ import (
 	"example.com/gridpath/server/pathfindpb"
 )
 
+// readSource reads all of a grid but its inline cells.
+func (c *call) readSource(g *pb.Grid) (catalog.Source, []pathfind.Edit, error) {
+	source, err := request.Source(g)
+	if err != nil {
+		return source, nil, err
+	}
+	edits, err := request.Edits(c.meter, g.GetEdits())
+	return source, edits, fault.Within("grid", err)
+}
+
 func (c *call) readProblem(g *pb.Grid, r *pb.Rules) (*catalog.Problem, error) {
-	id, err := request.StoredID(g)
+	source, edits, err := c.readSource(g)
 	if err != nil {
 		return nil, err
 	}
@@ -18,12 +28,8 @@ func (c *call) readProblem(g *pb.Grid, r *pb.Rules) (*catalog.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	edits, err := request.Edits(c.meter, g.GetEdits())
-	if err != nil {
-		return nil, fault.Within("grid", err)
-	}
-	p := &catalog.Problem{ID: id, Edits: edits, Rules: rules, Obstacles: pathfindpb.Obstacles(r)}
-	if id == "" {
+	p := &catalog.Problem{Source: source, Edits: edits, Rules: rules, Obstacles: pathfindpb.Obstacles(r)}
+	if source.Inline() {
 		p.Grid, err = request.Grid(c.meter, g)
 		if err != nil {
 			return nil, err
@@ -44,8 +50,8 @@ func (c *call) compile(p *catalog.Problem, brief bool) (*pathfind.Map, error) {
 }
 
 func (c *call) prepareGrid(req *pb.PrepareGridRequest) (*pb.PrepareGridResponse, error) {
-	if req.Grid.GetId() == "" {
-		return nil, fault.Invalid("grid.id", "is required, since only a stored grid can be prepared; store it with PutGrid first")
+	if req.Grid.GetId() == "" && req.Grid.GetName() == "" {
+		return nil, fault.Invalid("grid.id", "or a name is required, since only a stored grid can be prepared; store it with PutGrid or PutMap first")
 	}
 	p, err := c.readProblem(req.Grid, req.Rules)
 	if err != nil {

@@ -33,6 +33,10 @@ func (s *Service) Register(server grpc.ServiceRegistrar) {
 		unary(s, "SolveMatrix", (*call).solveMatrix),
 		unary(s, "ListGrids", (*call).listGrids),
 		unary(s, "DeleteGrid", (*call).deleteGrid),
+		unary(s, "PutMap", (*call).putMap),
+		unary(s, "EditMap", (*call).editMap),
+		unary(s, "ListMaps", (*call).listMaps),
+		unary(s, "DeleteMap", (*call).deleteMap),
 		unary(s, "PrepareGrid", (*call).prepareGrid),
 		unary(s, "GetLimits", (*call).getLimits),
 	}

@@ -44,7 +44,7 @@ type Config struct {
 	// while others need its memory.
 	StallTimeout time.Duration
 	// DeleteLag is how long a cached grid is used before the store is asked
-	// whether another replica has deleted it.
+	// whether another replica has deleted or changed it.
 	DeleteLag time.Duration
 	Logger    *slog.Logger
 }
@@ -101,6 +101,11 @@ func (c *call) getLimits(*pb.GetLimitsRequest) (*pb.GetLimitsResponse, error) {
 		MaxLegendEntries:      request.MaxLegendEntries,
 		MaxEmptyMessages:      request.MaxEmptyMessages,
 		MaxPageSize:           request.MaxPageSize,
+		MaxEdits:              request.MaxEdits,
+		MaxEditedCells:        request.MaxEditedCells,
+		MaxNameLength:         store.MaxNameLength,
+		MaxRequestIdLength:    request.MaxRequestID,
+		RememberedWrites:      store.RememberedWrites,
 		MemoryBudgetMib:       uint32(c.budget.Total() >> 20),
 		MaxCallMemoryMib:      uint32(c.budget.CallLimit() >> 20),
 		MaxCacheMib:           uint32(c.budget.CacheLimit() >> 20),

@@ -39,7 +39,7 @@ func (c *call) readQuestion(req questionRequest, unnamed pathfind.Algorithm) (*q
 	}
 	query.Algorithm = cmp.Or(query.Algorithm, unnamed)
 	m, err := c.compile(p, c.catalog.Brief(p, &query))
-	return &question{p, query, reply.Results{Meter: c.meter, Map: m, Options: req.GetOptions()}}, err
+	return &question{p, query, reply.Results{Meter: c.meter, Map: m, Revision: p.Revision, Options: req.GetOptions()}}, err
 }
 
 func (c *call) solve(req *pb.SolveRequest) (*pb.SolveResponse, error) {

@@ -35,7 +35,7 @@ func (c *call) solveMatrix(req *pb.SolveMatrixRequest) (*pb.SolveMatrixResponse,
 	matrix, err := m.Matrix(c.ctx, query)
 	c.counters.expansions.Add(int64(matrix.Expanded))
 	c.catalog.PrepareIfWorthwhile(p)
-	return &pb.SolveMatrixResponse{Costs: matrix.Costs}, err
+	return &pb.SolveMatrixResponse{Costs: matrix.Costs, Revision: revisionField(p.Revision)}, err
 }
 
 func (c *call) solveField(req *pb.SolveFieldRequest) error {
@@ -70,7 +70,7 @@ func (c *call) sendField(field *pathfind.Field, p *catalog.Problem, includeMoves
 	}
 	var moves []pathfind.Offset
 	for first, rows := range bands(p.Grid, fieldCellBytes) {
-		band := &pb.SolveFieldResponse{FirstRow: int32(first), Width: int32(width), Costs: make([]float64, 0, rows*width)}
+		band := &pb.SolveFieldResponse{FirstRow: int32(first), Width: int32(width), Costs: make([]float64, 0, rows*width), Revision: revisionField(p.Revision)}
 		if includeMoves {
 			band.Moves, band.MoveList = make([]int32, 0, rows*width), moveList.Offsets
 		}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"io"
 	"io/fs"
+	"net/http"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/feature/s3/transfermanager"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -34,9 +36,26 @@ func (b bucket) write(ctx context.Context, key string, fill func(io.Writer) erro
 	if err := b.check(ctx); err != nil {
 		return err
 	}
+	return b.upload(ctx, key, false, fill)
+}
+
+// create leaves it to the caller to see first that the bucket is there.
+func (b bucket) create(ctx context.Context, key string, content []byte) error {
+	err := b.upload(ctx, key, true, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+	if httpStatus(err) == http.StatusPreconditionFailed || httpStatus(err) == 0 && gcerrors.Code(err) == gcerrors.FailedPrecondition ||
+		s3Code(err) == "ConditionalRequestConflict" {
+		return errTaken
+	}
+	return err
+}
+
+func (b bucket) upload(ctx context.Context, key string, ifAbsent bool, fill func(io.Writer) error) error {
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
-	w, err := b.blobs.NewWriter(ctx, key, &blob.WriterOptions{ContentType: "application/octet-stream", BeforeWrite: b.replaceUploader})
+	w, err := b.blobs.NewWriter(ctx, key, &blob.WriterOptions{ContentType: "application/octet-stream", IfNotExist: ifAbsent, BeforeWrite: b.replaceUploader})
 	if err != nil {
 		return err
 	}
@@ -73,6 +92,12 @@ func (b bucket) remove(ctx context.Context, key string) error {
 	return b.explain(ctx, b.blobs.Delete(ctx, key))
 }
 
+func (b bucket) discard(ctx context.Context, key string) error { return b.remove(ctx, key) }
+
+// A bucket has no folders, and shows only objects that are durable.
+func (bucket) makeFolder(context.Context, string) error { return nil }
+func (bucket) settle(string) error                      { return nil }
+
 // explain asks about the bucket when an error may be about it. The library has
 // one code for a missing object and a missing bucket, and the refusal of a HEAD
 // request has no body to say why.
@@ -89,13 +114,7 @@ func (b bucket) explain(ctx context.Context, err error) error {
 }
 
 func (b bucket) list(ctx context.Context, after string) (keys []string, more bool, err error) {
-	options := &blob.ListOptions{BeforeList: func(as func(any) bool) error {
-		var request *s3.ListObjectsV2Input
-		if as(&request) && after != "" {
-			request.StartAfter = new(b.prefix + after)
-		}
-		return nil
-	}}
+	options := b.startingAfter(after)
 	// A bucket in memory cannot start after a key, so it may take several pages.
 	token := blob.FirstPageToken
 	for len(keys) == 0 && len(token) > 0 {
@@ -111,6 +130,33 @@ func (b bucket) list(ctx context.Context, after string) (keys []string, more boo
 		}
 	}
 	return keys, len(token) > 0, nil
+}
+
+func (b bucket) startingAfter(key string) *blob.ListOptions {
+	return &blob.ListOptions{BeforeList: func(as func(any) bool) error {
+		var request *s3.ListObjectsV2Input
+		if as(&request) && key != "" {
+			request.StartAfter = new(b.prefix + key)
+		}
+		return nil
+	}}
+}
+
+func (b bucket) children(ctx context.Context, folder, after string, visit func(name string) bool) error {
+	if after != "" {
+		after = folder + after
+	}
+	options := b.startingAfter(after)
+	options.Prefix, options.Delimiter = folder, "/"
+	for objects := b.blobs.List(options); ; {
+		object, err := objects.Next(ctx)
+		if err == io.EOF { //nolint:errorlint // A wrapped one is a broken connection.
+			return nil
+		}
+		if err != nil || !visit(strings.TrimSuffix(strings.TrimPrefix(object.Key, folder), "/")) {
+			return err
+		}
+	}
 }
 
 func (b bucket) Close() error { return b.blobs.Close() }

@@ -3,13 +3,17 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -30,11 +34,11 @@ func (f *folder) path(key string) string { return filepath.Join(f.dir, key) }
 
 // write syncs a temporary file, renames it, and syncs the directory.
 func (f *folder) write(ctx context.Context, key string, fill func(io.Writer) error) error {
-	if err := f.create(); err != nil {
+	if err := f.establish(); err != nil {
 		return err
 	}
 	f.sweep()
-	temporary := f.path(fmt.Sprintf("%s.%x.tmp", key, rand.Uint64()))
+	temporary := f.temporaryPath(key)
 	err := cmp.Or(f.writeNew(temporary, fill), ctx.Err())
 	if err == nil {
 		err = os.Rename(temporary, f.path(key))
@@ -43,7 +47,84 @@ func (f *folder) write(ctx context.Context, key string, fill func(io.Writer) err
 		_ = os.Remove(temporary) // A sweep will try again.
 		return f.confirm(err)
 	}
-	return f.confirm(f.syncDir(f.dir))
+	return f.confirm(f.syncDir(filepath.Dir(f.path(key))))
+}
+
+// temporaryPath is in the top folder whatever the key, so that one sweep finds them all.
+func (f *folder) temporaryPath(key string) string {
+	if strings.HasPrefix(key, mapsFolder) {
+		key = "map"
+	}
+	return f.path(fmt.Sprintf("%s.%x.tmp", key, rand.Uint64()))
+}
+
+// create links where write renames, since a link never replaces a file. It leaves it to the
+// caller to confirm the site, before and after.
+func (f *folder) create(ctx context.Context, key string, content []byte) error {
+	temporary := f.temporaryPath(key)
+	err := cmp.Or(f.writeNew(temporary, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	}), ctx.Err())
+	if err != nil {
+		_ = os.Remove(temporary)
+		return unsent{f.confirm(err)}
+	}
+	err = os.Link(temporary, f.path(key))
+	_ = os.Remove(temporary)
+	switch {
+	// After a long pause, the temporary file may have been swept up.
+	case errors.Is(err, fs.ErrExist), errors.Is(err, fs.ErrNotExist):
+		return errTaken
+	case err != nil:
+		return f.confirm(err)
+	}
+	return f.syncDir(filepath.Dir(f.path(key)))
+}
+
+func (f *folder) discard(_ context.Context, key string) error { return os.Remove(f.path(key)) }
+
+// makeFolder syncs even folders that were there, since whoever made them may not have yet.
+func (f *folder) makeFolder(_ context.Context, folder string) error {
+	if err := f.establish(); err != nil {
+		return err
+	}
+	f.sweep()
+	parent := f.dir
+	for name := range strings.SplitSeq(strings.TrimSuffix(folder, "/"), "/") {
+		// Not MkdirAll, which would make a site anew that has just vanished.
+		err := os.Mkdir(filepath.Join(parent, name), 0o777)
+		if err == nil || errors.Is(err, fs.ErrExist) {
+			err = f.syncDir(parent)
+		}
+		if err != nil {
+			return f.confirm(err)
+		}
+		parent = filepath.Join(parent, name)
+	}
+	return nil
+}
+
+func (f *folder) settle(folder string) error {
+	err := f.syncDir(f.path(folder))
+	// Some read-only file systems cannot sync, and need not.
+	if errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.EINVAL) {
+		return nil
+	}
+	return ignoreMissing(err)
+}
+
+func (f *folder) children(_ context.Context, folder, _ string, visit func(name string) bool) error {
+	files, err := os.ReadDir(f.path(folder))
+	if err := ignoreMissing(f.confirm(err)); err != nil {
+		return err
+	}
+	for _, file := range files {
+		if !visit(file.Name()) {
+			break
+		}
+	}
+	return nil
 }
 
 func (f *folder) writeNew(path string, fill func(io.Writer) error) error {
@@ -101,7 +182,7 @@ func (f *folder) Close() error { return nil }
 // A temporary file this old has no writer, in this process or another.
 const abandonedAfter = 10 * writePatience
 
-var temporaryName = regexp.MustCompile(`^[0-9a-f]{64}\.grid\.[0-9a-f]+\.tmp$`)
+var temporaryName = regexp.MustCompile(`^([0-9a-f]{64}\.grid|map)\.[0-9a-f]+\.tmp$`)
 
 // sweep now and then removes the temporary files of killed processes. They are
 // never read, so failing to remove one costs only space.

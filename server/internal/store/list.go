@@ -1,12 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io/fs"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -91,35 +93,41 @@ func skipForeign(key string) (after string, more bool) {
 // describeAll leaves out the grids that were deleted since they were listed.
 func (s *Store) describeAll(ctx context.Context, ids []string) ([]Entry, error) {
 	entries := make([]Entry, len(ids))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(headerReaders)
-	for i, id := range ids {
-		group.Go(func() error {
-			width, height, err := s.size(ctx, id)
-			if errors.Is(err, fs.ErrNotExist) {
-				return nil
-			}
-			entries[i] = Entry{id, width, height}
-			// S3 refuses any range of an empty object.
-			if errors.Is(err, ErrDamaged) || httpStatus(err) == http.StatusRequestedRangeNotSatisfiable {
-				return nil
-			}
+	err := inParallel(ctx, len(ids), headerReaders, func(ctx context.Context, i int) error {
+		entry := Entry{ID: ids[i]}
+		err := s.readObject(ctx, entry.ID+keySuffix, headerSize, func(from io.Reader) (err error) {
+			entry.Width, entry.Height, err = decodeSize(from)
 			return err
 		})
-	}
-	if err := group.Wait(); err != nil {
+		if err != nil && !isUnreadable(err) {
+			return ignoreMissing(err)
+		}
+		entries[i] = entry
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" }), nil
 }
 
-func (s *Store) size(ctx context.Context, id string) (width, height int, err error) {
-	dog := watch(ctx, readPatience)
-	defer dog.stop()
-	object, err := s.objects.read(dog, id+keySuffix, headerSize)
-	if err != nil {
-		return 0, 0, err
+// isUnreadable reports whether the failure to read a header is the object's own fault.
+func isUnreadable(err error) bool {
+	// S3 refuses any range of an empty object.
+	return errors.Is(err, ErrDamaged) || errors.Is(err, ErrNewerFormat) || httpStatus(err) == http.StatusRequestedRangeNotSatisfiable
+}
+
+// inParallel runs a job for each index, up to limit at once, until one fails.
+func inParallel(ctx context.Context, count, limit int, job func(context.Context, int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var taken atomic.Int64
+	for range min(count, limit) {
+		group.Go(func() (err error) {
+			for i := int(taken.Add(1)) - 1; i < count && err == nil; i = int(taken.Add(1)) - 1 {
+				err = cmp.Or(ctx.Err(), job(ctx, i))
+			}
+			return err
+		})
 	}
-	defer object.Close()
-	return decodeSize(watchedReader{object, dog})
+	return group.Wait()
 }

@@ -90,5 +90,5 @@ func openFolder(u *url.URL) (backend, error) {
 		return nil, err
 	}
 	f := &folder{site: newSite(dir)}
-	return f, f.create()
+	return f, f.establish()
 }

@@ -67,9 +67,9 @@ func (s *site) confirm(outcome error) error {
 	return cmp.Or(s.recognize(), outcome)
 }
 
-// create makes a directory that has never existed, in a way that survives a
+// establish makes a directory that has never existed, in a way that survives a
 // power cut. It holds the lock so that no write goes ahead before the syncs.
-func (s *site) create() error {
+func (s *site) establish() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.recognize(); !errors.Is(err, fs.ErrNotExist) {

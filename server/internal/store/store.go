@@ -1,7 +1,8 @@
-// Package store keeps grids in a folder, in memory or in an S3 bucket.
+// Package store keeps grids and named maps in a folder, in memory or in an S3 bucket.
 //
 // A grid's id is a hash of its content. So an object never changes meaning,
 // writers need no lock, and every read is checked against the id it asked for.
+// A map changes, and is kept as a log: see mapread.go.
 package store
 
 import (
@@ -10,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
+	"sync/atomic"
 
 	"example.com/gridpath/server/internal/work"
 	"example.com/gridpath/server/pathfind"
@@ -17,6 +19,9 @@ import (
 
 // keySuffix follows the id in an object's key.
 const keySuffix = ".grid"
+
+// WriteBytes allows for the buffers that a grid is compressed into while it is stored.
+const WriteBytes = 2 << 20
 
 // A backend holds objects by key. A missing object is [fs.ErrNotExist], but only
 // while the folder or bucket that should hold it is there.
@@ -32,6 +37,21 @@ type backend interface {
 	remove(ctx context.Context, key string) error
 	// list returns, in order, the first keys greater than after, and whether more follow.
 	list(ctx context.Context, after string) (keys []string, more bool, err error)
+
+	// create makes an object durably, or fails with [errTaken] if it exists. An error that
+	// is not an [unsent] leaves open whether it was made.
+	create(ctx context.Context, key string, content []byte) error
+	// discard is like remove, but a power cut may undo it.
+	discard(ctx context.Context, key string) error
+	// The folders below end in a slash.
+
+	// makeFolder readies a folder, and those above it, for objects.
+	makeFolder(ctx context.Context, folder string) error
+	// settle makes durable the objects that can be seen in a folder.
+	settle(folder string) error
+	// children visits in order the objects and folders in a folder, until visit returns
+	// false. It may pass over those that are not greater than after.
+	children(ctx context.Context, folder, after string, visit func(name string) bool) error
 	io.Closer
 }
 
@@ -41,6 +61,8 @@ type Store struct {
 	// Set it before first use.
 	Logger  *slog.Logger
 	objects backend
+	// conditional is set once the backend has refused to create an object twice.
+	conditional atomic.Bool
 
 	failures   chan struct{}   // Wakes the monitor.
 	open       context.Context // Ends at Close.
@@ -51,15 +73,16 @@ type Store struct {
 // which heals a damaged one.
 func (s *Store) Put(ctx context.Context, g pathfind.Grid) (string, error) {
 	id := ID(g)
-	dog := watch(ctx, writePatience)
-	defer dog.stop()
-	err := s.objects.write(dog, id+keySuffix, func(w io.Writer) error {
-		return encode(watchedWriter{w, dog}, g)
-	})
-	if err != nil {
+	if err := s.writeGrid(ctx, id+keySuffix, g); err != nil {
 		return "", s.report(ctx, "put", id, err)
 	}
 	return id, nil
+}
+
+func (s *Store) writeGrid(ctx context.Context, key string, g pathfind.Grid) error {
+	dog := watch(ctx, writePatience)
+	defer dog.stop()
+	return s.objects.write(dog, key, func(w io.Writer) error { return encode(watchedWriter{w, dog}, g) })
 }
 
 // Get returns the grid with this id, whose values stay reserved with the meter.
@@ -68,21 +91,36 @@ func (s *Store) Get(ctx context.Context, meter work.Meter, id string) (pathfind.
 	if !ValidID(id) {
 		return pathfind.Grid{}, ErrBadID
 	}
-	dog := watch(ctx, readPatience)
-	defer dog.stop()
-	object, err := s.objects.read(dog, id+keySuffix, -1)
+	g, err := s.readGrid(ctx, meter, id+keySuffix, id)
 	if errors.Is(err, fs.ErrNotExist) {
 		return pathfind.Grid{}, ErrNotFound
 	}
-	if err != nil {
+	if refused, ok := errors.AsType[meterError](err); ok {
+		return pathfind.Grid{}, refused.error
+	} else if err != nil {
 		return pathfind.Grid{}, s.report(ctx, "get", id, err)
+	}
+	return g, nil
+}
+
+func (s *Store) readGrid(ctx context.Context, meter work.Meter, key, id string) (g pathfind.Grid, err error) {
+	err = s.readObject(ctx, key, -1, func(from io.Reader) (err error) {
+		g, err = decode(markingMeter{meter}, from, id)
+		return err
+	})
+	return g, err
+}
+
+// readObject gives decode at least the first length bytes of an object, or with -1 all of it.
+func (s *Store) readObject(ctx context.Context, key string, length int64, decode func(io.Reader) error) error {
+	dog := watch(ctx, readPatience)
+	defer dog.stop()
+	object, err := s.objects.read(dog, key, length)
+	if err != nil {
+		return err
 	}
 	defer object.Close()
-	g, err := decode(meter, watchedReader{object, dog}, id)
-	if errors.Is(err, ErrDamaged) || errors.Is(err, ErrUnavailable) {
-		return pathfind.Grid{}, s.report(ctx, "get", id, err)
-	}
-	return g, err
+	return decode(watchedReader{object, dog})
 }
 
 // Exists reports whether there is an object for this id, without reading it.
@@ -90,7 +128,7 @@ func (s *Store) Exists(ctx context.Context, id string) (bool, error) {
 	if !ValidID(id) {
 		return false, ErrBadID
 	}
-	err := s.attempt(ctx, s.objects.find, id)
+	err := s.attempt(ctx, s.objects.find, id+keySuffix)
 	if ignoreMissing(err) != nil {
 		return false, s.report(ctx, "exists", id, err)
 	}
@@ -105,24 +143,24 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 	case !found:
 		return ErrNotFound
 	}
-	err := ignoreMissing(s.attempt(ctx, s.objects.remove, id))
+	err := ignoreMissing(s.attempt(ctx, s.objects.remove, id+keySuffix))
 	if err == nil {
 		return nil
 	}
 	// It may have taken effect all the same. Told to try again, the caller would
 	// then hear that there never was such a grid.
-	if errors.Is(s.attempt(ctx, s.objects.find, id), fs.ErrNotExist) {
+	if errors.Is(s.attempt(ctx, s.objects.find, id+keySuffix), fs.ErrNotExist) {
 		s.Logger.WarnContext(ctx, "store deleted a grid, but reported a failure", "id", id, "error", err)
 		return nil
 	}
 	return s.report(ctx, "delete", id, err)
 }
 
-// attempt runs a short operation on a grid's object, under a watchdog.
-func (s *Store) attempt(ctx context.Context, operation func(context.Context, string) error, id string) error {
+// attempt runs a short operation on an object, under a watchdog.
+func (s *Store) attempt(ctx context.Context, operation func(context.Context, string) error, key string) error {
 	dog := watch(ctx, readPatience)
 	defer dog.stop()
-	return operation(dog, id+keySuffix)
+	return operation(dog, key)
 }
 
 func ignoreMissing(err error) error {

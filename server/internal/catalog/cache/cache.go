@@ -12,7 +12,11 @@ import (
 )
 
 // A Key names an entry: a stored grid, and what was derived from it.
-type Key struct{ Grid, Kind, Rules string }
+type Key struct {
+	Grid, Kind, Rules string
+	// Of ties a task to one entry, and not to a later one under the same key.
+	Of *Entry
+}
 
 // A Value knows its size, which may grow.
 type Value interface{ Bytes() int64 }
@@ -69,6 +73,16 @@ func (c *Cache) Peek(key Key) Value {
 	return nil
 }
 
+// Hold returns a key's entry, in use, if it is loaded and the cache is open, or else nil.
+func (c *Cache) Hold(key Key) *Entry {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e := c.entries[key]; e != nil && e.value != nil && c.ctx.Err() == nil {
+		return e.retain()
+	}
+	return nil
+}
+
 // Share is like Get for a task that callers do together, but whose result is
 // not kept for those who come later.
 func (c *Cache) Share(key Key, parent *Entry, task Load) *Entry {
@@ -116,6 +130,26 @@ func (c *Cache) Drop(grid string, cause error) {
 			e.cancel(cause)
 			e.forget()
 		}
+	}
+}
+
+// ForgetAll is like Drop, but lets loads finish for those who are waiting.
+func (c *Cache) ForgetAll(grid string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for key, e := range c.entries {
+		if key.Grid == grid {
+			e.forget()
+		}
+	}
+}
+
+// Forget is like ForgetAll for one key.
+func (c *Cache) Forget(key Key) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e := c.entries[key]; e != nil {
+		e.forget()
 	}
 }
 

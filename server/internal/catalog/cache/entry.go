@@ -39,6 +39,16 @@ func (e *Entry) Wait(ctx context.Context) (Value, error) {
 	}
 }
 
+// Key returns what the entry was made for.
+func (e *Entry) Key() Key { return e.key }
+
+// Forget hides the entry from later callers.
+func (e *Entry) Forget() {
+	e.cache.mu.Lock()
+	defer e.cache.mu.Unlock()
+	e.forget()
+}
+
 // Detach lets the load finish even if all its callers leave.
 func (e *Entry) Detach() {
 	e.cache.mu.Lock()

@@ -19,15 +19,16 @@ var (
 )
 
 var (
-	resultOutcome = fieldOf[*pb.Result]("outcome")
-	resultPartial = fieldOf[*pb.Result]("partial")
-	resultCost    = fieldOf[*pb.Result]("cost")
-	resultSteps   = fieldOf[*pb.Result]("steps")
-	resultTurns   = fieldOf[*pb.Result]("turns")
-	resultPath    = fieldOf[*pb.Result]("path")
-	resultDrawing = fieldOf[*pb.Result]("drawing")
-	resultStats   = fieldOf[*pb.Result]("stats")
-	resultNoRoom  = fieldOf[*pb.Result]("no_room")
+	resultOutcome  = fieldOf[*pb.Result]("outcome")
+	resultPartial  = fieldOf[*pb.Result]("partial")
+	resultCost     = fieldOf[*pb.Result]("cost")
+	resultSteps    = fieldOf[*pb.Result]("steps")
+	resultTurns    = fieldOf[*pb.Result]("turns")
+	resultPath     = fieldOf[*pb.Result]("path")
+	resultDrawing  = fieldOf[*pb.Result]("drawing")
+	resultStats    = fieldOf[*pb.Result]("stats")
+	resultNoRoom   = fieldOf[*pb.Result]("no_room")
+	resultRevision = fieldOf[*pb.Result]("revision")
 
 	statsExpanded = fieldOf[*pb.Stats]("expanded")
 	statsEngine   = fieldOf[*pb.Stats]("engine")
@@ -48,9 +49,11 @@ const (
 
 // Results collects encoded results in a metered buffer.
 type Results struct {
-	Meter   work.Meter
-	Map     *pathfind.Map
-	Options *pb.Options
+	Meter work.Meter
+	Map   *pathfind.Map
+	// Revision is 0 unless the map has a name.
+	Revision uint64
+	Options  *pb.Options
 	// Encoded holds the results so far. The caller may shorten it.
 	Encoded []byte
 }
@@ -64,6 +67,7 @@ func (r *Results) Add(in Field, query *pathfind.Query, result *pathfind.Result) 
 	b = appendInt(b, resultOutcome, int(result.Outcome)) // the library numbers them as the API does
 	b = appendBool(b, resultPartial, result.Partial)
 	b = appendBool(b, resultNoRoom, result.NoRoom)
+	b = appendInt(b, resultRevision, r.Revision)
 	if result.HasPath {
 		b = appendPresentDouble(b, resultCost, result.Cost)
 		b = appendInt(b, resultSteps, result.Steps)

@@ -34,7 +34,7 @@ func appendTag(b []byte, f Field, wireType protowire.Type) []byte {
 }
 
 // appendInt leaves out 0, as proto3 does for a field without presence.
-func appendInt(b []byte, f Field, value int) []byte {
+func appendInt[N int | uint64](b []byte, f Field, value N) []byte {
 	if value == 0 {
 		return b
 	}
@@ -48,7 +48,7 @@ func appendBool(b []byte, f Field, value bool) []byte {
 	return appendPresentInt(b, f, 1)
 }
 
-func appendPresentInt(b []byte, f Field, value int) []byte {
+func appendPresentInt[N int | uint64](b []byte, f Field, value N) []byte {
 	return binary.AppendUvarint(appendTag(b, f, protowire.VarintType), uint64(value))
 }
 

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/internal/catalog"
 	"example.com/gridpath/server/internal/fault"
 	"example.com/gridpath/server/internal/store"
 	"example.com/gridpath/server/internal/work"
@@ -21,15 +22,41 @@ func ID(field, id string) error {
 	return fault.Invalid(field, "%s is not an id; use the 64 hexadecimal digits that PutGrid returned", fault.Quote(id))
 }
 
-// StoredID returns the id in a grid, or "" if the grid is inline.
-func StoredID(g *pb.Grid) (string, error) {
-	if g.GetId() == "" {
-		return "", nil
+// Name checks the form of a map's name.
+func Name(field, name string) error {
+	if store.ValidName(name) {
+		return nil
 	}
-	if g.Width != 0 || g.Height != 0 || len(g.Rows) > 0 || len(g.Legend) > 0 || len(g.Cells) > 0 || g.Name != "" || g.Revision != 0 {
-		return "", fault.Invalid("grid.id", "cannot be combined with width, height, rows, legend, cells, name or revision")
+	return fault.Invalid(field, "%s is not a name; use 1 to %d of a-z 0-9 . _ - and start with a letter or digit", fault.Quote(name), store.MaxNameLength)
+}
+
+// Source returns the stored grid or map that a grid names, if it is not inline.
+func Source(g *pb.Grid) (catalog.Source, error) {
+	source := catalog.Source{ID: g.GetId(), Name: g.GetName(), Revision: g.GetRevision()}
+	if source.Inline() {
+		return catalog.Source{}, nil
 	}
-	return g.Id, ID("grid.id", g.Id)
+	if g.Width != 0 || g.Height != 0 || len(g.Rows) > 0 || len(g.Legend) > 0 || len(g.Cells) > 0 {
+		field := "grid.id"
+		if g.Id == "" {
+			field = "grid.name"
+		}
+		return source, fault.Invalid(field, "cannot be combined with width, height, rows, legend or cells")
+	}
+	return source, fault.Within("grid", CheckSource(source))
+}
+
+// CheckSource checks the fields id, name and revision of a message.
+func CheckSource(s catalog.Source) error {
+	switch {
+	case s.Name != "" && s.ID != "":
+		return fault.Invalid("name", "cannot be combined with id")
+	case s.Name != "":
+		return Name("name", s.Name)
+	case s.Revision != 0:
+		return fault.Invalid("revision", "only applies to a name, and there is none")
+	}
+	return ID("id", s.ID)
 }
 
 // Grid reads an inline grid, without its edits. It shares the message's cells, and reserves those of its rows.
