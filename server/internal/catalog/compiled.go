@@ -85,7 +85,8 @@ func (l *Lease) use(c *compiled, v *version) {
 func (u use) end() {
 	u.of.mu.Lock()
 	defer u.of.mu.Unlock()
-	if u.of.users[u.version]--; u.of.users[u.version] == 0 {
+	u.of.users[u.version]--
+	if u.of.users[u.version] == 0 {
 		delete(u.of.users, u.version)
 	}
 }
@@ -153,7 +154,8 @@ func (l *Lease) adopt(c *compiled, prepared *pathfind.Map) error {
 	}
 	defer func() { <-c.advancing }()
 	v, missed := c.takeMissed(false)
-	if prepared, err = prepared.Edit(l.ctx, missed...); err == nil && prepared != v.Map {
+	prepared, err = prepared.Edit(l.ctx, missed...)
+	if err == nil && prepared != v.Map {
 		c.current.Store(&version{prepared, v.revision, v.churn + v.Bytes()})
 	}
 	return err

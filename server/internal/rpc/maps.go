@@ -2,7 +2,6 @@ package rpc
 
 import (
 	"cmp"
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -96,8 +95,7 @@ func (c *call) readWrite(req writeRequest, ifRevision *uint64) (store.Write, err
 	case length == 0 && ifRevision == nil && len(metadata.ValueFromIncomingContext(c.ctx, "grpc-previous-rpc-attempts")) > 0:
 		return write, errUnsafeRetry
 	case length == 0:
-		_, err := rand.Read(write.ID[:])
-		return write, err
+		return write, nil
 	}
 	// The whole request counts, so that a caller who reuses an id does not lose a write.
 	if err := c.meter.Reserve(int64(proto.Size(req))); err != nil {

@@ -11,10 +11,11 @@ import (
 )
 
 // A checkpoint rewrites the edits since the base, and a fold rewrites the base. Each waits
-// until the writes since the last have paid for it, at about a disk block each.
+// until the writes since the last have paid for it.
 const (
-	minRecords = 128
 	blockBytes = 4 << 10
+	// minDisk is what 128 small objects cost.
+	minDisk = 128 * blockBytes
 	// The edits since the base may weigh minWeight, and 1 more for each cellsPerWeight of the map.
 	minWeight      = 256 << 10
 	cellsPerWeight = 32
@@ -28,12 +29,19 @@ func weigh(edits []byte) (weight int64, err error) {
 	return weight, err
 }
 
+// diskBytes is about what a record costs to keep and to read again, besides its edits.
+func (r *record) diskBytes() int64 {
+	if r.inSlot {
+		return 2 * slotBytes
+	}
+	return blockBytes
+}
+
 func (s *state) maxWeight() int64 { return minWeight + int64(s.width)*int64(s.height)/cellsPerWeight }
 
 // NeedsCheckpoint reports whether it is time for [Store.Checkpoint].
 func (h *Head) NeedsCheckpoint() bool {
-	return h.origin > h.checkpoint.revision || h.weight > h.maxWeight() ||
-		int64(len(h.recent)) >= max(minRecords, h.checkpoint.bytes()/blockBytes)
+	return h.origin > h.checkpoint.revision || h.weight > h.maxWeight() || h.recentDisk >= max(minDisk, h.checkpoint.bytes())
 }
 
 // nextCheckpoint gathers all that the head knows.
@@ -78,7 +86,7 @@ func (s *Store) checkpoint(ctx context.Context, meter work.Meter, h *Head) (*Hea
 		switch err := s.fold(ctx, meter, h, c); {
 		case errors.Is(err, ErrSuperseded):
 			return nil, errTaken
-		case err != nil && (len(h.recent) < minRecords || ctx.Err() != nil):
+		case err != nil && (h.recentDisk < minDisk || ctx.Err() != nil):
 			return nil, err
 		case err != nil:
 			// The records can go all the same.
@@ -121,7 +129,8 @@ func (s *Store) fold(ctx context.Context, meter work.Meter, h *Head, c *checkpoi
 		folded.edits, folded.weight, folded.editBytes = folded.edits[1:], folded.weight-weight, folded.editBytes-int64(len(oldest))
 	}
 	folded.edits = slices.Clone(folded.edits)
-	if folded.base, err = s.writeBase(ctx, h.name, base{Folded: true, Stamp: c.generation}, g); err == nil {
+	folded.base, err = s.writeBase(ctx, h.name, base{Folded: true, Stamp: c.generation}, g)
+	if err == nil {
 		*c = folded
 	}
 	return err
@@ -152,11 +161,7 @@ func (s *Store) Clean(ctx context.Context, h *Head) error {
 }
 
 func (s *Store) discardAll(ctx context.Context, keys []string) error {
-	limit := headerReaders
-	if _, isBucket := s.objects.(bucket); !isBucket {
-		limit = 1 // They would only wait for their directory's lock.
-	}
-	return inParallel(ctx, len(keys), limit, func(ctx context.Context, i int) error {
+	return inParallel(ctx, len(keys), s.parallelism(), func(ctx context.Context, i int) error {
 		return ignoreMissing(s.attempt(ctx, s.objects.discard, keys[i]))
 	})
 }
@@ -167,6 +172,8 @@ func (c *checkpoint) outdates(file string) bool {
 	case rest == recordSuffix:
 		// The newest record stays, so that its name tells the revision whatever is damaged.
 		return number < c.revision
+	case rest == slotsSuffix:
+		return number+slotsPerFile <= c.revision
 	case rest == checkpointSuffix:
 		return number < c.generation
 	case file == c.base.file() || !strings.HasSuffix(rest, keySuffix):

@@ -47,7 +47,7 @@ func (f *folder) write(ctx context.Context, key string, fill func(io.Writer) err
 		_ = os.Remove(temporary) // A sweep will try again.
 		return f.confirm(err)
 	}
-	return f.confirm(f.syncDir(filepath.Dir(f.path(key))))
+	return f.confirm(f.syncPath(filepath.Dir(f.path(key))))
 }
 
 // temporaryPath is in the top folder whatever the key, so that one sweep finds them all.
@@ -79,7 +79,7 @@ func (f *folder) create(ctx context.Context, key string, content []byte) error {
 	case err != nil:
 		return f.confirm(err)
 	}
-	return f.syncDir(filepath.Dir(f.path(key)))
+	return f.syncPath(filepath.Dir(f.path(key)))
 }
 
 func (f *folder) discard(_ context.Context, key string) error { return os.Remove(f.path(key)) }
@@ -95,7 +95,7 @@ func (f *folder) makeFolder(_ context.Context, folder string) error {
 		// Not MkdirAll, which would make a site anew that has just vanished.
 		err := os.Mkdir(filepath.Join(parent, name), 0o777)
 		if err == nil || errors.Is(err, fs.ErrExist) {
-			err = f.syncDir(parent)
+			err = f.syncPath(parent)
 		}
 		if err != nil {
 			return f.confirm(err)
@@ -105,8 +105,8 @@ func (f *folder) makeFolder(_ context.Context, folder string) error {
 	return nil
 }
 
-func (f *folder) settle(folder string) error {
-	err := f.syncDir(f.path(folder))
+func (f *folder) settle(key string) error {
+	err := f.syncPath(f.path(key))
 	// Some read-only file systems cannot sync, and need not.
 	if errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.EINVAL) {
 		return nil
@@ -162,7 +162,7 @@ func (f *folder) remove(_ context.Context, key string) error {
 		err = os.Remove(f.path(key))
 	}
 	if err == nil {
-		err = f.syncDir(f.dir)
+		err = f.syncPath(f.dir)
 	}
 	return f.confirm(err)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/gridpath/server/pathfind"
 )
@@ -37,6 +38,12 @@ type Head struct {
 	checkpoint *checkpoint
 	// recent holds the records after the checkpoint.
 	recent []*record
+	// recentBytes is the memory that they hold, and recentDisk what they cost the store.
+	recentBytes, recentDisk int64
+	// maySeeSlots is for a bucket that was copied from a folder.
+	maySeeSlots bool
+	// written is when this process made the last record, if it did.
+	written time.Time
 }
 
 // A state is what the records up to a revision come to, their lists aside.
@@ -97,13 +104,7 @@ func (h *Head) Continues(earlier *Head) bool {
 }
 
 // Bytes returns about how much memory the head holds.
-func (h *Head) Bytes() int64 {
-	bytes := h.checkpoint.bytes()
-	for _, r := range h.recent {
-		bytes += recordBytes + int64(len(r.body))
-	}
-	return bytes
-}
+func (h *Head) Bytes() int64 { return h.checkpoint.bytes() + h.recentBytes }
 
 // baseRevision is the revision whose cells the base holds.
 func (h *Head) baseRevision() uint64 {
@@ -133,11 +134,12 @@ func (h *Head) EditsAfter(revision uint64) (edits []pathfind.Edit, ok bool) {
 	return edits, true
 }
 
-// find returns the revision that a write made, if the head remembers it.
-func (h *Head) find(id WriteID) (revision uint64, found bool) {
-	for _, r := range h.recent {
-		if r.ID == id {
-			return r.Revision, true
+// find returns the revision that a write made, if the head remembers it. It may pass over
+// revisions before the one given.
+func (h *Head) find(id WriteID, from uint64) (revision uint64, found bool) {
+	for _, r := range slices.Backward(h.recent) {
+		if r.ID == id || r.Revision <= from {
+			return r.Revision, r.ID == id
 		}
 	}
 	c := h.checkpoint
@@ -166,8 +168,10 @@ func (h *Head) followedBy(records ...*record) (*Head, error) {
 		if err := next.apply(r); err != nil {
 			return nil, err
 		}
+		next.recentBytes += recordBytes + int64(len(r.body))
+		next.recentDisk += r.diskBytes()
 	}
-	next.recent = slices.Concat(h.recent, records)
+	next.recent, next.written = slices.Concat(h.recent, records), time.Time{}
 	return &next, nil
 }
 

@@ -58,6 +58,7 @@ type record struct {
 	mapHeader
 	body   []byte
 	digest digest
+	inSlot bool
 }
 
 // encode completes the record, and returns its stored form.

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -35,7 +34,8 @@ func (s *Store) ListMaps(ctx context.Context, size int, token string) (page []Ma
 		if err != nil {
 			return nil, "", s.report(ctx, "list maps", token, err)
 		}
-		if more = len(names) == wanted; more {
+		more = len(names) == wanted
+		if more {
 			after = names[wanted-1]
 		}
 		page = append(page, slices.DeleteFunc(entries, func(e MapEntry) bool { return e.Name == "" })...)
@@ -59,15 +59,11 @@ func (s *Store) mapNames(ctx context.Context, after string, limit int) (names []
 // describeMap reads the header of a map's newest record. The entry is empty if there is no map.
 func (s *Store) describeMap(ctx context.Context, name string) (MapEntry, error) {
 	for missing := uint64(0); ; {
-		revision, err := s.highest(ctx, mapFolder(name), recordSuffix)
+		revision, hasSlots, err := s.newestRecord(ctx, name)
 		if err != nil || revision == missing {
 			return MapEntry{}, err
 		}
-		var head mapHeader
-		err = s.readObject(ctx, recordKey(name, revision), int64(mapHeaderSize), func(from io.Reader) (err error) {
-			head, err = decodeMapHeader(from)
-			return err
-		})
+		head, err := s.recordHeader(ctx, name, revision, hasSlots)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			missing = revision // The map has moved on.

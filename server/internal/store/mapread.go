@@ -5,18 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"strconv"
 	"strings"
-	"sync"
 
 	"example.com/gridpath/server/internal/work"
 	"example.com/gridpath/server/pathfind"
 )
 
 // A named map is a log. The write that makes revision N is the record N, which is created
-// only if absent, so writers take turns with no lock to hold or lose.
+// only if absent, so writers take turns with no lease to hold or lose.
 //
 // Checkpoints, created likewise in order of generation, let older records be removed. That
 // frees their keys, and a writer that slept meanwhile may create one again. So a record that
@@ -59,12 +57,13 @@ func (s *Store) OpenMap(ctx context.Context, meter work.Meter, name string) (*He
 }
 
 func (s *Store) openMap(ctx context.Context, meter work.Meter, name string) (*Head, error) {
-	newest, err := s.highest(ctx, mapFolder(name), recordSuffix)
+	newest, hasSlots, err := s.newestRecord(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	h, _, err := s.toNewestCheckpoint(ctx, meter, headAt(name, new(checkpoint)))
 	if err == nil {
+		h.maySeeSlots = hasSlots
 		h, err = s.advance(ctx, meter, h)
 	}
 	if err == nil && h.revision < newest {
@@ -96,7 +95,7 @@ func (s *Store) advance(ctx context.Context, meter work.Meter, h *Head) (*Head, 
 			return next, fault
 		default:
 			// Their writer may have yet to make the records durable.
-			return next, s.objects.settle(mapFolder(h.name))
+			return next, s.settleRecords(next)
 		}
 	}
 }
@@ -128,52 +127,6 @@ func (s *Store) toNewestCheckpoint(ctx context.Context, meter work.Meter, h *Hea
 		// checkpoint is true to its revision, and callers list again before they rely on it.
 		return h.onto(c), true, nil
 	}
-}
-
-// readOn returns the head after the records that follow it, which do not count yet.
-func (s *Store) readOn(ctx context.Context, meter work.Meter, h *Head) (*Head, error) {
-	var records []*record
-	shared := &sharedMeter{Meter: meter}
-	for {
-		// Few are expected, but each takes a round trip.
-		batch := make([]*record, min(len(records)/2+1, headerReaders))
-		faults, first := make([]error, len(batch)), h.revision+uint64(len(records))+1
-		read := func(i int) { batch[i], faults[i] = s.readRecord(ctx, shared, recordKey(h.name, first+uint64(i))) }
-		var readers sync.WaitGroup
-		for i := 1; i < len(batch); i++ {
-			readers.Go(func() { read(i) })
-		}
-		read(0)
-		readers.Wait()
-		for i, fault := range faults {
-			if errors.Is(fault, fs.ErrNotExist) {
-				return h.followedBy(records...)
-			} else if fault != nil {
-				return nil, fault
-			}
-			records = append(records, batch[i])
-		}
-	}
-}
-
-// A sharedMeter lets several goroutines reserve memory.
-type sharedMeter struct {
-	work.Meter
-	mu sync.Mutex
-}
-
-func (m *sharedMeter) Reserve(bytes int64) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.Meter.Reserve(bytes)
-}
-
-func (s *Store) readRecord(ctx context.Context, meter work.Meter, key string) (r *record, err error) {
-	err = s.readObject(ctx, key, -1, func(from io.Reader) (err error) {
-		r, err = decodeRecord(markingMeter{meter}, from)
-		return err
-	})
-	return r, err
 }
 
 // highest returns the greatest number of a folder's files that have a suffix, or 0.

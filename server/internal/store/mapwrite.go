@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	cryptorand "crypto/rand"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 // A Write is a change to a map: a put if it has a Grid, else an edit if it has Edits,
 // and else a delete.
 type Write struct {
+	// ID may be zero, for a write that will not be repeated.
 	ID WriteID
 	// IfRevision, unless nil, must be the map's revision, or 0 if it does not exist.
 	IfRevision *uint64
@@ -38,12 +40,26 @@ type writer struct {
 	base *base
 	// firstTry is the first revision that this write tried to make, or 0.
 	firstTry uint64
+	// unique says that no earlier call had the write's id.
+	unique bool
+}
+
+// stillCurrent is how long after a write its head is taken to be at the newest checkpoint.
+// A wrong guess is found out, and at worst gives [ErrForgotten].
+const stillCurrent = 250 * time.Millisecond
+
+func (s *Store) newWriter(ctx context.Context, meter work.Meter, h *Head, write Write) *writer {
+	w := &writer{Store: s, Write: write, ctx: ctx, meter: meter, head: h, unique: write.ID == WriteID{}}
+	if w.unique {
+		_, _ = cryptorand.Read(w.ID[:]) // It never fails.
+	}
+	return w
 }
 
 // WriteMap makes a write durably, unless one with its id was made before, and returns its
 // revision. It starts from a head of any age, and even if it fails returns one that is no older.
 func (s *Store) WriteMap(ctx context.Context, meter work.Meter, h *Head, write Write) (_ *Head, revision uint64, err error) {
-	w := &writer{Store: s, Write: write, ctx: ctx, meter: meter, head: h}
+	w := s.newWriter(ctx, meter, h, write)
 	revision, err = w.run()
 	return w.head, revision, w.conclude(err)
 }
@@ -58,16 +74,17 @@ func (w *writer) conclude(err error) error {
 
 func (w *writer) run() (uint64, error) {
 	// From behind a checkpoint, a write might not learn whether its record counted.
-	if _, err := w.followCheckpoint(); err != nil {
-		return 0, err
+	if time.Since(w.head.written) > stillCurrent {
+		if _, err := w.followCheckpoint(); err != nil {
+			return 0, err
+		}
 	}
 	for {
-		revision, repeated := w.head.find(w.ID)
-		refusal := w.check(w.head)
-		var err error
-		switch {
-		case repeated:
+		if revision, made := w.madeBy(w.head); made {
 			return revision, nil
+		}
+		var err error
+		switch refusal := w.check(w.head); {
 		case w.firstTry != 0 && !w.head.remembers(w.firstTry):
 			return 0, ErrForgotten
 		case refusal != nil && w.fresh:
@@ -83,6 +100,17 @@ func (w *writer) run() (uint64, error) {
 			return 0, err
 		}
 	}
+}
+
+// madeBy returns the write's revision, if it is among those that a head remembers.
+func (w *writer) madeBy(h *Head) (revision uint64, made bool) {
+	switch {
+	case !w.unique:
+		return h.find(w.ID, 0)
+	case w.firstTry != 0:
+		return h.find(w.ID, w.firstTry)
+	}
+	return 0, false
 }
 
 // check returns why the write cannot follow a head, if it cannot.
@@ -130,7 +158,7 @@ func (w *writer) race() error {
 		if err != nil {
 			return err
 		}
-		err = w.create(r)
+		err = w.create(r, guess == w.head)
 		if err == nil {
 			return w.confirm(guess, r)
 		} else if !errors.Is(err, errTaken) {
@@ -140,7 +168,7 @@ func (w *writer) race() error {
 		if err != nil {
 			return w.refresh()
 		}
-		if _, repeated := next.find(w.ID); repeated || w.check(next) != nil {
+		if _, made := w.madeBy(next); made || w.check(next) != nil {
 			return w.refresh()
 		}
 		if next != guess {
@@ -157,13 +185,12 @@ func (w *writer) race() error {
 	return errors.New("the next record can be neither created nor read")
 }
 
-func (w *writer) create(r *record) error {
-	stored := r.encode()
+func (w *writer) create(r *record, followsDurable bool) error {
 	first := w.firstTry == 0
 	if first {
 		w.firstTry = r.Revision
 	}
-	err := w.createObject(w.ctx, recordKey(w.head.name, r.Revision), stored)
+	err := w.createRecord(w.ctx, w.head.name, r, followsDurable)
 	if _, isUnsent := errors.AsType[unsent](err); isUnsent && first {
 		w.firstTry = 0
 	}
@@ -177,6 +204,7 @@ func (w *writer) confirm(before *Head, r *record) error {
 	}
 	after, err := before.followedBy(r)
 	if err == nil {
+		after.written = time.Now()
 		w.head, w.fresh = after, true
 	}
 	return err
@@ -260,43 +288,4 @@ func (s *Store) requireConditions(ctx context.Context) error {
 		}
 	}
 	return ErrUnconditional
-}
-
-// HealMap makes a put or a delete on a map whose log is damaged, and so has no head.
-func (s *Store) HealMap(ctx context.Context, meter work.Meter, name string, write Write) (_ *Head, revision uint64, err error) {
-	w := &writer{Store: s, Write: write, ctx: ctx, meter: meter, head: headAt(name, new(checkpoint))}
-	if err := w.heal(); err != nil {
-		return nil, 0, w.conclude(err)
-	}
-	return w.head, w.head.revision, nil
-}
-
-// heal adds a record after the newest, and a checkpoint that hides all before it.
-func (w *writer) heal() (err error) {
-	name, lost := w.head.name, w.head.checkpoint
-	if lost.generation, err = w.highest(w.ctx, mapFolder(name)+checkpointsFolder, checkpointSuffix); err != nil {
-		return err
-	}
-	if lost.revision, err = w.highest(w.ctx, mapFolder(name), recordSuffix); err != nil {
-		return err
-	}
-	before := headAt(name, lost)
-	r, err := w.recordAfter(before)
-	if err != nil {
-		return err
-	}
-	var after *Head
-	if err = w.create(r); err == nil {
-		after, err = before.followedBy(r)
-	}
-	if err == nil {
-		after, err = w.addCheckpoint(w.ctx, name, after.nextCheckpoint())
-	}
-	if errors.Is(err, errTaken) {
-		return unsure{ErrUnavailable} // Another server is still writing to it.
-	} else if err != nil {
-		return unsure{err}
-	}
-	w.head = after
-	return nil
 }

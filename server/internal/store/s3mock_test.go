@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -77,6 +78,8 @@ func (b *mockBucket) serve(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusNotFound, "NoSuchBucket")
 	case query.Has("list-type"):
 		b.list(w, r)
+	case exists && r.Header.Get("If-None-Match") == "*":
+		refuse(w, http.StatusPreconditionFailed, "PreconditionFailed")
 	case query.Has("uploads"):
 		fmt.Fprint(w, "<InitiateMultipartUploadResult><UploadId>1</UploadId></InitiateMultipartUploadResult>")
 	case query.Has("partNumber"):
@@ -101,9 +104,11 @@ func (b *mockBucket) serve(w http.ResponseWriter, r *http.Request) {
 
 func (b *mockBucket) list(w http.ResponseWriter, r *http.Request) {
 	type content struct{ Key, LastModified string }
+	type folder struct{ Prefix string }
 	var page struct {
 		XMLName               xml.Name `xml:"ListBucketResult"`
 		Contents              []content
+		CommonPrefixes        []folder
 		NextContinuationToken string `xml:",omitempty"`
 	}
 	b.listings++
@@ -111,14 +116,40 @@ func (b *mockBucket) list(w http.ResponseWriter, r *http.Request) {
 	size, _ := strconv.Atoi(query.Get("max-keys"))
 	after, prefix := max(query.Get("start-after"), query.Get("continuation-token")), query.Get("prefix")
 	for _, key := range slices.Sorted(maps.Keys(b.objects)) {
-		if key <= after || !strings.HasPrefix(key, prefix) {
-			continue
+		rest, hasPrefix := strings.CutPrefix(key, prefix)
+		name, _, inFolder := strings.Cut(rest, "/")
+		inFolder = inFolder && query.Has("delimiter")
+		switch {
+		case key <= after || !hasPrefix:
+		case len(page.Contents)+len(page.CommonPrefixes) == size:
+			page.NextContinuationToken = after
+		case inFolder:
+			page.CommonPrefixes = append(page.CommonPrefixes, folder{prefix + name + "/"})
+			after = prefix + name + "/~"
+		default:
+			page.Contents = append(page.Contents, content{key, "2020-01-01T00:00:00Z"})
+			after = key
 		}
-		if len(page.Contents) == size {
-			page.NextContinuationToken = page.Contents[size-1].Key
-			break
-		}
-		page.Contents = append(page.Contents, content{key, "2020-01-01T00:00:00Z"})
 	}
 	_ = xml.NewEncoder(w).Encode(page)
+}
+
+// A failingBucket refuses one request, in a way that the SDK does not retry.
+type failingBucket struct {
+	*mockBucket
+	// failIn counts down the requests to that one.
+	failIn     atomic.Int64
+	tookEffect bool
+}
+
+func (b *failingBucket) serve(w http.ResponseWriter, r *http.Request) {
+	if b.failIn.Add(-1) != 0 {
+		b.mockBucket.serve(w, r)
+		return
+	}
+	if b.tookEffect {
+		b.mockBucket.serve(httptest.NewRecorder(), r)
+	}
+	_, _ = io.Copy(io.Discard, r.Body)
+	refuse(w, http.StatusBadRequest, "Broken")
 }

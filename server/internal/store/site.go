@@ -22,16 +22,16 @@ const marksFolder = ".gridpath"
 // A site is the directory of a folder store. Once it has been seen, only that
 // directory or a copy of it will do.
 type site struct {
-	dir     string
-	unknown error                // Why there is no dir.
-	sync    func(*os.File) error // Tests replace it.
+	dir             string
+	unknown         error                // Why there is no dir.
+	sync, syncSlots func(*os.File) error // Tests replace them.
 
 	mu   sync.Mutex
 	seen fs.FileInfo // Nil until the directory has existed.
 	mark string      // Empty while the directory has none, and cannot be written to.
 }
 
-func newSite(dir string) *site { return &site{dir: dir, sync: (*os.File).Sync} }
+func newSite(dir string) *site { return &site{dir: dir, sync: (*os.File).Sync, syncSlots: syncData} }
 
 // defaultSite follows each system's convention for a user's data.
 func defaultSite() *site {
@@ -86,7 +86,7 @@ func (s *site) establish() error {
 		return err
 	}
 	for _, parent := range parents {
-		if err := s.syncDir(parent); err != nil {
+		if err := s.syncPath(parent); err != nil {
 			return err
 		}
 	}
@@ -132,14 +132,14 @@ func (s *site) findOrMakeMark() string {
 	return mark
 }
 
-func (s *site) syncDir(path string) error {
+func (s *site) syncPath(path string) error {
 	if runtime.GOOS == "windows" {
-		return nil // It cannot sync a directory.
+		return nil // It cannot sync a directory, or a file that is open only for reading.
 	}
-	dir, err := os.Open(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	defer dir.Close()
-	return s.sync(dir)
+	defer file.Close()
+	return s.sync(file)
 }

@@ -47,8 +47,8 @@ type backend interface {
 
 	// makeFolder readies a folder, and those above it, for objects.
 	makeFolder(ctx context.Context, folder string) error
-	// settle makes durable the objects that can be seen in a folder.
-	settle(folder string) error
+	// settle makes durable what can be seen of an object, or which objects a folder has.
+	settle(key string) error
 	// children visits in order the objects and folders in a folder, until visit returns
 	// false. It may pass over those that are not greater than after.
 	children(ctx context.Context, folder, after string, visit func(name string) bool) error
