@@ -66,14 +66,11 @@ func (l *layout) fieldBytes() int64 { return int64(l.tileRows) * int64(24+4*l.ti
 func (o *Overlay) findArcs(team *work.Team) error {
 	const share = 0.6
 	kept, err := team.Each(o.tileRows*o.tileCols, share, func(meter work.Meter) work.Task {
-		finder := &arcFinder{frontier: bucket.NewQueue()}
+		finder, slab := &arcFinder{frontier: bucket.NewQueue()}, new(work.Slab[arc])
 		return func(i int) (int64, error) {
-			table := finder.find(&o.layout, o.world, o.tileNumber(i))
+			table := finder.find(&o.layout, o.world, o.tileNumber(i), slab)
 			o.tile(o.tileNumber(i)).table.Store(table)
 			const tileBytes = 32
-			if table == noArcs {
-				return tileBytes, meter.Check()
-			}
 			return tileBytes + table.bytes(), meter.Check()
 		}
 	})
@@ -86,7 +83,7 @@ func (o *Overlay) findArcs(team *work.Team) error {
 func (o *Overlay) chooseTick() float64 {
 	var usual []float64
 	for t := range o.allTiles() {
-		if arcs := o.tile(t).table.Load().arcs; len(arcs) > 0 && arcs[len(arcs)/2].cost() > 0 {
+		if arcs := o.tile(t).table.Load().lists[forward].arcs; len(arcs) > 0 && arcs[len(arcs)/2].cost() > 0 {
 			usual = append(usual, arcs[len(arcs)/2].cost())
 		}
 	}
@@ -108,28 +105,12 @@ func (o *Overlay) measureFields(team *work.Team) error {
 	if err != nil {
 		return err
 	}
-	reversed := make([]*arcTable, o.tileRows*o.tileCols)
-	reversedBytes, err := team.Each((directions-1)*len(reversed), 0, func(meter work.Meter) work.Task {
-		return func(i int) (int64, error) {
-			reversed[i] = o.tile(o.tileNumber(i)).table.Load().reversed()
-			return reversed[i].bytes(), meter.Check()
-		}
-	})
-	defer team.Release(reversedBytes)
-	if err != nil {
-		return err
-	}
-	arcsOf := func(t tileAt, inward bool) (*arcTable, error) {
-		if inward {
-			return reversed[o.tileIndex(t)], nil
-		}
-		return o.tile(t).table.Load(), nil
-	}
 	const share = 0.4
 	kept, err := team.Each(len(fields), share, func(meter work.Meter) work.Task {
-		s := &surveyor{Overlay: o, account: &work.Account{Meter: meter}, pace: work.Pace(meter), frontier: bucket.NewQueue(), arcsOf: arcsOf, allowance: math.MaxInt64}
+		s := &surveyor{Overlay: o, account: &work.Account{Meter: meter}, pace: work.Pace(meter), frontier: bucket.NewQueue(), allowance: math.MaxInt64}
+		slab := new(work.Slab[int32])
 		return func(i int) (int64, error) {
-			f, err := s.measure(places[i/directions], i%directions == 1)
+			f, err := s.measure(places[i/directions], direction(i%directions), slab)
 			fields[i].Store(f)
 			return o.fieldBytes(), cmp.Or(err, meter.Check())
 		}

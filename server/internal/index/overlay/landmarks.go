@@ -27,8 +27,8 @@ type landmarks struct {
 type field struct {
 	// ticks is by row of tiles. Repaired fields share the rows that are unchanged.
 	ticks [][]int32
-	// inward is for costs to the landmark, and otherwise they are from it.
-	inward bool
+	// direction is forward for costs from the landmark, and backward for those to it.
+	direction direction
 	// revision is that of the landmarks which the field holds for.
 	revision int64
 	// tried is the effort that has proved too little to repair it.
@@ -57,8 +57,8 @@ type surveyor struct {
 	account  *work.Account
 	pace     work.Pacer
 	frontier *bucket.Queue
-	// arcsOf returns a patch's arcs, by where they arrive if inward.
-	arcsOf func(t tileAt, inward bool) (*arcTable, error)
+	// findArcs is for a patch that has changed since they were last found.
+	findArcs func(tileAt) (*arcTable, error)
 	// allowance is the effort that is left, in about nanoseconds.
 	allowance int64
 
@@ -77,14 +77,17 @@ func (s *surveyor) spend(effort int) error {
 
 func (s *surveyor) begin(from *field) {
 	const usualRise = 1 << 24
-	s.draft, s.shared = &field{ticks: slices.Clone(from.ticks), inward: from.inward}, from.ticks
+	s.draft, s.shared = &field{ticks: slices.Clone(from.ticks), direction: from.direction}, from.ticks
 	s.frontier.Reset(usualRise, 0)
 }
 
 // measure returns the field of a landmark, which has a node in each part of the overlay.
-func (s *surveyor) measure(landmark []node, inward bool) (*field, error) {
+func (s *surveyor) measure(landmark []node, d direction, slab *work.Slab[int32]) (*field, error) {
 	blank := slices.Repeat([]int32{farthest}, s.tileCols<<s.slotShift)
-	s.begin(&field{ticks: slices.Repeat([][]int32{blank}, s.tileRows), inward: inward})
+	s.begin(&field{ticks: slices.Repeat([][]int32{blank}, s.tileRows), direction: d})
+	for row := range s.draft.ticks {
+		s.draft.ticks[row] = slab.Clone(blank)
+	}
 	for _, n := range landmark {
 		s.lower(n, 0)
 	}
@@ -111,14 +114,14 @@ func (s *surveyor) repair(f *field) (*field, error) {
 }
 
 func (s *surveyor) relaxPatch(t tileAt) error {
-	table, err := s.arcsOf(t, s.draft.inward)
+	list, err := s.arcsOf(t)
 	if err != nil {
 		return err
 	}
 	for place, b := range s.border {
-		s.relax(t, table.from(uint8(place)), s.draft.at(s.node(t, b)))
+		s.relax(t, list.from(uint8(place)), s.draft.at(s.node(t, b)))
 	}
-	return s.spend(2 * len(table.arcs))
+	return s.spend(2 * len(list.arcs))
 }
 
 // settle is Dijkstra's algorithm from the nodes that have been lowered.
@@ -135,11 +138,11 @@ func (s *surveyor) settle() error {
 			if !ok {
 				continue
 			}
-			table, err := s.arcsOf(t, s.draft.inward)
+			list, err := s.arcsOf(t)
 			if err != nil {
 				return err
 			}
-			s.relax(t, table.from(m.place), ticks)
+			s.relax(t, list.from(m.place), ticks)
 		}
 		if err := s.spend(nodeEffort); err != nil {
 			return err
@@ -148,7 +151,16 @@ func (s *surveyor) settle() error {
 	return s.account.Cover(s.frontier.Bytes())
 }
 
-const nodeEffort = 256
+func (s *surveyor) arcsOf(t tileAt) (list *arcList, err error) {
+	table := s.tile(t).table.Load()
+	if table == nil {
+		table, err = s.findArcs(t)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &table.lists[s.draft.direction], nil
+}
 
 func (s *surveyor) relax(t tileAt, arcs []arc, ticks int32) {
 	first, perTick, room := s.node(t, borderCell{}), 1/s.tick, float64(farthest-ticks)

@@ -21,10 +21,9 @@ type layout struct {
 	// A tile has room for 1<<slotShift nodes.
 	slotShift uint
 	slots     []slot
+	// border is clockwise, so that neighbours in it have similar paths.
 	border    []borderCell
-	// around has the places in border, clockwise.
-	around []uint8
-	// fromFirst is by place in border: its node, less that of the first.
+	// fromFirst is by place in border: its node, less that of the patch's top left cell.
 	fromFirst [mostBorder]node
 	// borderAt gives each cell of a patch its place in border, or interior.
 	borderAt [mostPatchCells]int16
@@ -74,20 +73,20 @@ func newLayout(w *grid.World, side int) layout {
 		if row < side && col < side {
 			slotAt[inTile], l.slots = len(l.slots), append(l.slots, slot{Offset: inTile})
 		}
-		b := borderCell{uint16(cell), uint8(row / side), uint8(col / side), uint8(slotAt[inTile])}
-		l.slots[b.slot].patches = append(l.slots[b.slot].patches, membership{b.down, b.right, uint8(len(l.border))})
-		l.borderAt[cell], l.border = int16(len(l.border)), append(l.border, b)
+		l.border = append(l.border, borderCell{uint16(cell), uint8(row / side), uint8(col / side), uint8(slotAt[inTile])})
 	}
 	l.slotShift = uint(bits.Len(uint(max(len(l.slots), estimateChunk) - 1)))
+	slices.SortStableFunc(l.border, func(a, b borderCell) int { return cmp.Compare(l.bearing(a), l.bearing(b)) })
 	for place, b := range l.border {
-		l.fromFirst[place], l.around = l.node(tileAt{}, b), append(l.around, uint8(place))
+		l.borderAt[b.cell], l.fromFirst[place] = int16(place), l.node(tileAt{}, b)
+		l.slots[b.slot].patches = append(l.slots[b.slot].patches, membership{b.down, b.right, uint8(place)})
 	}
-	bearing := func(place uint8) float64 {
-		cell, middle := int(l.border[place].cell), float64(l.span-1)/2
-		return math.Atan2(float64(cell/l.span)-middle, float64(cell%l.span)-middle)
-	}
-	slices.SortStableFunc(l.around, func(a, b uint8) int { return cmp.Compare(bearing(a), bearing(b)) })
 	return l
+}
+
+func (l *layout) bearing(b borderCell) float64 {
+	cell, middle := int(b.cell), float64(l.span-1)/2
+	return math.Atan2(float64(cell/l.span)-middle, float64(cell%l.span)-middle)
 }
 
 func (l *layout) tileOf(c grid.Cell) tileAt {

@@ -30,10 +30,10 @@ const mostReach = grid.NearReach
 // of edited worlds all that the edits left alone.
 type Overlay struct {
 	*lineage
-	world    *grid.World
-	reversed func() *grid.World
-	// heuristic has not been aimed.
-	heuristic heuristic.Heuristic
+	world *grid.World
+	// worlds and heuristics are by direction. The latter have not been aimed.
+	worlds     [2]*grid.World
+	heuristics [2]heuristic.Heuristic
 	tiles     [][]*tile
 	landmarks *landmarks
 }
@@ -58,10 +58,11 @@ type tile struct {
 }
 
 func (o *Overlay) setWorld(w *grid.World) {
+	back := w.Reversed()
 	if o.world == nil || o.world.Prices != w.Prices {
-		o.heuristic = heuristic.New(w)
+		o.heuristics = [2]heuristic.Heuristic{heuristic.New(w), heuristic.New(back)}
 	}
-	o.world, o.reversed = w, sync.OnceValue(w.Reversed)
+	o.world, o.worlds = w, [2]*grid.World{w, back}
 }
 
 func (o *Overlay) tile(t tileAt) *tile { return o.tiles[t.row][t.col] }

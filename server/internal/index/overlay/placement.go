@@ -40,13 +40,13 @@ func (o *Overlay) findParts(meter work.Meter) (parts [][]node, err error) {
 	defer meter.Release(bytesPerNode * int64(o.tileRows*perRow))
 	sets := grid.NewDisjointSets(o.tileRows * perRow)
 	for t := range o.allTiles() {
-		table, first := o.tile(t).table.Load(), o.node(t, borderCell{})
+		list, first := &o.tile(t).table.Load().lists[forward], o.node(t, borderCell{})
 		for place := range o.border {
-			for _, a := range table.from(uint8(place)) {
+			for _, a := range list.from(uint8(place)) {
 				sets.Join(uint32(index(first+o.fromFirst[place])), uint32(index(first+o.fromFirst[a.place()])))
 			}
 		}
-		if err := pace.Spend(8 * len(table.arcs)); err != nil {
+		if err := pace.Spend(8 * len(list.arcs)); err != nil {
 			return nil, err
 		}
 	}

@@ -12,62 +12,71 @@ import (
 	"example.com/gridpath/server/internal/work"
 )
 
-// A Searcher is an engine.Searcher: A* over the nodes of an Overlay.
+// A Searcher is an engine.Searcher: A* from both ends over the nodes of an Overlay. Each
+// side orders them by the average of the two estimates (Ikeda and others, A Fast Algorithm for
+// Finding Better Routes by AI Search Techniques, 1994), which halves the work of a one-way search.
 type Searcher struct {
 	*Overlay
 	stateTable
-	account  work.Account
-	frontier *bucket.Queue
+	repairer
+	account work.Account
 	// finder's queue serves every flood.
 	finder arcFinder
-
-	goals []grid.Cell
-	aimed heuristic.Heuristic
-	start grid.Cell
-	// outset floods the start's patch, and exits flood the goals' patches backwards.
-	outset    patchFlood
-	exits     []patchFlood
-	exitNodes []exitNode
+	sides  [2]side
+	batch  []crossing
 
 	bounds, candidates []bound
-	surveyor           surveyor
-	share, allowed     int64
-	lacking            bool
-	reversedArcs       map[*arcTable]*arcTable
-	reversedBytes      int64
 
-	// limit is the most that a path may cost, until one is found, and then what that costs.
+	// limit is what a path must cost less than to be of use.
 	limit float64
-	// leastGain is the factor by which a state must get cheaper to be expanded again.
+	best  meeting
+	// leastGain is the factor by which a cost must fall to count as more than rounding.
 	leastGain float64
-	arrival   arrival
-	effort    int
-	found     route.Route
-	legs      []route.Leg
-	runs      []byte
+	// Keys count buckets. While they are rough, the nodes in one are taken in any order, and
+	// again counts those that this has had expanded twice.
+	bucketsPerCost float64
+	rough          bool
+	again          int
+
+	effort int
+	// fetched keeps the compiler from dropping reads that are made only to fill the cache.
+	fetched int32
+	found   route.Route
+	legs    []route.Leg
+	runs    []byte
 }
 
-type patchFlood struct {
-	flood *flood
-	at    tileAt
+// A side is the search from the start, or that from the goals.
+type side struct {
+	frontier *bucket.Queue
+	// No key on the frontier is below least.
+	least    float64
+	expanded int
+	// ends are the cells that it begins from, and patches those that they lie in.
+	ends    []grid.Cell
+	patches []*visit
+	aimed   heuristic.Heuristic
 }
 
-// An arrival is where the cheapest path so far joins an exit's flood.
-type arrival struct {
-	exit *flood
-	cell int
-	// state is the node on that cell, or noState if it is the start inside the patch.
-	state uint32
+// A meeting is where the cheapest path so far joins the two sides.
+type meeting struct {
+	found bool
+	// Unless inPatch says that the path meets no node.
+	state   uint32
+	inPatch bool
 }
 
 // NewSearcher returns a searcher for one goroutine. Close it when done.
 func (o *Overlay) NewSearcher(meter work.Meter) *Searcher {
 	s, ok := o.searchers.Get().(*Searcher)
 	if !ok {
-		s = &Searcher{frontier: bucket.NewQueue(), finder: arcFinder{frontier: bucket.NewQueue()}, reversedArcs: map[*arcTable]*arcTable{}}
-		s.surveyor = surveyor{account: &s.account, frontier: bucket.NewQueue(), arcsOf: s.arcsForRepair}
+		s = &Searcher{sides: [2]side{{frontier: bucket.NewQueue()}, {frontier: bucket.NewQueue()}}, finder: arcFinder{frontier: bucket.NewQueue()}}
+		s.surveyor = surveyor{account: &s.account, frontier: bucket.NewQueue(), findArcs: s.arcsForRepair}
 	}
-	s.Overlay, s.account, s.aimed, s.surveyor.pace = o, work.Account{Meter: meter}, o.heuristic, work.Pace(meter)
+	s.Overlay, s.account, s.surveyor.pace = o, work.Account{Meter: meter}, work.Pace(meter)
+	for d := range s.sides {
+		s.sides[d].aimed = o.heuristics[d]
+	}
 	return s
 }
 
@@ -76,76 +85,78 @@ func (s *Searcher) Close() {
 	const worthKeeping = 16 << 20
 	s.account.Close()
 	if pool := &s.searchers; s.bytes() < worthKeeping {
-		clear(s.reversedArcs)
-		s.Overlay, s.surveyor.Overlay, s.reversedBytes, s.account, s.surveyor.pace = nil, nil, 0, work.Account{}, work.Pacer{}
+		s.Overlay, s.surveyor.Overlay, s.account, s.surveyor.pace = nil, nil, work.Account{}, work.Pacer{}
 		pool.Put(s)
 	}
 }
 
 func (s *Searcher) bytes() int64 {
-	return int64(unsafe.Sizeof(*s)) + s.stateTable.bytes() + s.frontier.Bytes() + s.surveyor.frontier.Bytes() + s.reversedBytes + route.LegBytes*int64(cap(s.legs))
+	queues := s.sides[forward].frontier.Bytes() + s.sides[backward].frontier.Bytes() + s.surveyor.frontier.Bytes()
+	return int64(unsafe.Sizeof(*s)) + s.stateTable.bytes() + queues + route.LegBytes*int64(cap(s.legs))
 }
+
+var BPP = 8.0
 
 // Begin implements engine.Searcher.
 func (s *Searcher) Begin(q *route.Query) error {
 	s.reset(&s.layout)
-	s.start, s.found, s.arrival, s.limit = q.Start, route.Route{}, arrival{}, min(q.Limit(s.world), math.MaxFloat64)
-	// Keys tie within rounding, as in the general search.
-	maxSlack := 0.25
-	s.leastGain = 1
+	s.found, s.best, s.limit = route.Route{}, meeting{}, math.Nextafter(q.Limit(s.world), math.Inf(1))
+	s.bucketsPerCost, s.rough, s.again, s.leastGain = min(BPP/s.world.LeastPrice, 0x1p500), !s.world.Whole, 0, 1
 	if !s.world.Whole {
-		maxSlack, s.leastGain = s.world.LeastPrice/1024, 1-0x1p-46
+		s.leastGain = 1 - 0x1p-46
 	}
-	s.frontier.Reset(s.tick*usualRise, maxSlack)
-	s.goals = slices.DeleteFunc(append(s.goals[:0], q.Goals...), func(goal grid.Cell) bool { return !q.MayReach(s.world, goal) })
-	if len(s.goals) == 0 {
+	out, in := &s.sides[forward], &s.sides[backward]
+	out.begin(q.Start)
+	in.begin(q.Goals...)
+	in.ends = slices.DeleteFunc(in.ends, func(goal grid.Cell) bool { return !q.MayReach(s.world, goal) })
+	if len(in.ends) == 0 {
 		return nil
 	}
-	s.aimed.Aim(s.goals)
-	if err := s.floodEnds(); err != nil {
-		return err
+	out.aimed.Aim(in.ends)
+	in.aimed.Aim(out.ends)
+	for d := range backward + 1 {
+		if err := s.floodEnds(d); err != nil {
+			return err
+		}
 	}
 	if err := s.chooseBounds(q); err != nil {
 		return err
 	}
-	cell, v := s.cellInPatch(q.Start), s.visit(s.outset.at)
-	if place := s.borderAt[cell]; place != interior {
-		s.improve(v.states[place], 0, atStart)
-		return nil
+	if exit := out.patches[0].ends[backward]; exit != nil {
+		s.meet(exit.costs[s.cellInPatch(q.Start)], meeting{inPatch: true})
 	}
-	s.tryExit(v, cell, 0, noState)
-	s.leaveFlood(v, s.outset.flood, viaOutset)
+	for d := range backward + 1 {
+		for _, v := range s.sides[d].patches {
+			s.leaveFlood(d, v, v.ends[d], label{visit: v.number, fromEnd: true})
+		}
+	}
 	return nil
 }
 
-// usualRise is about the most ticks that an arc adds to a key. It affects only speed.
-const usualRise = 1 << 20
+func (d *side) begin(ends ...grid.Cell) {
+	d.frontier.Reset(bucket.UnitRise, 0)
+	d.least, d.expanded, d.ends, d.patches = 0, 0, append(d.ends[:0], ends...), d.patches[:0]
+}
 
-// floodEnds finds the costs between the query's ends and the borders around them.
-func (s *Searcher) floodEnds() error {
-	s.outset = patchFlood{s.newFlood(s.world, s.tileOf(s.start)), s.tileOf(s.start)}
-	s.runFlood(s.outset.flood, s.cellInPatch(s.start), 0)
-	s.exits = s.exits[:0]
-	for _, goal := range s.goals {
-		t := s.tileOf(goal)
-		v := s.visit(t)
-		if v.exit == nil {
-			v.exit = s.newFlood(s.reversed(), t)
-			s.exits = append(s.exits, patchFlood{v.exit, t})
+// floodEnds finds the costs between a side's ends and the borders around them.
+func (s *Searcher) floodEnds(d direction) error {
+	for _, end := range s.sides[d].ends {
+		v := s.visit(s.tileOf(end))
+		if v.ends[d] == nil {
+			v.ends[d], s.sides[d].patches = s.newFlood(d, v.at), append(s.sides[d].patches, v)
 		}
-		s.runFlood(v.exit, s.cellInPatch(goal), 0)
-		v.exit.cells[s.cellInPatch(goal)].arrival = noArrival
+		s.runFlood(v.ends[d], s.cellInPatch(end), 0)
+		v.ends[d].cells[s.cellInPatch(end)].arrival = noArrival
 		if err := s.account.Cover(s.bytes()); err != nil {
 			return err
 		}
 	}
-	s.listExitNodes()
 	return nil
 }
 
-func (s *Searcher) newFlood(w *grid.World, t tileAt) *flood {
-	f := s.spareFlood()
-	f.load(&s.layout, w, t)
+func (s *Searcher) newFlood(d direction, t tileAt) *flood {
+	f := reuse(&s.floods)
+	f.load(&s.layout, s.worlds[d], t)
 	return f
 }
 
@@ -156,22 +167,24 @@ func (s *Searcher) runFlood(f *flood, from int, cost float64) (expanded int) {
 	return expanded
 }
 
-// Advance implements engine.Searcher.
+// Advance implements engine.Searcher. No path is left that costs less than the two sides'
+// least keys together.
 func (s *Searcher) Advance() (done bool, err error) {
-	for s.effort = 0; s.frontier.Ready(); {
+	out, in := &s.sides[forward], &s.sides[backward]
+	for s.effort = 0; out.least+in.least <= s.limit*s.bucketsPerCost; {
+		d := forward
+		if in.expanded < out.expanded {
+			d = backward
+		}
+		if !s.expandSome(d) {
+			break
+		}
 		if s.effort > 1<<20 {
 			return false, s.account.Cover(s.bytes())
 		}
-		key, state := s.frontier.Pop()
-		if key >= s.limit && s.arrival.exit != nil {
-			break
-		}
-		if s.states[state].waiting {
-			s.expand(state)
-		}
 	}
-	if s.arrival.exit != nil {
-		s.found.Found, s.found.Legs = true, s.walkBack()
+	if s.best.found {
+		s.found.Found, s.found.Legs = true, s.path()
 	}
 	return true, s.account.Cover(s.bytes())
 }
@@ -179,137 +192,13 @@ func (s *Searcher) Advance() (done bool, err error) {
 // Route implements engine.Searcher.
 func (s *Searcher) Route() route.Route { return s.found }
 
-// expand crosses each patch that a node borders.
-func (s *Searcher) expand(state uint32) {
-	s.states[state].waiting, s.states[state].expanded = false, true
-	s.found.Expanded++
-	s.effort += nodeEffort
-	owner, cost := s.pages[state>>s.slotShift], s.costs[state]
-	for _, m := range s.slots[state&(1<<s.slotShift-1)].patches {
-		t, ok := m.patch(owner)
-		if !ok {
-			continue
-		}
-		v := s.visit(t)
-		if v.exit != nil {
-			s.tryExit(v, int(s.border[m.place].cell), cost, state)
-		}
-		way := parent{v.number, m.place}
-		if v.table == nil {
-			s.crossByCells(v, way, cost)
-			continue
-		}
-		costs, states := s.costs, &v.states
-		for _, a := range v.table.from(m.place) {
-			if total, next := cost+a.cost(), states[a.place()]; total < costs[next] {
-				s.improve(next, total, way)
-			}
+// meet notes a path. Any that is to beat it must do so by more than rounding, or a search of
+// open ground would try all that tie.
+func (s *Searcher) meet(cost float64, at meeting) {
+	if cost < s.limit {
+		s.limit, s.best, s.best.found = cost, at, true
+		if !s.world.Whole {
+			s.limit *= 1 - 0x1p-34
 		}
 	}
-}
-
-// crossByCells floods a patch that has no arcs, and finds those once that is the cheaper way.
-func (s *Searcher) crossByCells(v *visit, way parent, cost float64) {
-	if v.crossing == nil {
-		v.crossing = s.newFlood(s.world, v.at)
-	}
-	from := int(s.border[way.place].cell)
-	if cost > v.crossing.costs[from] { // by rounding
-		cost = v.crossing.costs[from]
-	}
-	expanded := s.runFlood(v.crossing, from, cost)
-	s.leaveFlood(v, v.crossing, way)
-	if t := s.tile(v.at); t.flooded.Add(int64(expanded)) > int64(len(s.border)*s.span*s.span) && t.table.Load() == nil {
-		s.findArcs(s.Overlay, v.at)
-	}
-}
-
-func (s *Searcher) findArcs(in *Overlay, t tileAt) *arcTable {
-	table := s.finder.find(&s.layout, in.world, t)
-	in.tile(t).table.Store(table)
-	s.effort += floodCellEffort * len(s.border) * s.span * s.span
-	return table
-}
-
-func (s *Searcher) leaveFlood(v *visit, f *flood, way parent) {
-	for place, b := range s.border {
-		if cost := f.costs[b.cell]; cost < s.costs[v.states[place]] {
-			s.improve(v.states[place], cost, way)
-		}
-	}
-}
-
-func (s *Searcher) tryExit(v *visit, cell int, cost float64, state uint32) {
-	if v.exit == nil {
-		return
-	}
-	if total := cost + v.exit.costs[cell]; total < s.limit || total == s.limit && s.arrival.exit == nil {
-		s.limit, s.arrival = total, arrival{v.exit, cell, state}
-	}
-}
-
-// improve puts a node on the frontier at a lower cost than it had.
-func (s *Searcher) improve(state uint32, cost float64, way parent) {
-	n := &s.states[state]
-	if n.expanded && cost >= s.costs[state]*s.leastGain {
-		return
-	}
-	if n.estimate < 0 {
-		s.estimate(state)
-	}
-	s.costs[state], n.parent = cost, way
-	if key := cost + n.estimate; key <= s.limit {
-		n.waiting = true
-		s.frontier.Push(key, state)
-	}
-}
-
-// walkBack returns the path that arrived.
-func (s *Searcher) walkBack() []route.Leg {
-	s.legs = s.legs[:0]
-	for state := s.arrival.state; state != noState; {
-		state = s.appendLegsInto(state)
-	}
-	slices.Reverse(s.legs)
-	for f, cell := s.arrival.exit, s.arrival.cell; f.cells[cell].arrival != noArrival; {
-		var move uint8
-		move, cell = f.stepBack(cell)
-		s.legs = route.AppendLeg(s.legs, s.world.Moves[move].Offset, 1)
-	}
-	return s.legs
-}
-
-// appendLegsInto appends the moves that reached a node, last first, and returns the node
-// that they came from.
-func (s *Searcher) appendLegsInto(state uint32) (previous uint32) {
-	way := s.states[state].parent
-	if way == atStart {
-		return noState
-	}
-	if way == viaOutset {
-		s.appendFloodBack(s.visit(s.outset.at), s.outset.flood, state)
-		return noState
-	}
-	v := s.visits[way.visit]
-	if v.table == nil {
-		return v.states[s.borderAt[s.appendFloodBack(v, v.crossing, state)]]
-	}
-	s.legs, s.runs = v.table.appendLegsBack(s.legs, s.runs, s.world, way.place, s.placeIn(v, state))
-	return v.states[way.place]
-}
-
-// appendFloodBack follows a flood back from a node, and returns the cell that it ran from.
-func (s *Searcher) appendFloodBack(v *visit, f *flood, state uint32) (cell int) {
-	for cell = int(s.border[s.placeIn(v, state)].cell); ; {
-		var move uint8
-		move, cell = f.stepBack(cell)
-		s.legs = route.AppendLeg(s.legs, s.world.Moves[move].Offset, 1)
-		if s.borderAt[cell] != interior || f == s.outset.flood && cell == s.cellInPatch(s.start) {
-			return cell
-		}
-	}
-}
-
-func (s *Searcher) placeIn(v *visit, state uint32) uint8 {
-	return uint8(slices.Index(v.states[:len(s.border)], state))
 }
