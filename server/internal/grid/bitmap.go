@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 
@@ -88,6 +89,50 @@ func (b Bitmap) Derive(meter work.Meter, wordAt func(first Cell) uint64) (Bitmap
 		err = pace.Spend(64 * len(b[row]))
 	}
 	return made, err
+}
+
+// Rederive is Derive for only the words that some areas inside the bitmap touch. The result
+// shares the rows that stay the same.
+func (b Bitmap) Rederive(meter work.Meter, areas []Rect, wordAt func(first Cell) uint64) (Bitmap, error) {
+	d, pace := b.draft(meter), work.Pace(meter)
+	for first := range WordsIn(areas) {
+		differing := d.Word(first) ^ wordAt(first)
+		for c := range CellsOf(first, differing) {
+			if err := d.set(c, !d.Has(c)); err != nil {
+				return nil, err
+			}
+		}
+		if err := pace.Spend(64 + 8*bits.OnesCount64(differing)); err != nil {
+			return nil, err
+		}
+	}
+	return d.Bitmap, nil
+}
+
+// WordsIn yields the first cell of each word of a bitmap that an area touches, area by area.
+func WordsIn(areas []Rect) iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		for _, area := range areas {
+			for row := area.Top; row < area.Bottom; row++ {
+				for col := area.Left &^ 63; col < area.Right; col += 64 {
+					if !yield(Cell{row, col}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// CellsOf yields the cells, from first rightwards, that have their bit set in a word.
+func CellsOf(first Cell, word uint64) iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		for rest := word; rest != 0; rest &= rest - 1 {
+			if !yield(Cell{first.Row, first.Col + bits.TrailingZeros64(rest)}) {
+				return
+			}
+		}
+	}
 }
 
 // Count returns how many bits are set.

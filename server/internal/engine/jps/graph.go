@@ -34,6 +34,8 @@ func (p place) cell() grid.Cell { return grid.Cell{Row: int(p.row), Col: int(p.c
 type point struct {
 	// cost is the least at which that search has got here.
 	cost int64
+	// estimate is a bound on the rest of the way, once the point is reached.
+	estimate int64
 	place
 }
 
@@ -103,7 +105,7 @@ func (g *graph) resurvey(after arc, s *survey) []arc {
 	g.unkept = g.unkept[:0]
 	for _, j := range s.jumps {
 		point, node := g.endOf(j, hasRoom)
-		g.unkept = append(g.unkept, arc{s.distance(from.To(j.to)), point, node})
+		g.unkept = append(g.unkept, arc{s.Distance(from.To(j.to)), point, node})
 	}
 	if n := &g.nodes[after.node]; hasRoom && n.point != 0 {
 		g.keep(n, s)
@@ -134,7 +136,7 @@ func (g *graph) endOf(j jump, hasRoom bool) (pointID, nodeID uint32) {
 	pointID, known = g.pointAt[at]
 	if !known {
 		pointID = uint32(len(g.points))
-		g.pointAt[at], g.points = pointID, append(g.points, point{unreached, at})
+		g.pointAt[at], g.points = pointID, append(g.points, point{cost: unreached, place: at})
 	}
 	if !hasRoom {
 		return pointID, uint32(j.arrival)

@@ -21,9 +21,19 @@ import (
 // Supports is what the engine is exact under.
 const Supports = grid.FourWay | grid.EightWay | compass.Supports
 
+// A Guide knows more of the way to a goal than its distance.
+type Guide interface {
+	Aim(goal grid.Cell)
+	// Estimate returns a consistent lower bound, in which a step is compass.StraightCost.
+	Estimate(from grid.Cell) int64
+}
+
 // A Searcher is an engine.Searcher on a Table.
 type Searcher struct {
 	*Table
+	// Guide may be nil.
+	Guide Guide
+
 	*graph
 	meter    work.Account
 	frontier *bucket.Queue
@@ -67,16 +77,19 @@ func (s *Searcher) Begin(q *route.Query) error {
 	s.limit, s.found = math.MaxInt64, route.Route{}
 	// The extra step covers rounding; the caller prices the path exactly.
 	if steps := q.Limit(s.world)/s.world.LightestPrice(compass.Offsets[0]) + 1; steps < 1<<30 {
-		s.limit = int64(steps * straightCost)
+		s.limit = int64(steps * compass.StraightCost)
 	}
 	s.forgetVisits()
-	const usualRise = 128 * straightCost
+	const usualRise = 128 * compass.StraightCost
 	s.frontier.Reset(usualRise, 0)
 	if q.MayReach(s.world, q.Goals[0]) {
 		s.goal = s.aimAt(q.Goals[0])
-		s.points[0] = point{0, placeOf(q.Start)}
+		if s.Guide != nil {
+			s.Guide.Aim(q.Goals[0])
+		}
+		s.points[0] = point{place: placeOf(q.Start)}
 		s.visits = append(s.visits, visit{arc: arc{node: uint32(compass.Anywhere)}})
-		s.frontier.Push(float64(s.distance(q.Start.To(q.Goals[0]))), 0)
+		s.frontier.Push(float64(s.Distance(q.Start.To(q.Goals[0]))), 0)
 	}
 	return nil
 }
@@ -121,7 +134,10 @@ func (s *Searcher) expand(id uint32) {
 		if a.cost >= to.cost {
 			continue
 		}
-		key := a.cost + s.distance(to.cell().To(s.goal.Cell))
+		if to.cost == unreached {
+			to.estimate = s.estimate(to.cell())
+		}
+		key := a.cost + to.estimate
 		if key > s.limit {
 			continue
 		}
@@ -129,6 +145,14 @@ func (s *Searcher) expand(id uint32) {
 		s.frontier.Push(float64(key), uint32(len(s.visits)))
 		s.visits = append(s.visits, visit{a, id})
 	}
+}
+
+func (s *Searcher) estimate(from grid.Cell) int64 {
+	direct := s.Distance(from.To(s.goal.Cell))
+	if s.Guide == nil {
+		return direct
+	}
+	return max(direct, s.Guide.Estimate(from))
 }
 
 // walkBack returns the path to the goal from the start, by way of a visit.

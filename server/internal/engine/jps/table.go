@@ -1,8 +1,6 @@
 package jps
 
 import (
-	"math"
-
 	"example.com/gridpath/server/internal/engine/compass"
 	"example.com/gridpath/server/internal/engine/lanes"
 	"example.com/gridpath/server/internal/grid"
@@ -18,36 +16,11 @@ type Table struct {
 
 // A family is what a table has in common with all that are edited from it.
 type family struct {
-	steps
+	compass.Steps
 	next   *compass.Successors
 	graphs graphPool
 	// mostGraphBytes is where a graph stops remembering, and bounds all that are kept.
 	mostGraphBytes int64
-}
-
-// steps say which moves there are, and what they cost.
-type steps struct {
-	compass.Rules
-	// diagonalCost is 2 × straightCost when there are no diagonals.
-	diagonalCost int64
-}
-
-// Costs are whole numbers, so that equal paths tie exactly.
-const straightCost = 1 << 32
-
-func stepsOf(w *grid.World) steps {
-	s := steps{compass.RulesOf(w), 2 * straightCost}
-	if !s.FourWay {
-		ratio := w.Moves[w.MoveAt(compass.Offsets[1])].Cost / w.Moves[w.MoveAt(compass.Offsets[0])].Cost
-		s.diagonalCost = int64(math.Round(ratio * straightCost))
-	}
-	return s
-}
-
-// distance returns the cost of an offset on open ground.
-func (s *steps) distance(o grid.Offset) int64 {
-	rows, cols := max(o.DRow, -o.DRow), max(o.DCol, -o.DCol)
-	return int64(max(rows, cols))*straightCost + int64(min(rows, cols))*(s.diagonalCost-straightCost)
 }
 
 // NewTable lays out a world that the engine Supports. Its Bytes stay reserved.
@@ -61,7 +34,7 @@ func NewTable(meter work.Meter, w *grid.World) (*Table, error) {
 
 func newFamily(w *grid.World) *family {
 	const graphBytesPerCell, leastGraphBytes, mostGraphBytes = 64, 1 << 20, 64 << 20
-	f := &family{steps: stepsOf(w), mostGraphBytes: min(leastGraphBytes+graphBytesPerCell*int64(w.Width*w.Height), mostGraphBytes)}
+	f := &family{Steps: compass.StepsOf(w), mostGraphBytes: min(leastGraphBytes+graphBytesPerCell*int64(w.Width*w.Height), mostGraphBytes)}
 	f.next = f.Successors()
 	return f
 }
@@ -75,7 +48,7 @@ func (t *Table) Edited(meter work.Meter, w *grid.World, areas []grid.Rect) (*Tab
 		return nil, err
 	}
 	// The weight of the ground can decide how ties are broken.
-	if w.Traits().Within(Supports) && stepsOf(w) != t.steps {
+	if w.Traits().Within(Supports) && compass.StepsOf(w) != t.Steps {
 		return &Table{w, open, newFamily(w)}, nil
 	}
 	return &Table{w, open, t.family}, nil

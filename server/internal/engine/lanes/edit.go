@@ -41,25 +41,20 @@ func (l *Lanes) VersionOf(area grid.Rect) (latest Version) {
 	return latest
 }
 
-// Edited returns the lanes of a bitmap that differs from l's only in some areas, in
-// time that follows their size. What it copies stays reserved.
+// Edited returns the lanes of a bitmap that differs from l's only in some areas inside
+// it, in time that follows their size. What it copies stays reserved.
 func (l *Lanes) Edited(meter work.Meter, rows grid.Bitmap, areas []grid.Rect) (*Lanes, error) {
 	e := editor{Lanes: new(*l), base: l, meter: meter, fresh: lastVersion.Add(1)}
 	e.rows = rows
 	pace := work.Pace(meter)
-	for _, area := range areas {
-		area = area.Within(grid.Rect{Bottom: l.height, Right: l.width})
-		for row := area.Top; row < area.Bottom; row++ {
-			before, after := l.Row(row), e.Row(row)
-			for i := area.Left / 64; i < words(area.Right); i++ {
-				changed := before[i] ^ after[i]
-				if err := e.follow(grid.Cell{Row: row, Col: 64 * i}, changed, after[i]); err != nil {
-					return nil, err
-				}
-				if err := pace.Spend(4 + 16*bits.OnesCount64(changed)); err != nil {
-					return nil, err
-				}
-			}
+	for first := range grid.WordsIn(areas) {
+		word := rows.Word(first)
+		changed := word ^ l.rows.Word(first)
+		if err := e.follow(first, changed, word); err != nil {
+			return nil, err
+		}
+		if err := pace.Spend(8 + 16*bits.OnesCount64(changed)); err != nil {
+			return nil, err
 		}
 	}
 	return e.Lanes, nil

@@ -93,8 +93,8 @@ func (l *Lanes) Col(col int) Line {
 	return l.outside
 }
 
-// Has reports whether a cell's bit is set.
-func (l *Lanes) Has(c grid.Cell) bool { return l.rows.Has(c) }
+// Bitmap returns the rows.
+func (l *Lanes) Bitmap() grid.Bitmap { return l.rows }
 
 // Look returns how many set cells follow one in a straight direction, at most limit.
 func (l *Lanes) Look(from grid.Cell, d grid.Offset, limit int) int {

@@ -34,32 +34,26 @@ import (
 
 // A Graph is a ch.Network of subgoals.
 type Graph struct {
-	world    *grid.World
-	subgoals cellgraph.Numbering
-	jumps    jumpLists
-	// A look along open stops at walls, and along plain at subgoals too.
-	open, plain        *lanes.Lanes
+	world              *grid.World
+	subgoals           cellgraph.Numbering
+	jumps              jumpLists
+	open               *lanes.Lanes
+	sight              Sight
 	straight, diagonal float64
 }
 
 var (
 	octile    = compass.Rules{Corners: grid.BothOpen}
-	straights = [4]grid.Offset{{DCol: -1}, {DCol: 1}, {DRow: -1}, {DRow: 1}}
 	diagonals = [4]grid.Offset{{DRow: -1, DCol: -1}, {DRow: -1, DCol: 1}, {DRow: 1, DCol: -1}, {DRow: 1, DCol: 1}}
 )
-
-// sidesOf returns the positions in straights of a diagonal's two parts.
-func sidesOf(diagonal grid.Offset) (inRow, inCol int) {
-	return (diagonal.DCol + 1) / 2, 2 + (diagonal.DRow+1)/2
-}
 
 // Supports is what a hierarchy over the graph is exact under.
 const Supports = grid.EightWay | compass.Supports&^grid.CutCorners | grid.ManyGoals
 
 // New finds the subgoals and jump points of a world that it Supports.
 func New(meter work.Meter, w *grid.World) (*Graph, error) {
-	g, open := &Graph{world: w, straight: w.LightestPrice(straights[0]), diagonal: w.LightestPrice(diagonals[0])}, w.OpenCells
-	subgoals, err := open.Derive(meter, func(c grid.Cell) uint64 { return subgoalsAt(open, c) })
+	g, open := &Graph{world: w, straight: w.LightestPrice(grid.Offset{DCol: 1}), diagonal: w.LightestPrice(diagonals[0])}, w.OpenCells
+	subgoals, err := open.Derive(meter, func(c grid.Cell) uint64 { return In(open, c) })
 	if err != nil {
 		return nil, err
 	}
@@ -79,25 +73,28 @@ func New(meter work.Meter, w *grid.World) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.plain, err = lanes.New(meter, plain, w.Width)
+	g.sight = Sight{Rules: octile, Open: open}
+	g.sight.Plain, err = lanes.New(meter, plain, w.Width)
 	return g, err
-}
-
-func subgoalsAt(open grid.Bitmap, c grid.Cell) (word uint64) {
-	for _, d := range diagonals {
-		word |= open.Word(c.Plus(grid.Offset{DRow: d.DRow})) & open.Word(c.Plus(grid.Offset{DCol: d.DCol})) &^ open.Word(c.Plus(d))
-	}
-	return word & open.Word(c)
 }
 
 // Bytes returns the memory that the graph holds.
 func (g *Graph) Bytes() int64 {
 	w := g.world
-	return g.subgoals.Bytes() + g.jumps.bytes() + g.open.Bytes() + g.plain.Bytes() + grid.BitmapBytes(w.Width, w.Height)
+	return g.subgoals.Bytes() + g.jumps.bytes() + g.open.Bytes() + g.sight.Plain.Bytes() + grid.BitmapBytes(w.Width, w.Height)
 }
 
 // Nodes implements ch.Graph.
 func (g *Graph) Nodes() int { return g.subgoals.Len() }
+
+// Links implements ch.Graph.
+func (g *Graph) Links(links []ch.Link, node int32) []ch.Link {
+	from := g.Cell(node)
+	g.sight.From(from, func(to grid.Cell) {
+		links = append(links, ch.Link{Node: g.subgoals.Of(to), Cost: g.price(from, to)})
+	})
+	return links
+}
 
 // Symmetric implements ch.Graph.
 func (g *Graph) Symmetric() bool { return true }
