@@ -37,6 +37,8 @@ type point struct {
 	// estimate is a bound on the rest of the way, once the point is reached.
 	estimate int64
 	place
+	// turning is set unless only sweeps have ended here.
+	turning bool
 }
 
 const unreached = math.MaxInt64
@@ -104,7 +106,7 @@ func (g *graph) resurvey(after arc, s *survey) []arc {
 	s.from(jump{from, g.nodes[after.node].arrival})
 	g.unkept = g.unkept[:0]
 	for _, j := range s.jumps {
-		point, node := g.endOf(j, hasRoom)
+		point, node := g.endOf(j, s, hasRoom)
 		g.unkept = append(g.unkept, arc{s.Distance(from.To(j.to)), point, node})
 	}
 	if n := &g.nodes[after.node]; hasRoom && n.point != 0 {
@@ -127,7 +129,7 @@ func (g *graph) keep(n *node, s *survey) {
 
 // endOf returns a jump's point and node. It makes the point if that is new, and the node
 // too if there is room.
-func (g *graph) endOf(j jump, hasRoom bool) (pointID, nodeID uint32) {
+func (g *graph) endOf(j jump, s *survey, hasRoom bool) (pointID, nodeID uint32) {
 	at, key := placeOf(j.to), uint64(j.to.Row)<<32|uint64(j.to.Col)<<8|uint64(j.arrival)
 	nodeID, known := g.nodeAt[key]
 	if known {
@@ -138,6 +140,7 @@ func (g *graph) endOf(j jump, hasRoom bool) (pointID, nodeID uint32) {
 		pointID = uint32(len(g.points))
 		g.pointAt[at], g.points = pointID, append(g.points, point{cost: unreached, place: at})
 	}
+	g.points[pointID].turning = g.points[pointID].turning || !s.Sweeps(j.arrival)
 	if !hasRoom {
 		return pointID, uint32(j.arrival)
 	}

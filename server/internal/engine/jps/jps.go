@@ -135,7 +135,7 @@ func (s *Searcher) expand(id uint32) {
 			continue
 		}
 		if to.cost == unreached {
-			to.estimate = s.estimate(to.cell())
+			to.estimate = s.estimate(to)
 		}
 		key := a.cost + to.estimate
 		if key > s.limit {
@@ -147,9 +147,10 @@ func (s *Searcher) expand(id uint32) {
 	}
 }
 
-func (s *Searcher) estimate(from grid.Cell) int64 {
+func (s *Searcher) estimate(p *point) int64 {
+	from := p.cell()
 	direct := s.Distance(from.To(s.goal.Cell))
-	if s.Guide == nil {
+	if s.Guide == nil || !p.turning {
 		return direct
 	}
 	return max(direct, s.Guide.Estimate(from))

@@ -33,7 +33,7 @@ func spreadOut(cells []grid.Cell, count int) (chosen []int) {
 	return chosen
 }
 
-var EdgeShare = 5
+var EdgeShare = 8
 
 func squared(a, b grid.Cell) int { return a.To(b).Dot(a.To(b)) }
 
@@ -47,3 +47,4 @@ func roundBox(box grid.Rect, part, whole int) grid.Cell {
 	along -= half
 	return grid.Cell{Row: box.Bottom - max(along-box.Width(), 0), Col: box.Right - min(along, box.Width())}
 }
+func (m *Marks) Stat() [2]int { return [2]int{m.nodes,m.links/m.nodes} }
