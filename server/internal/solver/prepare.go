@@ -8,6 +8,7 @@ import (
 	"example.com/gridpath/server/internal/index/alt"
 	"example.com/gridpath/server/internal/index/cellgraph"
 	"example.com/gridpath/server/internal/index/ch"
+	"example.com/gridpath/server/internal/index/cornermarks"
 	"example.com/gridpath/server/internal/index/overlay"
 	"example.com/gridpath/server/internal/index/subgoal"
 	"example.com/gridpath/server/internal/planner"
@@ -41,7 +42,7 @@ func (s *Solver) currentIndex() *index {
 // much as building it takes.
 func (s *Solver) WorthPreparing() bool {
 	x := s.base.currentIndex()
-	if x == nil {
+	if x == nil || x.stale() && s.base.marks.peek().Worn() {
 		return planner.WorthPreparing(s.survey().Map, s.expansions.Load())
 	}
 	return x.stale() && planner.WorthRebuilding(s.survey().Map, x.engines(), s.expansions.Load())
@@ -93,6 +94,13 @@ func (s *Solver) buildIndex(team *work.Team, plan planner.IndexPlan) (*index, er
 		x.chief = planner.Overlay
 	case x.landmarks != nil:
 		x.chief = planner.Landmarks
+	}
+	if facts.TableEngine() == planner.JumpPoint && facts.Traits.Within(cornermarks.Supports) {
+		marks, err := cornermarks.Build(account, w, plan.LandmarkWork)
+		if unlessOverLimit(err) != nil {
+			return nil, err
+		}
+		s.marks.built(marks)
 	}
 	// Regions let the queries that no hierarchy answers give up at once on goals that are cut off.
 	if (!s.regions.ready() || s.regions.patched()) && planner.LabelsWithIndex(facts.Map, facts.regionEffort) {

@@ -171,5 +171,13 @@ func (s *Session) startTableEngine(meter work.Meter, e planner.Engine) (engine.S
 	if err != nil {
 		return nil, err
 	}
-	return table.NewSearcher(meter), nil
+	marks, err := s.base.marks.get(meter)
+	if err != nil {
+		return nil, err
+	}
+	searcher := table.NewSearcher(meter)
+	if marks != nil {
+		searcher.Guide = marks.NewGuide()
+	}
+	return searcher, nil
 }

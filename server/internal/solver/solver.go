@@ -10,6 +10,7 @@ import (
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/engine/jps"
 	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/index/cornermarks"
 	"example.com/gridpath/server/internal/index/regions"
 	"example.com/gridpath/server/internal/planner"
 	"example.com/gridpath/server/internal/work"
@@ -33,6 +34,8 @@ type Solver struct {
 	// jumps is made when first worth it. Calls that get there together each make their
 	// own, so that none waits on another.
 	jumps carried[*jps.Table]
+	// marks guide the search on jumps. A view goes by its base's.
+	marks carried[*cornermarks.Marks]
 }
 
 // A lineage is what all versions and views of a map have in common.
@@ -84,6 +87,7 @@ func New(w *grid.World) *Solver {
 	s.index.begin(s)
 	s.regions.begin(s)
 	s.jumps.begin(s)
+	s.marks.begin(s)
 	return s
 }
 
@@ -122,7 +126,10 @@ func (s *Solver) Edited(meter work.Meter, edits []grid.Edit) (*Solver, error) {
 	}
 	next := s.in(w)
 	next.edits++
-	return next, cmp.Or(next.index.inherit(meter, next, &s.base.index), next.regions.inherit(meter, next, &s.base.regions), next.jumps.inherit(meter, next, &s.base.jumps))
+	return next, cmp.Or(
+		next.index.inherit(meter, next, &s.base.index), next.regions.inherit(meter, next, &s.base.regions),
+		next.jumps.inherit(meter, next, &s.base.jumps), next.marks.inherit(meter, next, &s.base.marks),
+	)
 }
 
 func (s *Solver) breaksTies() bool { return s.world != s.exact }
@@ -137,7 +144,7 @@ func (s *Solver) World() *grid.World { return s.exact.World }
 // indexes are built.
 func (s *Solver) Bytes() int64 {
 	const engineBytes = 48 << 10
-	bytes := engineBytes + s.exact.Bytes() + s.index.peek().bytes()
+	bytes := engineBytes + s.exact.Bytes() + s.index.peek().bytes() + s.base.marks.peek().Bytes()
 	if table := s.jumps.peek(); table != nil {
 		bytes += table.Bytes()
 	}

@@ -1,18 +1,19 @@
 package cornermarks
 
 import (
-	"cmp"
+	"math/rand/v2"
 	"slices"
 
 	"example.com/gridpath/server/internal/engine/compass"
 	"example.com/gridpath/server/internal/engine/lanes"
 	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/index/placement"
 	"example.com/gridpath/server/internal/index/subgoal"
 	"example.com/gridpath/server/internal/work"
 )
 
-// Build returns the marks of a world that it Supports, or nil if they would take more than
-// some effort, in about nanoseconds. What it reserves stays reserved.
+// Build returns the marks of a world that it Supports, or nil if they would not help, or take
+// more than some effort, in about nanoseconds. What it reserves stays reserved.
 func Build(meter work.Meter, w *grid.World, effort int64) (*Marks, error) {
 	open := w.OpenCells
 	plain, err := open.Derive(meter, func(c grid.Cell) uint64 { return open.Word(c) &^ subgoal.In(open, c) })
@@ -26,15 +27,37 @@ func Build(meter work.Meter, w *grid.World, effort int64) (*Marks, error) {
 	if err != nil {
 		return nil, err
 	}
+	if empty.meanLook(w) > mostMeanLook {
+		return nil, nil
+	}
 	d := empty.draft(meter, effort)
 	return d.finish(d.build(w.Bounds()))
+}
+
+// Each search must look round from its goal. On wide open ground that costs more than a
+// guide saves, since there the search is short anyway.
+const mostMeanLook = 128
+
+// meanLook returns how many words are read to look round from an open cell, from a sample.
+func (m *Marks) meanLook(w *grid.World) int {
+	const mostProbes, mostSamples = 1 << 12, 1 << 8
+	rng, words, samples := rand.New(rand.NewPCG(0, 0)), 0, 0
+	for probe := 0; probe < mostProbes && samples < mostSamples && words <= mostMeanLook*mostSamples; probe++ {
+		if c := (grid.Cell{Row: rng.IntN(w.Height), Col: rng.IntN(w.Width)}); w.Open(c) {
+			words, samples = words+m.sight.From(c, func(grid.Cell) {}), samples+1
+		}
+	}
+	return words / max(samples, 1)
 }
 
 func (d *draft) build(bounds grid.Rect) error {
 	var nodes []grid.Cell
 	for first := range grid.WordsIn([]grid.Rect{bounds}) {
 		for c := range grid.CellsOf(first, d.nodesAt(first)) {
-			if err := cmp.Or(d.addNode(c), d.relink(c)); err != nil {
+			if err := d.addNode(c); err != nil {
+				return err
+			}
+			if err := d.relink(c); err != nil {
 				return err
 			}
 			nodes = append(nodes, c)
@@ -74,7 +97,7 @@ func (d *draft) placeLandmarks(nodes []grid.Cell) (placed [landmarks][]grid.Cell
 		if len(part) < landmarks {
 			continue
 		}
-		for landmark, chosen := range spreadOut(part, landmarks) {
+		for landmark, chosen := range placement.SpreadOut(part, landmarks) {
 			placed[landmark] = append(placed[landmark], part[chosen])
 		}
 	}

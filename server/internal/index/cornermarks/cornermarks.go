@@ -122,4 +122,4 @@ func (m *Marks) Bytes() int64 {
 }
 
 // Worn reports whether edits have changed so much that new marks would guide better.
-func (m *Marks) Worn() bool { return m.nodes > m.built+m.built/2 }
+func (m *Marks) Worn() bool { return m != nil && m.nodes > m.built+m.built/2 }

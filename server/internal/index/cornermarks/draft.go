@@ -91,10 +91,10 @@ func (d *draft) addNode(c grid.Cell) error {
 // look returns links to the nodes that a cell sees. They are valid until the next call.
 func (d *draft) look(from grid.Cell) ([]link, error) {
 	d.seen = d.seen[:0]
-	looks := d.sight.From(from, func(to grid.Cell) {
+	words := d.sight.From(from, func(to grid.Cell) {
 		d.seen = append(d.seen, link{uint16(to.Row), uint16(to.Col), d.ticksBetween(from, to)})
 	})
-	return d.seen, d.spend(10 * looks)
+	return d.seen, d.spend(10 * words)
 }
 
 // relink gives a node its links.

@@ -1,9 +1,8 @@
 package overlay
 
 import (
-	"math"
-
 	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/index/placement"
 	"example.com/gridpath/server/internal/work"
 )
 
@@ -21,7 +20,7 @@ func (o *Overlay) placeLandmarks(meter work.Meter, count int) ([][]node, error) 
 		for i := 0; i < len(part); i += stride {
 			cells = append(cells, o.cellOf(part[i]))
 		}
-		for i, chosen := range spreadOut(cells, count) {
+		for i, chosen := range placement.SpreadOut(cells, count) {
 			landmarks[i] = append(landmarks[i], part[chosen*stride])
 		}
 		err = pace.Spend(4 * count * len(cells))
@@ -62,48 +61,4 @@ func (o *Overlay) findParts(meter work.Meter) (parts [][]node, err error) {
 		parts[partOf[root]] = append(parts[partOf[root]], node(int(i)/perRow<<nodeRowShift|int(i)%perRow))
 	}
 	return parts, nil
-}
-
-// spreadOut chooses cells evenly round the edge of some, where a landmark lies behind the
-// most goals, and then each as far as it can be from those before.
-func spreadOut(cells []grid.Cell, count int) (chosen []int) {
-	box := grid.Rect{Top: math.MaxInt, Left: math.MaxInt}
-	gaps := make([]int, len(cells))
-	for i, c := range cells {
-		box, gaps[i] = grid.Rect{Top: min(box.Top, c.Row), Left: min(box.Left, c.Col), Bottom: max(box.Bottom, c.Row), Right: max(box.Right, c.Col)}, math.MaxInt
-	}
-	onEdge := count * EdgeShare / 8
-	for len(chosen) < count {
-		best, bestScore, target := 0, math.MinInt, roundBox(box, len(chosen), onEdge)
-		for i, c := range cells {
-			score := gaps[i]
-			if len(chosen) < onEdge {
-				score = -squared(c, target)
-			}
-			if score > bestScore {
-				best, bestScore = i, score
-			}
-		}
-		chosen = append(chosen, best)
-		for i, c := range cells {
-			gaps[i] = min(gaps[i], squared(c, cells[best]))
-		}
-	}
-	return chosen
-}
-
-// EdgeShare is how many eighths of the landmarks lie on the edge.
-var EdgeShare = 5
-
-func squared(a, b grid.Cell) int { return a.To(b).Dot(a.To(b)) }
-
-// roundBox returns the cell that is a share of the way round a box's edge.
-func roundBox(box grid.Rect, part, whole int) grid.Cell {
-	half := box.Height() + box.Width()
-	along := 2 * half * part / max(whole, 1)
-	if along < half {
-		return grid.Cell{Row: box.Top + max(along-box.Width(), 0), Col: box.Left + min(along, box.Width())}
-	}
-	along -= half
-	return grid.Cell{Row: box.Bottom - max(along-box.Width(), 0), Col: box.Right - min(along, box.Width())}
 }

@@ -25,18 +25,18 @@ type Sight struct {
 	Plain *lanes.Lanes
 }
 
-// From reports each node that an open cell sees, and returns how many looks that took.
+// From reports each node that an open cell sees, and returns how many words it read.
 //
 // It looks along the row and the column, and does so again from each cell of each sweep, never
 // further than from the cell before: what stopped one look lies on a walk to everything beyond it.
-func (s *Sight) From(from grid.Cell, see func(node grid.Cell)) (looks int) {
+func (s *Sight) From(from grid.Cell, see func(node grid.Cell)) (effort int) {
 	look := func(at grid.Cell, d compass.Direction, limit int) int {
 		step := compass.Offsets[d]
 		passed := s.Plain.Look(at, step, limit)
 		if stop := at.Plus(step.Times(passed + 1)); passed < limit && s.Open.Has(stop) {
 			see(stop)
 		}
-		looks++
+		effort += 1 + passed/64
 		return passed
 	}
 	var room [compass.Anywhere]int
@@ -59,5 +59,5 @@ func (s *Sight) From(from grid.Cell, see func(node grid.Cell)) (looks int) {
 			a, b = look(at, sides[0], a), look(at, sides[1], b)
 		}
 	}
-	return looks
+	return effort
 }

@@ -1,19 +1,21 @@
-package cornermarks
+// Package placement chooses where landmarks go.
+package placement
 
 import (
-	"example.com/gridpath/server/internal/grid"
 	"math"
+
+	"example.com/gridpath/server/internal/grid"
 )
 
-// spreadOut chooses cells evenly round the edge of some, where a landmark lies behind the
+// SpreadOut chooses cells evenly round the edge of some, where a landmark lies behind the
 // most goals, and then each as far as it can be from those before.
-func spreadOut(cells []grid.Cell, count int) (chosen []int) {
+func SpreadOut(cells []grid.Cell, count int) (chosen []int) {
 	box := grid.Rect{Top: math.MaxInt, Left: math.MaxInt}
 	gaps := make([]int, len(cells))
 	for i, c := range cells {
 		box, gaps[i] = grid.Rect{Top: min(box.Top, c.Row), Left: min(box.Left, c.Col), Bottom: max(box.Bottom, c.Row), Right: max(box.Right, c.Col)}, math.MaxInt
 	}
-	onEdge := count * EdgeShare / 8
+	onEdge := count * 5 / 8
 	for len(chosen) < count {
 		best, bestScore, target := 0, math.MinInt, roundBox(box, len(chosen), onEdge)
 		for i, c := range cells {
@@ -33,8 +35,6 @@ func spreadOut(cells []grid.Cell, count int) (chosen []int) {
 	return chosen
 }
 
-var EdgeShare = 8
-
 func squared(a, b grid.Cell) int { return a.To(b).Dot(a.To(b)) }
 
 // roundBox returns the cell that is a share of the way round a box's edge.
@@ -47,4 +47,3 @@ func roundBox(box grid.Rect, part, whole int) grid.Cell {
 	along -= half
 	return grid.Cell{Row: box.Bottom - max(along-box.Width(), 0), Col: box.Right - min(along, box.Width())}
 }
-func (m *Marks) Stat() [2]int { return [2]int{m.nodes,m.links/m.nodes} }
