@@ -79,40 +79,6 @@ func (m *Map) WithObstacles(ctx context.Context, o Obstacles) (*Map, error) {
 	return &Map{solver: view}, nil
 }
 
-// An Index describes what Prepare has built.
-type Index struct {
-	// Name is for people, and is empty if no index helps.
-	Name  string
-	Bytes int64
-	// Stale says that the map has been edited since its index was built. Answers are still
-	// exact, and Prepare would bring back their full speed.
-	Stale bool
-}
-
-// Prepare builds whatever index helps the map, unless it has one that is not stale. An
-// index changes speed, never costs. A build can take seconds, and queries go on meanwhile.
-// Maps that were edited from this one, even during the build, take the index up too.
-func (m *Map) Prepare(ctx context.Context) (Index, error) {
-	if err := cmp.Or(ctx.Err(), m.solver.Prepare(work.NewTeam(ctx))); err != nil {
-		return Index{}, err
-	}
-	index, _ := m.Index()
-	return index, nil
-}
-
-// Index returns the map's index, and whether Prepare has succeeded.
-func (m *Map) Index() (index Index, prepared bool) {
-	described, prepared := m.solver.Index()
-	return Index(described), prepared
-}
-
-// Progress returns how much of the Prepare that is running is done, from 0 to 1.
-func (m *Map) Progress() float64 { return m.solver.Progress() }
-
-// WorthPreparing reports whether the map's searches so far have taken about as long as
-// Prepare would.
-func (m *Map) WorthPreparing() bool { return m.solver.WorthPreparing() }
-
 // Ground is what a cell is to the agent.
 type Ground int
 

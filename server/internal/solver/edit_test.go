@@ -1,6 +1,7 @@
 package solver_test
 
 import (
+	"bytes"
 	"math"
 	"testing"
 
@@ -45,6 +46,9 @@ func TestEditedMapsAgreeWithNaive(t *testing.T) {
 			if step == 0 && p.Rand.IntN(4) > 0 || p.Rand.IntN(8) == 0 {
 				p.Must(enginetest.Pick(p.Rand, versions...).Prepare(work.NewTeam(p.Context())))
 			}
+			if saved := new(bytes.Buffer); p.Rand.IntN(2) == 0 && versions[step].SaveIndex(p.Meter, saved) == nil {
+				p.Must(versions[step].LoadIndex(p.Meter, saved))
+			}
 			next, err := versions[step].Edited(p.Meter, p.Edit())
 			p.Must(err)
 			versions, grids, p.Blocked, p.Occupied = append(versions, next), append(grids, p.Grid), nil, nil
@@ -60,7 +64,7 @@ func TestEditedMapsAgreeWithNaive(t *testing.T) {
 		checkQueries(p, versions[old], engines)
 	})
 	for _, engine := range []string{"overlay", "hierarchy", "subgoal-hierarchy", "regions"} {
-		if engines[engine] == 0 && len(engines) > 4 {
+		if engines[engine] == 0 {
 			t.Errorf("%s never answered: %v", engine, engines)
 		}
 	}

@@ -51,41 +51,61 @@ func (s *Solver) WorthPreparing() bool {
 // Progress returns the share of a Prepare that is done, from 0 to 1.
 func (s *Solver) Progress() float64 { return math.Float64frombits(s.progress.Load()) }
 
+// reporter is for a stage of a build, which takes its progress from where it is to some share.
+func (s *Solver) reporter(to float64) func(share float64) {
+	from := s.Progress()
+	return func(share float64) { s.progress.Store(math.Float64bits(from + share*(to-from))) }
+}
+
 // Prepare builds whatever index helps, unless that is done and it is not stale. Queries go on
 // meanwhile. Afterwards nothing stays reserved, and the index counts in Bytes.
 func (s *Solver) Prepare(team *work.Team) error {
 	if x := s.base.currentIndex(); x != nil && !x.stale() {
 		return nil
 	}
-	team.Report = func(share float64) { s.progress.Store(math.Float64bits(share)) }
-	team.Report(0)
-	x, err := s.base.buildIndex(team, planner.PlanIndex(s.survey().Map))
-	if err == nil {
-		s.base.index.built(x)
-		s.expansions.Store(0)
-		team.Report(1)
+	s.progress.Store(0)
+	defer team.Close()
+	plan := planner.PlanIndex(s.survey().Map)
+	account := &work.Account{Meter: team, Limit: plan.Bytes}
+	x, marks, err := s.base.buildIndex(team, account, plan)
+	if err != nil {
+		return err
 	}
-	return err
+	return s.base.adopt(account, x, marks)
 }
 
-func (s *Solver) buildIndex(team *work.Team, plan planner.IndexPlan) (*index, error) {
-	defer team.Close()
+// adopt puts a new index to use.
+func (s *Solver) adopt(account *work.Account, x *index, marks *cornermarks.Marks) error {
+	// Regions let the queries that no hierarchy answers give up at once on goals that are cut off.
+	if facts := s.survey(); (!s.regions.ready() || s.regions.patched()) && planner.LabelsWithIndex(facts.Map, facts.regionEffort) {
+		if err := unlessOverLimit(s.label(account)); err != nil {
+			return err
+		}
+	}
+	s.marks.built(marks)
+	s.index.built(x)
+	s.expansions.Store(0)
+	s.progress.Store(math.Float64bits(1))
+	return nil
+}
+
+func (s *Solver) buildIndex(team *work.Team, account *work.Account, plan planner.IndexPlan) (x *index, marks *cornermarks.Marks, err error) {
 	w, facts := s.world.World, s.survey()
-	x, account := &index{basis: w, world: w}, &work.Account{Meter: team, Limit: plan.Bytes}
-	var err error
-	x.hierarchy, err = buildHierarchy(account, w, plan)
+	x = &index{basis: w, world: w}
+	x.hierarchy, err = buildHierarchy(account, w, plan, s.reporter(0.75))
 	if unlessOverLimit(err) != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	account.Release(max(account.Held()-x.bytes(), 0))
 	if tiles, wanted := planner.PlanOverlay(facts.Map, x.hierarchy != nil); wanted {
+		team.Report = s.reporter(1)
 		x.overlay, err = overlay.Build(team, w, tiles)
 	} else {
 		limits := alt.Limits{Count: planner.LandmarkCount(facts.Map, x.hierarchy != nil), Work: plan.LandmarkWork, Bytes: plan.Bytes - account.Held()}
 		x.landmarks, err = alt.Build(account, w, limits)
 	}
 	if unlessOverLimit(err) != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	switch {
 	case x.hierarchy != nil:
@@ -96,21 +116,13 @@ func (s *Solver) buildIndex(team *work.Team, plan planner.IndexPlan) (*index, er
 		x.chief = planner.Landmarks
 	}
 	if facts.TableEngine() == planner.JumpPoint && facts.Traits.Within(cornermarks.Supports) {
-		marks, err := cornermarks.Build(account, w, plan.LandmarkWork)
-		if unlessOverLimit(err) != nil {
-			return nil, err
-		}
-		s.marks.built(marks)
+		marks, err = cornermarks.Build(account, w, plan.LandmarkWork)
 	}
-	// Regions let the queries that no hierarchy answers give up at once on goals that are cut off.
-	if (!s.regions.ready() || s.regions.patched()) && planner.LabelsWithIndex(facts.Map, facts.regionEffort) {
-		return x, unlessOverLimit(s.label(account))
-	}
-	return x, nil
+	return x, marks, unlessOverLimit(err)
 }
 
 // buildHierarchy returns nil if the plan has none, or it would not fit.
-func buildHierarchy(meter work.Meter, w *grid.World, plan planner.IndexPlan) (x *ch.Index, err error) {
+func buildHierarchy(meter work.Meter, w *grid.World, plan planner.IndexPlan, report func(float64)) (x *ch.Index, err error) {
 	x = &ch.Index{World: w}
 	switch plan.Hierarchy {
 	case planner.SubgoalHierarchy:
@@ -123,7 +135,7 @@ func buildHierarchy(meter work.Meter, w *grid.World, plan planner.IndexPlan) (x 
 	if err != nil || !plan.Fits(x.Network.Nodes(), w.Symmetric()) {
 		return nil, err
 	}
-	x.Hierarchy, err = ch.Build(meter, x.Network, ch.Limits{Work: plan.HierarchyWork, LabelBytes: plan.LabelBytes, Bytes: plan.Bytes * 2 / 3})
+	x.Hierarchy, err = ch.Build(meter, x.Network, ch.Limits{Work: plan.HierarchyWork, LabelBytes: plan.LabelBytes, Bytes: plan.Bytes * 2 / 3, Report: report})
 	if err != nil {
 		return nil, err
 	}

@@ -93,11 +93,17 @@ func TestPrepareStopsCleanlyAtEveryStep(t *testing.T) {
 	}
 }
 
+func buildByPlan(t *testing.T, s *Solver, plan planner.IndexPlan) (*index, error) {
+	team := work.NewTeam(t.Context())
+	x, _, err := s.buildIndex(team, &work.Account{Meter: team, Limit: plan.Bytes}, plan)
+	return x, err
+}
+
 func TestHierarchyOverItsLimitsIsLeftOut(t *testing.T) {
 	s, _ := scattered(t, 128, func(*grid.Rules) {})
 	for _, plan := range []planner.IndexPlan{{HierarchyWork: 1e4, Bytes: 1e9}, {HierarchyWork: 1e12, Bytes: 1e5}} {
 		plan.Hierarchy = planner.CellHierarchy
-		if x, err := s.buildIndex(work.NewTeam(t.Context()), plan); err != nil || x.hierarchy != nil || x.chief != planner.Overlay {
+		if x, err := buildByPlan(t, s, plan); err != nil || x.hierarchy != nil || x.chief != planner.Overlay {
 			t.Errorf("%+v gives %+v, %v", plan, x, err)
 		}
 	}
@@ -107,7 +113,7 @@ func TestNoIndexIsBuiltThatNoQueryWouldUse(t *testing.T) {
 	s, _ := scattered(t, 128, func(r *grid.Rules) { r.Moves = grid.DeathKnight() })
 	plan := planner.PlanIndex(s.survey().Map)
 	plan.HierarchyWork = 1e4
-	if x, err := s.buildIndex(work.NewTeam(t.Context()), plan); err != nil || x.landmarks != nil {
+	if x, err := buildByPlan(t, s, plan); err != nil || x.landmarks != nil {
 		t.Errorf("the death knight gets %+v, %v", x, err)
 	}
 }

@@ -32,7 +32,8 @@ type builder struct {
 	legs          []route.Leg
 	shortcuts     []shortcut
 
-	maxWork, nextStock int64
+	limits    Limits
+	nextStock int64
 	// The bytes in the edge lists, in those discarded, and reserved for lists and arcs.
 	edgeBytes, garbage, reserved int64
 }
@@ -45,6 +46,8 @@ type Limits struct {
 	// Nodes become hubs while there is work to spare, the labels take less than
 	// LabelBytes, and the whole hierarchy less than Bytes.
 	LabelBytes, Bytes int64
+	// Report, if set, is told about what share of the build is done.
+	Report func(share float64)
 }
 
 // Build contracts a graph. What it reserves stays reserved, though the result
@@ -54,7 +57,7 @@ func Build(meter work.Meter, g Graph, limits Limits) (*Hierarchy, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.maxWork = limits.Work
+	b.limits = limits
 	if err := b.load(); err != nil {
 		return nil, err
 	}
@@ -126,6 +129,9 @@ func (b *builder) takeStock() error {
 	if b.behindSchedule() {
 		return ErrTooDense
 	}
+	if b.limits.Report != nil {
+		b.limits.Report(b.halvingsDone() / (b.halvingsDone() + 2))
+	}
 	// Keep enough reserved for what can be allocated before the next time.
 	const ahead = 1 << 20
 	need := b.edgeBytes + ahead
@@ -157,8 +163,11 @@ func (b *builder) collect() {
 // nodes takes about the same work, so the first few tell what the rest will take.
 func (b *builder) behindSchedule() bool {
 	const halvings = 5
-	done := max(0, math.Log2(float64(len(b.out))/float64(b.remaining+1)))
-	return float64(b.witness.work) > float64(b.maxWork)*min(1, (1+done)/(1+halvings))
+	return float64(b.witness.work) > float64(b.limits.Work)*min(1, (1+b.halvingsDone())/(1+halvings))
+}
+
+func (b *builder) halvingsDone() float64 {
+	return max(0, math.Log2(float64(len(b.out))/float64(b.remaining+1)))
 }
 
 // put adds an edge to a list, in place of any dearer one to the same node. A full

@@ -15,23 +15,25 @@ import (
 // Build returns the marks of a world that it Supports, or nil if they would not help, or take
 // more than some effort, in about nanoseconds. What it reserves stays reserved.
 func Build(meter work.Meter, w *grid.World, effort int64) (*Marks, error) {
+	empty, err := withoutNodes(meter, w)
+	if err != nil || empty.meanLook(w) > mostMeanLook {
+		return nil, err
+	}
+	d := empty.draft(meter, effort)
+	return d.finish(d.build(w.Bounds()))
+}
+
+func withoutNodes(meter work.Meter, w *grid.World) (*Marks, error) {
 	open := w.OpenCells
 	plain, err := open.Derive(meter, func(c grid.Cell) uint64 { return open.Word(c) &^ subgoal.In(open, c) })
 	if err != nil {
 		return nil, err
 	}
-	empty := &Marks{steps: compass.StepsOf(w), ticks: compass.StepsOf(w), sight: subgoal.Sight{Rules: compass.RulesOf(w), Open: open}}
-	empty.ticks.DiagonalCost &^= tick - 1
-	empty.tiles = slices.Repeat([][]*tile{slices.Repeat([]*tile{{}}, grid.Tiles(w.Width))}, grid.Tiles(w.Height))
-	empty.sight.Plain, err = lanes.New(meter, plain, w.Width)
-	if err != nil {
-		return nil, err
-	}
-	if empty.meanLook(w) > mostMeanLook {
-		return nil, nil
-	}
-	d := empty.draft(meter, effort)
-	return d.finish(d.build(w.Bounds()))
+	m := &Marks{steps: compass.StepsOf(w), ticks: compass.StepsOf(w), sight: subgoal.Sight{Rules: compass.RulesOf(w), Open: open}}
+	m.ticks.DiagonalCost &^= tick - 1
+	m.tiles = slices.Repeat([][]*tile{slices.Repeat([]*tile{{}}, grid.Tiles(w.Width))}, grid.Tiles(w.Height))
+	m.sight.Plain, err = lanes.New(meter, plain, w.Width)
+	return m, err
 }
 
 // Each search must look round from its goal. On wide open ground that costs more than a

@@ -52,30 +52,34 @@ const Supports = grid.EightWay | compass.Supports&^grid.CutCorners | grid.ManyGo
 
 // New finds the subgoals and jump points of a world that it Supports.
 func New(meter work.Meter, w *grid.World) (*Graph, error) {
+	g, table, err := withoutJumps(meter, w)
+	if err != nil {
+		return nil, err
+	}
+	return g, g.listJumps(meter, table)
+}
+
+func withoutJumps(meter work.Meter, w *grid.World) (*Graph, *jps.Table, error) {
 	g, open := &Graph{world: w, straight: w.LightestPrice(grid.Offset{DCol: 1}), diagonal: w.LightestPrice(diagonals[0])}, w.OpenCells
 	subgoals, err := open.Derive(meter, func(c grid.Cell) uint64 { return In(open, c) })
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	g.subgoals, err = cellgraph.Number(meter, subgoals)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	table, err := jps.NewTable(meter, w)
 	if err != nil {
-		return nil, err
-	}
-	g.open = table.Open()
-	if err := g.listJumps(meter, table); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	plain, err := open.Derive(meter, func(c grid.Cell) uint64 { return open.Word(c) &^ subgoals.Word(c) })
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	g.sight = Sight{Rules: octile, Open: open}
+	g.open, g.sight = table.Open(), Sight{Rules: octile, Open: open}
 	g.sight.Plain, err = lanes.New(meter, plain, w.Width)
-	return g, err
+	return g, table, err
 }
 
 // Bytes returns the memory that the graph holds.
