@@ -135,6 +135,23 @@ func CellsOf(first Cell, word uint64) iter.Seq[Cell] {
 	}
 }
 
+// Differences yields each word in which two bitmaps of one size differ, with the bits that
+// do. It skips the rows that they share.
+func (b Bitmap) Differences(other Bitmap) iter.Seq2[Cell, uint64] {
+	return func(yield func(Cell, uint64) bool) {
+		for row, words := range b {
+			if &words[0] == &other[row][0] {
+				continue
+			}
+			for i, word := range words {
+				if differing := word ^ other[row][i]; differing != 0 && !yield(Cell{row, 64 * i}, differing) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Count returns how many bits are set.
 func (b Bitmap) Count() (count int) {
 	for _, words := range b {

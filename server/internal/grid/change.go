@@ -92,15 +92,9 @@ func (d *differences) addBits(first Cell, set uint32) {
 }
 
 func (d *differences) inBits(a, b Bitmap, band Rect) {
-	for row := band.Top; row < band.Bottom; row++ {
-		if &a[row][0] == &b[row][0] {
-			continue
-		}
-		for i, word := range a[row] {
-			differing := word ^ b[row][i]
-			d.addBits(Cell{row, 64 * i}, uint32(differing))
-			d.addBits(Cell{row, 64*i + TileSide}, uint32(differing>>TileSide))
-		}
+	for first, differing := range a[band.Top:band.Bottom].Differences(b[band.Top:]) {
+		d.addBits(Cell{band.Top + first.Row, first.Col}, uint32(differing))
+		d.addBits(Cell{band.Top + first.Row, first.Col + TileSide}, uint32(differing>>TileSide))
 	}
 }
 

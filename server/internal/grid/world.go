@@ -86,6 +86,9 @@ func (w *World) Open(c Cell) bool { return w.OpenCells.Has(c) }
 // Enterable reports whether a move may end on a cell.
 func (w *World) Enterable(c Cell) bool { return w.entries.Has(c) }
 
+// Entries has a bit set for each Enterable cell.
+func (w *World) Entries() Bitmap { return w.entries }
+
 // Weight returns the weight of an open cell.
 func (w *World) Weight(c Cell) float64 {
 	switch {

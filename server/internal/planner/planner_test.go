@@ -58,7 +58,7 @@ func TestChoose(t *testing.T) {
 		"scattered walls":            {far(octile, func(f *planner.Facts) { f.Map.Scattered = true }), planner.Canonical},
 		"a huge map":                 {far(octile, steps(8000), func(f *planner.Facts) { f.Map.Cells = 8192 * 8192 }), planner.JumpPoint},
 		"several goals":              {far(octile, goals(2)), planner.Canonical},
-		"occupied cells":             {far(octile, with(grid.Occupied)), planner.AStar},
+		"occupied cells":             {far(octile, with(grid.Occupied)), planner.JumpPoint},
 		"terrain":                    {far(octile | grid.Weighted), planner.AStar},
 		"a knight":                   {far(knight), planner.UnitCost},
 		"a race track":               {far(raceTrack), planner.TurnCost},

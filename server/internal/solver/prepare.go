@@ -68,10 +68,22 @@ func (s *Solver) Prepare(team *work.Team) error {
 	plan := planner.PlanIndex(s.survey().Map)
 	account := &work.Account{Meter: team, Limit: plan.Bytes}
 	x, marks, err := s.base.buildIndex(team, account, plan)
+	if err == nil && s.survey().TableEngine() == planner.JumpPoint {
+		err = unlessOverLimit(s.base.learnJumps(account, plan.LandmarkWork))
+	}
 	if err != nil {
 		return err
 	}
 	return s.base.adopt(account, x, marks)
+}
+
+// learnJumps spares the first searches among edits and obstacles their scanning.
+func (s *Solver) learnJumps(meter work.Meter, effort int64) error {
+	table, err := s.jumpTable(meter)
+	if err != nil {
+		return err
+	}
+	return table.Learn(meter, effort)
 }
 
 // adopt puts a new index to use.

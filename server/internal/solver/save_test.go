@@ -34,8 +34,9 @@ func TestALoadedIndexDoesTheSameWork(t *testing.T) {
 			if err := loaded.LoadIndex(meter, bytes.NewReader(saved)); err != nil || meter.Held != 0 {
 				t.Fatalf("%v, with %d bytes reserved", err, meter.Held)
 			}
-			if again := prepareAndSave(t, loaded); !bytes.Equal(again, saved) || loaded.Bytes() != built.Bytes() {
-				t.Errorf("it saves as %d bytes and holds %d, want %d and %d", len(again), loaded.Bytes(), len(saved), built.Bytes())
+			held := func(s *Solver) int64 { return s.index.peek().bytes() + s.marks.peek().Bytes() }
+			if again := prepareAndSave(t, loaded); !bytes.Equal(again, saved) || held(loaded) != held(built) {
+				t.Errorf("it saves as %d bytes and holds %d, want %d and %d", len(again), held(loaded), len(saved), held(built))
 			}
 			want, _ := built.NewSession(meter).Solve(&q, route.Fastest)
 			if got, err := loaded.NewSession(meter).Solve(&q, route.Fastest); err != nil || !reflect.DeepEqual(got, want) {

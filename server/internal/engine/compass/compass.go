@@ -60,6 +60,15 @@ type Rules struct {
 // RulesOf describes a world that has FourWay or EightWay moves.
 func RulesOf(w *grid.World) Rules { return Rules{w.Traits().Any(grid.FourWay), w.Corners} }
 
+// ForOccupied returns the rules under which an occupied cell is a wall. No move enters one,
+// but diagonals may cut its corners.
+func (r Rules) ForOccupied() Rules {
+	if !r.FourWay {
+		r.Corners = grid.AnyCorners
+	}
+	return r
+}
+
 // Sweeps reports whether travel in a direction branches to both sides at every
 // step. Those directions come first in a canonical path.
 func (r Rules) Sweeps(d Direction) bool { return d.Diagonal() || r.FourWay && d%4 == 0 }

@@ -62,6 +62,21 @@ func (p *Problem) Changed() (next *Problem, areas []grid.Rect) {
 	return next, areas
 }
 
+// Crowded returns the problem with a few cells or many that are blocked or occupied, and its
+// World made from p's. p has none, and stays as it is.
+func (p *Problem) Crowded() *Problem {
+	crowd := func() []grid.Cell {
+		return Cells(p.Rand, p.Grid, Pick(p.Rand, 1, 30, 300, p.Grid.Width*p.Grid.Height/8))
+	}
+	view := new(*p)
+	view.Blocked, view.Occupied = Pick(p.Rand, nil, crowd()), Pick(p.Rand, nil, crowd(), crowd())
+	var err error
+	view.World, err = p.World.WithObstacles(p.Meter, view.Blocked, view.Occupied)
+	p.Must(err)
+	view.Naive = naive.New(p.Grid, p.Rules, view.Blocked, view.Occupied)
+	return view
+}
+
 func (p *Problem) anyArea(longestSide int) grid.Rect {
 	at := anyCell(p.Rand, p.Grid)
 	area := grid.Rect{Top: at.Row, Left: at.Col, Bottom: at.Row + 1 + p.Rand.IntN(longestSide), Right: at.Col + 1 + p.Rand.IntN(longestSide)}

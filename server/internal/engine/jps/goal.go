@@ -13,7 +13,11 @@ type goal struct {
 
 func (t *Table) aimAt(c grid.Cell) goal {
 	room := func(d compass.Direction) int {
-		return t.open.Look(c, compass.Offsets[d], max(t.world.Width, t.world.Height))
+		steps := t.open.Look(c, compass.Offsets[d], max(t.world.Width, t.world.Height))
+		if t.vacant == nil {
+			return steps
+		}
+		return min(steps, t.vacant.Look(c, compass.Offsets[d], steps)+1) // a path may start on an occupied cell
 	}
 	return goal{c, grid.Rect{
 		Top: c.Row - room(compass.Up), Left: c.Col - room(compass.Left),
@@ -36,5 +40,6 @@ func (t *Table) reaches(from grid.Cell, g *goal) bool {
 		return false
 	}
 	sweep, _ := t.Legs(o)
-	return t.Walks(t.world.OpenCells, from, sweep)
+	cutting := compass.Rules{Corners: grid.AnyCorners}
+	return t.Walks(t.world.OpenCells, from, sweep) && (t.vacant == nil || cutting.Walks(t.vacant.Bitmap(), from, sweep))
 }

@@ -5,21 +5,23 @@ import (
 	"unsafe"
 
 	"example.com/gridpath/server/internal/engine/compass"
-	"example.com/gridpath/server/internal/engine/lanes"
 	"example.com/gridpath/server/internal/grid"
 )
 
 // A graph remembers the surveys that searches have made, so that the next to come
 // that way need not scan. It serves one searcher at a time, on any table of a family:
-// a survey is used only where the cells that it saw have the version that it saw.
+// a survey is used only while the cells that it saw are as they were.
 type graph struct {
+	history
 	points  []point
 	nodes   []node
 	arcs    []arc
 	pointAt map[place]uint32
-	nodeAt  map[uint64]uint32 // by place and direction
-	// unkept are the arcs of the last survey that was not worth remembering.
-	unkept []arc
+	arcTo   map[uint64]arc // by place and direction
+	// latest are the arcs of the last survey.
+	latest []arc
+	// visits are those of the search in hand. They are here to be used again.
+	visits []visit
 	// counted is how much of the graph is in its pool's bytes.
 	counted int64
 }
@@ -46,11 +48,11 @@ const unreached = math.MaxInt64
 // A node is a point and a direction of arrival, with the survey from there. The first
 // few, one for each direction, stand for any point and never have a survey.
 type node struct {
-	// goodFor is the last version of a whole table that the survey was right for.
-	goodFor, version    lanes.Version
-	firstArc, arcs      uint32
+	// checked is when the survey was last known to be right, or never.
+	checked             moment
+	firstArc            uint32
 	firstSeen, lastSeen place
-	point               uint32
+	arcs                uint16
 	arrival             compass.Direction
 }
 
@@ -59,92 +61,90 @@ func (n *node) seen() grid.Rect {
 	return grid.Rect{Top: first.Row, Left: first.Col, Bottom: last.Row + 1, Right: last.Col + 1}
 }
 
-// unsurveyed is the version of no table.
-const unsurveyed = math.MaxUint64
+// An arc is a jump to a node, at a point.
+type arc struct{ point, node uint32 }
 
-// An arc is a jump to a node.
-type arc struct {
-	cost        int64
-	point, node uint32
-}
+func (a arc) hasOwnNode() bool { return a.node > uint32(compass.Anywhere) }
 
 func newGraph() *graph {
-	g := &graph{points: make([]point, 1), pointAt: map[place]uint32{}, nodeAt: map[uint64]uint32{}}
+	g := &graph{points: make([]point, 1), pointAt: map[place]uint32{}, arcTo: map[uint64]arc{}}
 	for arrival := range compass.Anywhere + 1 {
-		g.addNode(0, arrival)
+		g.nodes = append(g.nodes, node{arrival: arrival})
 	}
 	return g
 }
 
-func (g *graph) addNode(point uint32, arrival compass.Direction) uint32 {
-	g.nodes = append(g.nodes, node{goodFor: unsurveyed, version: unsurveyed, point: point, arrival: arrival})
-	return uint32(len(g.nodes) - 1)
-}
-
 func (g *graph) bytes() int64 {
 	const mapEntryBytes = 24
-	return bytesOf(g.points) + bytesOf(g.nodes) + bytesOf(g.arcs) + bytesOf(g.unkept) + mapEntryBytes*int64(len(g.pointAt)+len(g.nodeAt))
+	return g.history.bytes + bytesOf(g.points) + bytesOf(g.nodes) + bytesOf(g.arcs) + bytesOf(g.latest) + bytesOf(g.visits) +
+		mapEntryBytes*int64(len(g.pointAt)+len(g.arcTo))
 }
 
 func bytesOf[T any](slice []T) int64 { return int64(cap(slice)) * int64(unsafe.Sizeof(slice[0])) }
 
-// arcsAfter returns the arcs that go on from the end of another, in a survey's table.
-// They are valid until the next call.
+// arcsAfter returns the arcs that go on from the end of another, in a survey's table. That
+// must differ from the graph's cells only in the survey's obstacles. The arcs are valid until
+// the next call.
 func (g *graph) arcsAfter(a arc, s *survey) []arc {
 	n := &g.nodes[a.node]
-	if version := s.open.Version(); n.goodFor != version {
-		if n.version == unsurveyed || n.version != s.open.VersionOf(n.seen()) {
+	if n.checked != g.now {
+		if n.checked == never || g.changedSince(n.checked, n.seen()) {
 			return g.resurvey(a, s)
 		}
-		n.goodFor = version
+		n.checked = g.now
+	}
+	if len(s.obstacles) > 0 && s.obstacles.touch(n.seen()) {
+		return g.resurvey(a, s)
 	}
 	return g.arcs[n.firstArc:][:n.arcs]
 }
 
+func (g *graph) endOf(a arc) jump { return jump{g.points[a.point].cell(), g.nodes[a.node].arrival} }
+
 func (g *graph) resurvey(after arc, s *survey) []arc {
-	from, hasRoom := g.points[after.point].cell(), g.bytes() < s.mostGraphBytes
-	s.from(jump{from, g.nodes[after.node].arrival})
-	g.unkept = g.unkept[:0]
+	s.from(g.endOf(after))
+	lasting := g.bytes() < s.mostGraphBytes && !s.obstacles.touch(s.seen)
+	g.latest = g.latest[:0]
 	for _, j := range s.jumps {
-		point, node := g.endOf(j, s, hasRoom)
-		g.unkept = append(g.unkept, arc{s.Distance(from.To(j.to)), point, node})
+		g.latest = append(g.latest, g.arcFor(j, s.Rules, lasting))
 	}
-	if n := &g.nodes[after.node]; hasRoom && n.point != 0 {
-		g.keep(n, s)
+	if lasting && after.hasOwnNode() {
+		g.keep(&g.nodes[after.node], s.seen)
 	}
-	return g.unkept
+	return g.latest
 }
 
 // keep gives a node the last survey.
-func (g *graph) keep(n *node, s *survey) {
-	if len(g.unkept) <= int(n.arcs) {
-		copy(g.arcs[n.firstArc:], g.unkept)
+func (g *graph) keep(n *node, seen grid.Rect) {
+	if len(g.latest) <= int(n.arcs) {
+		copy(g.arcs[n.firstArc:], g.latest)
 	} else {
-		n.firstArc, g.arcs = uint32(len(g.arcs)), append(g.arcs, g.unkept...)
+		n.firstArc, g.arcs = uint32(len(g.arcs)), append(g.arcs, g.latest...)
 	}
-	n.arcs, n.goodFor, n.version = uint32(len(g.unkept)), s.open.Version(), s.open.VersionOf(s.seen)
-	n.firstSeen = placeOf(grid.Cell{Row: s.seen.Top, Col: s.seen.Left})
-	n.lastSeen = placeOf(grid.Cell{Row: s.seen.Bottom - 1, Col: s.seen.Right - 1})
+	n.arcs, n.checked = uint16(len(g.latest)), g.now
+	n.firstSeen = placeOf(grid.Cell{Row: seen.Top, Col: seen.Left})
+	n.lastSeen = placeOf(grid.Cell{Row: seen.Bottom - 1, Col: seen.Right - 1})
 }
 
-// endOf returns a jump's point and node. It makes the point if that is new, and the node
-// too if there is room.
-func (g *graph) endOf(j jump, s *survey, hasRoom bool) (pointID, nodeID uint32) {
+// arcFor returns a jump's arc. It makes the point if that is new, and the node too if the
+// jump is to last.
+func (g *graph) arcFor(j jump, rules compass.Rules, lasting bool) arc {
 	at, key := placeOf(j.to), uint64(j.to.Row)<<32|uint64(j.to.Col)<<8|uint64(j.arrival)
-	nodeID, known := g.nodeAt[key]
+	a, known := g.arcTo[key]
 	if known {
-		return g.nodes[nodeID].point, nodeID
+		return a
 	}
-	pointID, known = g.pointAt[at]
+	a.point, known = g.pointAt[at]
 	if !known {
-		pointID = uint32(len(g.points))
-		g.pointAt[at], g.points = pointID, append(g.points, point{cost: unreached, place: at})
+		a.point = uint32(len(g.points))
+		g.pointAt[at], g.points = a.point, append(g.points, point{cost: unreached, place: at})
 	}
-	g.points[pointID].turning = g.points[pointID].turning || !s.Sweeps(j.arrival)
-	if !hasRoom {
-		return pointID, uint32(j.arrival)
+	p := &g.points[a.point]
+	p.turning = p.turning || !rules.Sweeps(j.arrival)
+	if !lasting {
+		return arc{a.point, uint32(j.arrival)}
 	}
-	nodeID = g.addNode(pointID, j.arrival)
-	g.nodeAt[key] = nodeID
-	return pointID, nodeID
+	a.node = uint32(len(g.nodes))
+	g.arcTo[key], g.nodes = a, append(g.nodes, node{arrival: j.arrival})
+	return a
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // Supports is what the engine is exact under.
-const Supports = grid.FourWay | grid.EightWay | compass.Supports
+const Supports = grid.FourWay | grid.EightWay | compass.Supports | grid.Occupied
 
 // A Guide knows more of the way to a goal than its distance.
 type Guide interface {
@@ -38,7 +38,7 @@ type Searcher struct {
 	meter    work.Account
 	frontier *bucket.Queue
 	survey   survey
-	visits   []visit
+	searches int
 	goal     goal
 	limit    int64
 	legs     []route.Leg
@@ -48,18 +48,33 @@ type Searcher struct {
 // A visit is a way that a search has found to a node. It is out of date once its
 // point has been reached for less.
 type visit struct {
-	arc    // with the cost of the whole way
+	arc
+	cost   int64
 	parent uint32
 }
 
 // NewSearcher returns a searcher for one goroutine. Close it when done.
-func (t *Table) NewSearcher(meter work.Meter) *Searcher {
-	return &Searcher{Table: t, graph: t.graphs.take(), meter: work.Account{Meter: meter}, frontier: bucket.NewQueue(), survey: survey{Table: t}}
+func (t *Table) NewSearcher(meter work.Meter) *Searcher { return t.NewViewSearcher(meter, t.world) }
+
+// NewViewSearcher is NewSearcher for a table whose world is a lasting one with obstacles.
+func (t *Table) NewViewSearcher(meter work.Meter, lasting *grid.World) *Searcher {
+	s := &Searcher{Table: t, graph: t.graphs.take(), meter: work.Account{Meter: meter}, frontier: bucket.NewQueue(), survey: survey{Table: t}}
+	s.settleOn(lasting.OpenCells)
+	return s
+}
+
+// settleOn makes the graph one of some open cells.
+func (s *Searcher) settleOn(open grid.Bitmap) {
+	s.follow(open)
+	s.survey.obstacles = obstaclesIn(s.world, open)
 }
 
 // Close gives back the searcher's memory.
 func (s *Searcher) Close() {
-	s.forgetVisits()
+	const visitsWorthKeeping = 1 << 12
+	if s.forgetVisits(); cap(s.visits) > visitsWorthKeeping {
+		s.visits = nil
+	}
 	s.graphs.giveBack(s.graph, s.mostGraphBytes)
 	s.frontier.Recycle()
 	s.meter.Close()
@@ -80,6 +95,11 @@ func (s *Searcher) Begin(q *route.Query) error {
 		s.limit = int64(steps * compass.StraightCost)
 	}
 	s.forgetVisits()
+	// Walls that have stood for a few searches are worth remembering.
+	const searchesToSettle = 4
+	if s.searches++; s.searches == searchesToSettle {
+		s.settleOn(s.world.OpenCells)
+	}
 	const usualRise = 128 * compass.StraightCost
 	s.frontier.Reset(usualRise, 0)
 	if q.MayReach(s.world, q.Goals[0]) {
@@ -122,28 +142,29 @@ func (s *Searcher) Route() route.Route { return s.found }
 
 // bytes leaves out the part of the graph that the table's Bytes count.
 func (s *Searcher) bytes() int64 {
-	return s.graph.bytes() - s.counted + s.frontier.Bytes() + bytesOf(s.visits) + bytesOf(s.survey.jumps) + bytesOf(s.legs)
+	return s.graph.bytes() - s.counted + s.frontier.Bytes() + bytesOf(s.survey.obstacles) + bytesOf(s.survey.jumps) + bytesOf(s.legs)
 }
 
 // expand puts on the frontier each point that a visit's jumps make cheaper.
 func (s *Searcher) expand(id uint32) {
 	v := s.visits[id]
+	from := s.points[v.point].cell()
 	for _, a := range s.arcsAfter(v.arc, &s.survey) {
 		to := &s.points[a.point]
-		a.cost += v.cost
-		if a.cost >= to.cost {
+		cost := v.cost + s.Distance(from.To(to.cell()))
+		if cost >= to.cost {
 			continue
 		}
 		if to.cost == unreached {
 			to.estimate = s.estimate(to)
 		}
-		key := a.cost + to.estimate
+		key := cost + to.estimate
 		if key > s.limit {
 			continue
 		}
-		to.cost = a.cost
+		to.cost = cost
 		s.frontier.Push(float64(key), uint32(len(s.visits)))
-		s.visits = append(s.visits, visit{a, id})
+		s.visits = append(s.visits, visit{a, cost, id})
 	}
 }
 

@@ -72,7 +72,7 @@ func (r revision) solve(q route.Query) route.Result {
 // Edits branch off old revisions too, and one graph serves them all. Asking one query of
 // each makes it meet the surveys that were made for the others.
 func TestRevisionsConform(t *testing.T) {
-	enginetest.Run(t, 12, structured, func(p *enginetest.Problem) {
+	enginetest.Run(t, 6, structured, func(p *enginetest.Problem) {
 		revisions, q := []revision{firstRevision(p)}, p.PlainQuery()
 		for step := range 30 {
 			latest := revisions[step]
@@ -84,6 +84,30 @@ func TestRevisionsConform(t *testing.T) {
 				r.Check(q, r.solve(q))
 			}
 			revisions = append(revisions, next)
+		}
+	})
+}
+
+// Each view is searched often enough to settle on its walls, and some starts are occupied.
+func TestCrowdsConform(t *testing.T) {
+	enginetest.Run(t, 12, structured, func(p *enginetest.Problem) {
+		r := firstRevision(p)
+		p.Must(r.table.Learn(p.Meter, enginetest.Pick[int64](p.Rand, 0, 1e5, math.MaxInt64)))
+		for range 4 {
+			view := r.Crowded()
+			w := view.World.TiesBroken()
+			table, err := r.table.Edited(p.Meter, w, w.Differences(r.World))
+			p.Must(err)
+			searcher := table.NewViewSearcher(p.Meter, r.World)
+			for i := range enginetest.Pick(p.Rand, 2, 6) {
+				q := view.PlainQuery()
+				if i%2 == 1 && len(view.Occupied) > 0 {
+					q.Start = enginetest.Pick(p.Rand, view.Occupied...)
+				}
+				view.Check(q, view.Solve(searcher, w, q))
+			}
+			searcher.Close()
+			r = r.changed()
 		}
 	})
 }

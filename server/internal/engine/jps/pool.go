@@ -31,7 +31,7 @@ func (p *graphPool) giveBack(g *graph, mostBytes int64) {
 	defer p.mu.Unlock()
 	p.bytes.Add(-g.counted)
 	g.counted = g.bytes()
-	if p.bytes.Load()+g.counted < mostBytes {
+	if p.bytes.Load()+g.counted < mostBytes && !g.exhausted() {
 		p.bytes.Add(g.counted)
 		p.spare = append(p.spare, g)
 	}

@@ -1,6 +1,7 @@
 package jps
 
 import (
+	"math"
 	"math/bits"
 
 	"example.com/gridpath/server/internal/engine/compass"
@@ -14,21 +15,34 @@ import (
 // A jump point is level with the first open cell after a wall beside the way, or with
 // the wall's last cell if corners can be cut.
 func (t *Table) Scan(from grid.Cell, straight compass.Direction) (steps int, found bool) {
-	l, row, col, cuts := t.open, from.Row, from.Col, t.Corners != grid.BothOpen
-	switch straight {
-	case compass.Up:
-		return scanFalling(l.Col(col), l.Col(col-1), l.Col(col+1), row, cuts)
-	case compass.Right:
-		return scanRising(l.Row(row), l.Row(row-1), l.Row(row+1), col, cuts)
-	case compass.Down:
-		return scanRising(l.Col(col), l.Col(col-1), l.Col(col+1), row, cuts)
+	steps, found = scan(t.open, from, straight, t.Corners != grid.BothOpen, math.MaxInt32)
+	if t.vacant == nil {
+		return steps, found
 	}
-	return scanFalling(l.Row(row), l.Row(row-1), l.Row(row+1), col, cuts)
+	if fewer, turns := scan(t.vacant, from, straight, !t.FourWay, steps); fewer <= steps {
+		return fewer, turns || found && fewer == steps
+	}
+	return steps, found
 }
 
-// scanRising is Scan along a line towards its higher bits, given those on each side.
-func scanRising(way, a, b lanes.Line, from int, cuts bool) (steps int, found bool) {
-	for i, ahead := from>>6, ^uint64(1)<<(from&63); i < len(way); i, ahead = i+1, ^uint64(0) {
+// scan is Scan for one kind of wall. It may give up once it is past a limit.
+func scan(l *lanes.Lanes, from grid.Cell, straight compass.Direction, cuts bool, limit int) (steps int, found bool) {
+	row, col := from.Row, from.Col
+	switch straight {
+	case compass.Up:
+		return scanFalling(l.Col(col), l.Col(col-1), l.Col(col+1), row, cuts, limit)
+	case compass.Right:
+		return scanRising(l.Row(row), l.Row(row-1), l.Row(row+1), col, cuts, limit)
+	case compass.Down:
+		return scanRising(l.Col(col), l.Col(col-1), l.Col(col+1), row, cuts, limit)
+	}
+	return scanFalling(l.Row(row), l.Row(row-1), l.Row(row+1), col, cuts, limit)
+}
+
+// scanRising is scan along a line towards its higher bits, given those on each side.
+func scanRising(way, a, b lanes.Line, from int, cuts bool, limit int) (steps int, found bool) {
+	end := min(len(way), from>>6+limit>>6+2)
+	for i, ahead := from>>6, ^uint64(1)<<(from&63); i < end; i, ahead = i+1, ^uint64(0) {
 		var turns uint64
 		if cuts {
 			turns = a.FromAbove(i)&^a[i] | b.FromAbove(i)&^b[i]
@@ -41,12 +55,13 @@ func scanRising(way, a, b lanes.Line, from int, cuts bool) (steps int, found boo
 			return 64*i + bit - from - 1 + open, open == 1
 		}
 	}
-	return 64*len(way) - 1 - from, false
+	return 64*end - 1 - from, false
 }
 
 // scanFalling is scanRising the other way.
-func scanFalling(way, a, b lanes.Line, from int, cuts bool) (steps int, found bool) {
-	for i, ahead := from>>6, uint64(1)<<(from&63)-1; i >= 0; i, ahead = i-1, ^uint64(0) {
+func scanFalling(way, a, b lanes.Line, from int, cuts bool, limit int) (steps int, found bool) {
+	last := max(0, from>>6-limit>>6-1)
+	for i, ahead := from>>6, uint64(1)<<(from&63)-1; i >= last; i, ahead = i-1, ^uint64(0) {
 		var turns uint64
 		if cuts {
 			turns = a.FromBelow(i)&^a[i] | b.FromBelow(i)&^b[i]
@@ -59,12 +74,26 @@ func scanFalling(way, a, b lanes.Line, from int, cuts bool) (steps int, found bo
 			return from - 64*i - bit - 1 + open, open == 1
 		}
 	}
-	return from, false
+	return from - 64*last, false
 }
 
-// around returns a cell's open neighbours.
-func (t *Table) around(c grid.Cell) compass.Directions {
-	three := func(row int) uint64 { return t.world.OpenCells.Word(grid.Cell{Row: row, Col: c.Col - 1}) & 7 }
+// onward returns where a canonical path may go after a step onto a cell.
+func (t *Table) onward(arrival compass.Direction, c grid.Cell) compass.Directions {
+	open := around(t.world.OpenCells, c)
+	next := t.next[arrival][open]
+	if t.vacant == nil {
+		return next
+	}
+	vacant := around(t.vacant.Bitmap(), c) | ^open
+	if vacant != math.MaxUint8 && arrival != compass.Anywhere {
+		next |= t.next[compass.Anywhere][open] & t.ForOccupied().Forced(arrival, vacant)
+	}
+	return next & vacant
+}
+
+// around returns the neighbours of a cell that have their bit set.
+func around(b grid.Bitmap, c grid.Cell) compass.Directions {
+	three := func(row int) uint64 { return b.Word(grid.Cell{Row: row, Col: c.Col - 1}) & 7 }
 	return neighbours[three(c.Row-1)|three(c.Row)<<3|three(c.Row+1)<<6]
 }
 
@@ -87,7 +116,8 @@ type jump struct {
 // A survey finds the jumps that go on from another.
 type survey struct {
 	*Table
-	jumps []jump
+	obstacles obstacles
+	jumps     []jump
 	// seen holds every cell that the survey has depended on.
 	seen grid.Rect
 	// effort counts the words that it has scanned.
@@ -97,7 +127,7 @@ type survey struct {
 // from follows every canonical way on from the end of a jump.
 func (s *survey) from(j jump) {
 	s.jumps, s.seen = s.jumps[:0], grid.Rect{Top: j.to.Row, Left: j.to.Col, Bottom: j.to.Row + 1, Right: j.to.Col + 1}
-	for next := s.next[j.arrival][s.around(j.to)]; next != 0; next &= next - 1 {
+	for next := s.onward(j.arrival, j.to); next != 0; next &= next - 1 {
 		if d := compass.Direction(bits.TrailingZeros8(next)); s.Sweeps(d) {
 			s.sweep(j.to, d)
 		} else {
@@ -123,10 +153,10 @@ const effortBeforeRest, restEvery = 128, 16
 
 // sweep follows a direction whose first step is legal, and scans to both sides.
 func (s *survey) sweep(at grid.Cell, d compass.Direction) {
-	sides, natural, next, tired := compass.Sides(d), s.Natural(d), &s.next[d], s.effort+effortBeforeRest
+	sides, natural, tired := compass.Sides(d), s.Natural(d), s.effort+effortBeforeRest
 	for step, onward := compass.Offsets[d], d.Bit(); onward&d.Bit() != 0; {
 		at = at.Plus(step)
-		onward = next[s.around(at)]
+		onward = s.onward(d, at)
 		if onward&^natural != 0 || at.Row%restEvery == 0 && s.effort > tired {
 			s.jumps = append(s.jumps, jump{at, d})
 			break

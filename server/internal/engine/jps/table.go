@@ -1,6 +1,8 @@
 package jps
 
 import (
+	"sync"
+
 	"example.com/gridpath/server/internal/engine/compass"
 	"example.com/gridpath/server/internal/engine/lanes"
 	"example.com/gridpath/server/internal/grid"
@@ -11,14 +13,17 @@ import (
 type Table struct {
 	world *grid.World
 	open  *lanes.Lanes
+	// vacant has a bit set for every cell but the occupied, and is nil if none is.
+	vacant *lanes.Lanes
 	*family
 }
 
 // A family is what a table has in common with all that are edited from it.
 type family struct {
 	compass.Steps
-	next   *compass.Successors
-	graphs graphPool
+	next      *compass.Successors
+	graphs    graphPool
+	allVacant func() *lanes.Lanes
 	// mostGraphBytes is where a graph stops remembering, and bounds all that are kept.
 	mostGraphBytes int64
 }
@@ -29,17 +34,35 @@ func NewTable(meter work.Meter, w *grid.World) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Table{w, open, newFamily(w)}, nil
+	t := &Table{world: w, open: open, family: newFamily(w)}
+	return t, t.markOccupied(meter, nil, []grid.Rect{w.Bounds()})
 }
 
 func newFamily(w *grid.World) *family {
 	const graphBytesPerCell, leastGraphBytes, mostGraphBytes = 64, 1 << 20, 64 << 20
 	f := &family{Steps: compass.StepsOf(w), mostGraphBytes: min(leastGraphBytes+graphBytesPerCell*int64(w.Width*w.Height), mostGraphBytes)}
-	f.next = f.Successors()
+	width, height := w.Width, w.Height
+	f.next, f.allVacant = f.Successors(), sync.OnceValue(func() *lanes.Lanes { return lanes.Filled(width, height) })
 	return f
 }
 
-// Edited returns the table of a version of t's world whose open cells differ only in some
+// markOccupied makes a new table's vacant from one that is right outside some areas.
+func (t *Table) markOccupied(meter work.Meter, before *lanes.Lanes, areas []grid.Rect) error {
+	w := t.world
+	if !w.Traits().Any(grid.Occupied) {
+		return nil
+	}
+	if before == nil {
+		before = t.allVacant()
+	}
+	rows, err := before.Bitmap().Rederive(meter, areas, func(c grid.Cell) uint64 { return w.Entries().Word(c) | ^w.OpenCells.Word(c) })
+	if err == nil {
+		t.vacant, err = before.Edited(meter, rows, areas)
+	}
+	return err
+}
+
+// Edited returns the table of a version of t's world whose cells differ only in some
 // areas. That takes time and memory that follow their size, and the memory stays reserved.
 // A version that the engine does not support cannot be searched, but can be edited further.
 func (t *Table) Edited(meter work.Meter, w *grid.World, areas []grid.Rect) (*Table, error) {
@@ -47,11 +70,12 @@ func (t *Table) Edited(meter work.Meter, w *grid.World, areas []grid.Rect) (*Tab
 	if err != nil {
 		return nil, err
 	}
+	next := &Table{world: w, open: open, family: t.family}
 	// The weight of the ground can decide how ties are broken.
 	if w.Traits().Within(Supports) && compass.StepsOf(w) != t.Steps {
-		return &Table{w, open, newFamily(w)}, nil
+		next.family = newFamily(w)
 	}
-	return &Table{w, open, t.family}, nil
+	return next, next.markOccupied(meter, t.vacant, areas)
 }
 
 // Open returns the world's open cells.

@@ -3,7 +3,9 @@
 package lanes
 
 import (
+	"math"
 	"math/bits"
+	"slices"
 
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/work"
@@ -16,9 +18,6 @@ type Lanes struct {
 	cols          lines
 	// outside stands for the rows and columns beyond the edges.
 	outside Line
-	// version is that of the last edit, and versions has one for each block of cells.
-	version  Version
-	versions lines
 }
 
 // New returns the lanes of a bitmap, which it keeps. Their Bytes stay reserved.
@@ -28,7 +27,6 @@ func New(meter work.Meter, rows grid.Bitmap, width int) (*Lanes, error) {
 		return nil, err
 	}
 	l.outside = make(Line, words(max(l.width, l.height)))
-	l.versions = repeatedLines(blocks(l.height), make(Line, blocks(l.width)))
 	l.cols = make(lines, words(l.width))
 	pace := work.Pace(meter)
 	for i := range l.cols {
@@ -38,6 +36,16 @@ func New(meter work.Meter, rows grid.Bitmap, width int) (*Lanes, error) {
 		}
 	}
 	return l, nil
+}
+
+// Filled returns lanes with every bit set, even those that pad a line's last word. Its lines
+// share their memory.
+func Filled(width, height int) *Lanes {
+	ones := func(cells int) Line { return slices.Repeat(Line{math.MaxUint64}, words(cells)) }
+	return &Lanes{
+		width: width, height: height, rows: slices.Repeat(grid.Bitmap{ones(width)}, height),
+		cols: repeatedLines(width, ones(height)), outside: make(Line, words(max(width, height))),
+	}
 }
 
 // transposeBand returns the columns that lie in one word of each row.
@@ -73,9 +81,7 @@ func transpose(square *[64]uint64) {
 }
 
 // Bytes returns the most memory that the lanes hold, beside the bitmap.
-func (l *Lanes) Bytes() int64 {
-	return linesBytes(l.width, words(l.height)) + linesBytes(blocks(l.height), blocks(l.width))
-}
+func (l *Lanes) Bytes() int64 { return linesBytes(l.width, words(l.height)) }
 
 // Row returns a row, which is all zeros beyond the edges.
 func (l *Lanes) Row(row int) Line {

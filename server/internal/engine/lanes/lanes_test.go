@@ -7,7 +7,6 @@ import (
 	"example.com/gridpath/server/internal/engine/enginetest"
 	"example.com/gridpath/server/internal/engine/lanes"
 	"example.com/gridpath/server/internal/grid"
-	"example.com/gridpath/server/internal/work"
 )
 
 func structured(p *enginetest.Problem) { p.DrawStructured(grid.Orthogonal()) }
@@ -36,17 +35,4 @@ func TestLooksAgreeWithStepsInEveryVersion(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestOnlyChangedCellsGetANewVersion(t *testing.T) {
-	meter, wall := work.HostOf(t.Context()), grid.Rect{Top: 70, Left: 70, Bottom: 71, Right: 71}
-	w, _ := grid.Compile(meter, &grid.Grid{Width: 200, Height: 200}, grid.DefaultRules())
-	walled, _ := w.Edited(meter, []grid.Edit{{Rect: wall}})
-	before, _ := lanes.New(meter, w.OpenCells, w.Width)
-	after, _ := before.Edited(meter, walled.OpenCells, []grid.Rect{w.Bounds()})
-	again, _ := after.Edited(meter, walled.OpenCells, []grid.Rect{w.Bounds()})
-	near, far := after.VersionOf(wall), after.VersionOf(grid.Rect{Left: 100, Bottom: 200, Right: 200})
-	if near == 0 || near != after.Version() || near != again.Version() || far != 0 || before.VersionOf(wall) != 0 {
-		t.Errorf("version %d, and %d after no change; %d at the wall, and %d far from it", after.Version(), again.Version(), near, far)
-	}
 }

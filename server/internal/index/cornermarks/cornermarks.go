@@ -20,7 +20,7 @@ import (
 )
 
 // Supports is what a search with a Guide is exact under.
-const Supports = grid.FourWay | grid.EightWay | compass.Supports&^grid.CutCorners
+const Supports = grid.FourWay | grid.EightWay | compass.Supports&^grid.CutCorners | grid.Occupied
 
 // Marks never change, so any number of goroutines may share them. After an edit they share
 // all that it left alone.

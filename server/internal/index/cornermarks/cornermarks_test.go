@@ -44,9 +44,7 @@ func (r revision) changed() revision {
 
 // withObstacles returns a view that goes by the same marks.
 func (r revision) withObstacles() revision {
-	view := new(*r.Problem)
-	view.Blocked = enginetest.Cells(r.Rand, r.Grid, 60)
-	view.Compile()
+	view := r.Crowded()
 	table, err := r.table.Edited(r.Meter, view.World.TiesBroken(), []grid.Rect{view.World.Bounds()})
 	r.Must(err)
 	return revision{view, table, r.marks}
