@@ -40,6 +40,7 @@ func (m *Map) closeSession(s *session, failure error) {
 		s.Close()
 		return
 	}
+	s.Rest()
 	s.own.Context = nil
 	m.idle.Put(s)
 }

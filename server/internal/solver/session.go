@@ -55,6 +55,13 @@ func (s *Session) Close() {
 	}
 }
 
+// Rest comes before a session is set aside. It gives back what other versions of the map can use.
+func (s *Session) Rest() {
+	if searcher, ok := s.tabled.(*jps.Searcher); ok {
+		searcher.Rest()
+	}
+}
+
 func (s *Session) closeIndexSearchers() {
 	if s.hierarchy != nil {
 		s.hierarchy.Close()

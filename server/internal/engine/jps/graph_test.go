@@ -42,6 +42,7 @@ func TestRememberedSurveysAreThoseOfTheTable(t *testing.T) {
 }
 
 func (s *Searcher) checkSurveys(p *enginetest.Problem) {
+	s.takeGraph()
 	s.points[0].place = placeOf(p.PlainQuery().Start)
 	pending := slices.SortedFunc(maps.Values(s.arcTo), func(a, b arc) int { return cmp.Compare(a.node, b.node) })
 	fresh, known := &survey{Table: s.Table}, uint32(len(s.nodes))
@@ -74,12 +75,14 @@ func TestObstaclesLeaveTheSurveysAlone(t *testing.T) {
 		crowded, err := table.Edited(p.Meter, view.World, view.World.Differences(p.World))
 		p.Must(err)
 		searcher := crowded.NewViewSearcher(p.Meter, p.World)
+		searcher.takeGraph()
 		learnt := uint32(len(searcher.nodes))
 		view.Solve(searcher, view.World, view.PlainQuery())
 		searcher.Close()
 
 		searcher = table.NewSearcher(p.Meter)
 		defer searcher.Close()
+		searcher.takeGraph()
 		for _, a := range searcher.arcTo {
 			if a.node < learnt {
 				searcher.arcsAfter(a, &searcher.survey)

@@ -34,7 +34,9 @@ type Searcher struct {
 	// Guide may be nil.
 	Guide Guide
 
+	// graph is nil at rest. It follows the lasting open cells.
 	*graph
+	lasting  grid.Bitmap
 	meter    work.Account
 	frontier *bucket.Queue
 	survey   survey
@@ -58,24 +60,39 @@ func (t *Table) NewSearcher(meter work.Meter) *Searcher { return t.NewViewSearch
 
 // NewViewSearcher is NewSearcher for a table whose world is a lasting one with obstacles.
 func (t *Table) NewViewSearcher(meter work.Meter, lasting *grid.World) *Searcher {
-	s := &Searcher{Table: t, graph: t.graphs.take(), meter: work.Account{Meter: meter}, frontier: bucket.NewQueue(), survey: survey{Table: t}}
+	s := &Searcher{Table: t, meter: work.Account{Meter: meter}, frontier: bucket.NewQueue(), survey: survey{Table: t}}
 	s.settleOn(lasting.OpenCells)
 	return s
 }
 
-// settleOn makes the graph one of some open cells.
 func (s *Searcher) settleOn(open grid.Bitmap) {
-	s.follow(open)
-	s.survey.obstacles = obstaclesIn(s.world, open)
+	s.lasting, s.survey.obstacles = open, obstaclesIn(s.world, open)
 }
 
-// Close gives back the searcher's memory.
-func (s *Searcher) Close() {
+// takeGraph borrows one if the searcher has none, and brings it up to date.
+func (s *Searcher) takeGraph() {
+	if s.graph == nil {
+		s.graph = s.graphs.take()
+	}
+	s.follow(s.lasting)
+}
+
+// Rest lets others use what the searcher has learnt, until its next search.
+func (s *Searcher) Rest() {
+	if s.graph == nil {
+		return
+	}
 	const visitsWorthKeeping = 1 << 12
 	if s.forgetVisits(); cap(s.visits) > visitsWorthKeeping {
 		s.visits = nil
 	}
 	s.graphs.giveBack(s.graph, s.mostGraphBytes)
+	s.graph = nil
+}
+
+// Close gives back the searcher's memory.
+func (s *Searcher) Close() {
+	s.Rest()
 	s.frontier.Recycle()
 	s.meter.Close()
 }
@@ -94,12 +111,13 @@ func (s *Searcher) Begin(q *route.Query) error {
 	if steps := q.Limit(s.world)/s.world.LightestPrice(compass.Offsets[0]) + 1; steps < 1<<30 {
 		s.limit = int64(steps * compass.StraightCost)
 	}
-	s.forgetVisits()
 	// Walls that have stood for a few searches are worth remembering.
 	const searchesToSettle = 4
 	if s.searches++; s.searches == searchesToSettle {
 		s.settleOn(s.world.OpenCells)
 	}
+	s.takeGraph()
+	s.forgetVisits()
 	const usualRise = 128 * compass.StraightCost
 	s.frontier.Reset(usualRise, 0)
 	if q.MayReach(s.world, q.Goals[0]) {

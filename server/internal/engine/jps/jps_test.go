@@ -189,3 +189,21 @@ func TestAnEditCostsLittleMoreOnAHugeGrid(t *testing.T) {
 		t.Errorf("an edit copies %d bytes at 512 cells a side, and %d at 8192", small, huge)
 	}
 }
+
+// The library keeps idle sessions for each revision, and drops them without a word.
+func TestARestingSearcherLeavesItsGraphToOthers(t *testing.T) {
+	enginetest.Run(t, 6, structured, func(p *enginetest.Problem) {
+		r := firstRevision(p)
+		bare, searcher := r.table.Bytes(), r.table.NewSearcher(p.Meter)
+		defer searcher.Close()
+		for later := r; later == r || p.Rand.IntN(4) > 0; {
+			q := p.PlainQuery()
+			p.Check(q, p.Solve(searcher, p.World.TiesBroken(), q))
+			if searcher.Rest(); r.table.Bytes() == bare {
+				p.Fatal("the table has no graph")
+			}
+			later = later.changed()
+			later.Check(q, later.solve(q))
+		}
+	})
+}

@@ -16,6 +16,7 @@ func (t *Table) Learn(meter work.Meter, effort int64) error {
 	}
 	l := learner{Searcher: t.NewSearcher(meter), pace: work.Pace(meter), effort: effort}
 	defer l.Close()
+	l.takeGraph()
 	open := t.world.OpenCells
 	for first := range grid.WordsIn([]grid.Rect{t.world.Bounds()}) {
 		inland := ^uint64(0)
