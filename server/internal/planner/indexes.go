@@ -119,3 +119,12 @@ func WorthLabelling(m Map, l Labelling) bool {
 
 // LabelsWithIndex reports whether preparing a map should label its regions too.
 func LabelsWithIndex(m Map, effort int64) bool { return !m.Bare && effort <= mostLinksWithIndex }
+
+// RepairAllowance returns the nanoseconds or so that a jump point search earns for repairs of
+// its guide: about the least that a guide saves, or else a small share of its time.
+func RepairAllowance(expansions int, guided bool) int64 {
+	if guided {
+		return int64(expansions) * repairPerGuidedExpansion
+	}
+	return int64(expansions) * repairPerUnguidedExpansion
+}

@@ -22,6 +22,8 @@ const (
 	leastExpansionsToPrepare                              = 1 << 20
 	buildExpansionsPerCell, subgoalBuildExpansionsPerCell = 128, 8
 
+	repairPerGuidedExpansion, repairPerUnguidedExpansion = 128, 16
+
 	cellsCompiledPerLink = 16
 	linksPerExpansion    = 4
 	linksPerAdvance      = 1 << 16

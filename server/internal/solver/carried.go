@@ -47,6 +47,18 @@ func (c *carried[T]) inherit(meter work.Meter, owner *Solver, parent *carried[T]
 	return err
 }
 
+// inheritAsItIs leaves the patching to get.
+func (c *carried[T]) inheritAsItIs(owner *Solver, parent *carried[T]) {
+	c.owner, c.latest = owner, parent.latest
+	c.own.Store(parent.source())
+}
+
+// behind reports whether get would have to patch something.
+func (c *carried[T]) behind() bool {
+	v := c.source()
+	return v != nil && v.world != c.owner.world.World
+}
+
 // source returns the version to use, which may first need patching, or nil.
 func (c *carried[T]) source() *version[T] {
 	own := c.own.Load()

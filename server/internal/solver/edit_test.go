@@ -100,3 +100,53 @@ func TestADoorThatShutsAgainRestoresTheIndex(t *testing.T) {
 		}
 	}
 }
+
+// rooms returns a prepared map of rooms, ten cells a side, with a door in each wall.
+func rooms(t *testing.T, side int) *solver.Solver {
+	t.Helper()
+	g, rules := &grid.Grid{Width: side, Height: side, Values: make([]byte, side*side)}, grid.DefaultRules()
+	rules.Moves = grid.Octile(grid.BothOpen)
+	for i := range g.Values {
+		if row, col := i/side%10, i%side%10; min(row, col) > 0 || max(row, col) == 1+(i/side/10*7+i%side/10*4)%9 {
+			g.Values[i] = 1
+		}
+	}
+	w, _ := grid.Compile(work.HostOf(t.Context()), g, rules)
+	s := solver.New(w)
+	if err := s.Prepare(work.NewTeam(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestAGuideIsRepairedAsOftenAsSearchesPayForIt(t *testing.T) {
+	const side, calls = 200, 100
+	meter, s := work.HostOf(t.Context()), rooms(t, side)
+	q := route.Query{Start: grid.Cell{Row: 5, Col: 5}, Goals: []grid.Cell{{Row: side - 5, Col: side - 35}}, MaxCost: math.Inf(1)}
+	expanded := func(s *solver.Solver) int {
+		session := s.NewSession(meter)
+		defer session.Close()
+		got, err := session.Solve(&q, route.Fastest)
+		if err != nil || got.Engine != "jump-point" {
+			t.Fatalf("%+v, %v", got, err)
+		}
+		return got.Expanded
+	}
+	gap := []grid.Edit{{Rect: grid.Rect{Top: 100, Left: 81, Bottom: 101, Right: 120}, Value: 1}}
+	edited, _ := s.Edited(meter, gap)
+	guided, repairs := expanded(edited), 0
+	for range calls {
+		if edited, _ = s.Edited(meter, gap); expanded(edited) == guided {
+			repairs++
+		}
+	}
+	if repairs > calls/4 {
+		t.Errorf("%d of %d edits for one query were guided", repairs, calls)
+	}
+	edited, _ = s.Edited(meter, gap)
+	for i := 0; expanded(edited) != guided; i++ {
+		if i == 10*calls {
+			t.Fatalf("an edit that lasts has no guide after %d searches", i)
+		}
+	}
+}

@@ -16,6 +16,8 @@ type index struct {
 	hierarchy *ch.Index
 	overlay   *overlay.Overlay
 	landmarks *alt.Table
+	// marked says that corner marks were built with the rest.
+	marked bool
 
 	// The hierarchy and landmarks know only the basis, and drift is how the world differs from it.
 	basis, world *grid.World

@@ -42,7 +42,7 @@ func (s *Solver) currentIndex() *index {
 // much as building it takes.
 func (s *Solver) WorthPreparing() bool {
 	x := s.base.currentIndex()
-	if x == nil || x.stale() && s.base.marks.peek().Worn() {
+	if x == nil || x.stale() && x.marked && s.base.marks.peek().Worn() {
 		return planner.WorthPreparing(s.survey().Map, s.expansions.Load())
 	}
 	return x.stale() && planner.WorthRebuilding(s.survey().Map, x.engines(), s.expansions.Load())
@@ -77,15 +77,6 @@ func (s *Solver) Prepare(team *work.Team) error {
 	return s.base.adopt(account, x, marks)
 }
 
-// learnJumps spares the first searches among edits and obstacles their scanning.
-func (s *Solver) learnJumps(meter work.Meter, effort int64) error {
-	table, err := s.jumpTable(meter)
-	if err != nil {
-		return err
-	}
-	return table.Learn(meter, effort)
-}
-
 // adopt puts a new index to use.
 func (s *Solver) adopt(account *work.Account, x *index, marks *cornermarks.Marks) error {
 	// Regions let the queries that no hierarchy answers give up at once on goals that are cut off.
@@ -94,6 +85,7 @@ func (s *Solver) adopt(account *work.Account, x *index, marks *cornermarks.Marks
 			return err
 		}
 	}
+	x.marked = marks != nil
 	s.marks.built(marks)
 	s.index.built(x)
 	s.expansions.Store(0)

@@ -171,25 +171,5 @@ func (s *Session) startTableEngine(meter work.Meter, e planner.Engine) (engine.S
 	if err != nil {
 		return nil, err
 	}
-	marks, err := s.base.marks.get(meter)
-	if err != nil {
-		return nil, err
-	}
-	searcher := table.NewViewSearcher(meter, s.base.world.World)
-	if marks != nil {
-		searcher.Guide = marks.NewGuide()
-	}
-	return searcher, nil
-}
-
-// jumpTable builds one if no version of the map has.
-func (s *Solver) jumpTable(meter work.Meter) (*jps.Table, error) {
-	if !s.jumps.ready() {
-		table, err := jps.NewTable(meter, s.base.world.World)
-		if err != nil {
-			return nil, err
-		}
-		s.base.jumps.built(table)
-	}
-	return s.jumps.get(meter)
+	return table.NewViewSearcher(meter, s.base.world.World), nil
 }

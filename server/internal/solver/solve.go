@@ -3,6 +3,7 @@ package solver
 import (
 	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/engine/astar"
+	"example.com/gridpath/server/internal/engine/jps"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/planner"
 	"example.com/gridpath/server/internal/route"
@@ -101,6 +102,10 @@ func (s *Session) attempt(e planner.Engine, facts *planner.Facts) (route.Route, 
 	searcher := s.searcherFor(e, facts)
 	if searcher == nil {
 		return route.Route{}, declined, nil
+	}
+	if jumper, ok := searcher.(*jps.Searcher); ok {
+		s.guideJumps(jumper)
+		defer s.payForRepairs(jumper)
 	}
 	verdict, err := s.search(searcher, planner.Trial(*facts, e))
 	found := searcher.Route()

@@ -46,6 +46,8 @@ type lineage struct {
 	// expansions counts the work of the searches that no hierarchy has answered since the last
 	// Prepare, and wasted that of those which found nothing since regions were labelled.
 	expansions, wasted atomic.Int64
+	// repairDebt is how far repairs of marks have outrun the searches, in about nanoseconds.
+	repairDebt atomic.Int64
 	// These count attempts that ran out of time or memory.
 	tableFailures, regionFailures atomic.Int64
 }
@@ -126,9 +128,10 @@ func (s *Solver) Edited(meter work.Meter, edits []grid.Edit) (*Solver, error) {
 	}
 	next := s.in(w)
 	next.edits++
+	next.marks.inheritAsItIs(next, &s.base.marks)
 	return next, cmp.Or(
 		next.index.inherit(meter, next, &s.base.index), next.regions.inherit(meter, next, &s.base.regions),
-		next.jumps.inherit(meter, next, &s.base.jumps), next.marks.inherit(meter, next, &s.base.marks),
+		next.jumps.inherit(meter, next, &s.base.jumps),
 	)
 }
 

@@ -34,7 +34,7 @@ type Searcher struct {
 	// Guide may be nil.
 	Guide Guide
 
-	// graph is nil at rest. It follows the lasting open cells.
+	// graph follows the lasting open cells. It and frontier are nil at rest.
 	*graph
 	lasting  grid.Bitmap
 	meter    work.Account
@@ -60,7 +60,7 @@ func (t *Table) NewSearcher(meter work.Meter) *Searcher { return t.NewViewSearch
 
 // NewViewSearcher is NewSearcher for a table whose world is a lasting one with obstacles.
 func (t *Table) NewViewSearcher(meter work.Meter, lasting *grid.World) *Searcher {
-	s := &Searcher{Table: t, meter: work.Account{Meter: meter}, frontier: bucket.NewQueue(), survey: survey{Table: t}}
+	s := &Searcher{Table: t, meter: work.Account{Meter: meter}, survey: survey{Table: t}}
 	s.settleOn(lasting.OpenCells)
 	return s
 }
@@ -72,7 +72,7 @@ func (s *Searcher) settleOn(open grid.Bitmap) {
 // takeGraph borrows one if the searcher has none, and brings it up to date.
 func (s *Searcher) takeGraph() {
 	if s.graph == nil {
-		s.graph = s.graphs.take()
+		s.graph, s.frontier = s.graphs.take(), bucket.NewQueue()
 	}
 	s.follow(s.lasting)
 }
@@ -87,13 +87,13 @@ func (s *Searcher) Rest() {
 		s.visits = nil
 	}
 	s.graphs.giveBack(s.graph, s.mostGraphBytes)
-	s.graph = nil
+	s.frontier.Recycle()
+	s.graph, s.frontier = nil, nil
 }
 
 // Close gives back the searcher's memory.
 func (s *Searcher) Close() {
 	s.Rest()
-	s.frontier.Recycle()
 	s.meter.Close()
 }
 

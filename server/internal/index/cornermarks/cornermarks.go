@@ -32,6 +32,7 @@ type Marks struct {
 	tiles [][]*tile
 	// built is how many nodes there were at first.
 	nodes, links, built int
+	repairEffort        int64
 }
 
 const landmarks = 16
@@ -121,5 +122,6 @@ func (m *Marks) Bytes() int64 {
 	return ground + 8*int64(tiles) + tileBytes*int64(min(tiles, m.nodes)) + nodeBytes*int64(m.nodes) + linkBytes*int64(m.links)
 }
 
-// Worn reports whether edits have changed so much that new marks would guide better.
-func (m *Marks) Worn() bool { return m != nil && m.nodes > m.built+m.built/2 }
+// Worn reports whether edits have changed so much that new marks would guide better. They have
+// if they left nil.
+func (m *Marks) Worn() bool { return m == nil || m.nodes > m.built+m.built/2 }

@@ -67,7 +67,7 @@ func (d *draft) own(c grid.Cell) (*tile, int, error) {
 	}
 	t = &tile{costs: slices.Clone(t.costs), links: slices.Clone(t.links), rows: t.rows}
 	d.tiles[row][c.Col>>grid.TileShift] = t
-	return t, i, nil
+	return t, i, d.spend(200 + 30*len(t.costs))
 }
 
 // addNode makes a cell a node, with no links and no way to it.

@@ -10,8 +10,8 @@ import (
 	"example.com/gridpath/server/internal/work"
 )
 
-// mostRepairEffort keeps an edit quick, however large the map.
-const mostRepairEffort = 8e6
+// MostRepairEffort keeps a repair quick, however large the map. It is in about nanoseconds.
+const MostRepairEffort = 8e6
 
 // Edited returns the marks for a version of their world whose open cells differ only in some
 // areas. It returns nil if m is, or if a repair would take over a few milliseconds. What it
@@ -20,8 +20,18 @@ func (m *Marks) Edited(meter work.Meter, w *grid.World, areas []grid.Rect) (*Mar
 	if m == nil || w.Traits().Within(Supports) && compass.StepsOf(w) != m.steps {
 		return nil, nil
 	}
-	d := m.draft(meter, mostRepairEffort)
-	return d.finish(d.follow(w, areas))
+	d := m.draft(meter, MostRepairEffort)
+	err := d.follow(w, areas)
+	d.repairEffort = MostRepairEffort - d.effort
+	return d.finish(err)
+}
+
+// RepairEffort returns what it took for Edited to return these marks, or nil.
+func (m *Marks) RepairEffort() int64 {
+	if m == nil {
+		return MostRepairEffort
+	}
+	return m.repairEffort
 }
 
 func (d *draft) follow(w *grid.World, areas []grid.Rect) error {
@@ -62,7 +72,7 @@ func (d *draft) widenSight(now grid.Bitmap, areas []grid.Rect) error {
 	}
 	d.sight.Open = open
 	d.sight.Plain, err = old.Plain.Edited(d.meter, plain, areas)
-	return err
+	return cmp.Or(err, d.spend(20*len(open))) // for copying the lists of rows
 }
 
 func (m *Marks) nodesAt(first grid.Cell) uint64 {
