@@ -28,16 +28,17 @@ var openTo = map[string]role{
 	healthpb.Health_List_FullMethodName:  anonymous,
 	healthpb.Health_Watch_FullMethodName: anonymous,
 
-	pb.GridPathService_Solve_FullMethodName:       reader,
-	pb.GridPathService_Trace_FullMethodName:       reader,
-	pb.GridPathService_SolveBatch_FullMethodName:  reader,
-	pb.GridPathService_SolveMatrix_FullMethodName: reader,
-	pb.GridPathService_SolveField_FullMethodName:  reader,
-	pb.GridPathService_GetGrid_FullMethodName:     reader,
-	pb.GridPathService_ListGrids_FullMethodName:   reader,
-	pb.GridPathService_ListMaps_FullMethodName:    reader,
-	pb.GridPathService_PrepareGrid_FullMethodName: reader,
-	pb.GridPathService_GetLimits_FullMethodName:   reader,
+	pb.GridPathService_Solve_FullMethodName:        reader,
+	pb.GridPathService_Trace_FullMethodName:        reader,
+	pb.GridPathService_SolveBatch_FullMethodName:   reader,
+	pb.GridPathService_SolveMatrix_FullMethodName:  reader,
+	pb.GridPathService_SolveField_FullMethodName:   reader,
+	pb.GridPathService_GetGrid_FullMethodName:      reader,
+	pb.GridPathService_ListGrids_FullMethodName:    reader,
+	pb.GridPathService_ListMaps_FullMethodName:     reader,
+	pb.GridPathService_PrepareGrid_FullMethodName:  reader,
+	pb.GridPathService_WatchPrepare_FullMethodName: reader,
+	pb.GridPathService_GetLimits_FullMethodName:    reader,
 }
 
 func roleNeeded(fullMethod string) role {

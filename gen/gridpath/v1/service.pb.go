@@ -1412,6 +1412,114 @@ func (x *PrepareGridResponse) GetSizeKib() uint32 {
 	return 0
 }
 
+// As PrepareGridRequest.
+type WatchPrepareRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Grid          *Grid                  `protobuf:"bytes,1,opt,name=grid,proto3" json:"grid,omitempty"`
+	Rules         *Rules                 `protobuf:"bytes,2,opt,name=rules,proto3" json:"rules,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchPrepareRequest) Reset() {
+	*x = WatchPrepareRequest{}
+	mi := &file_gridpath_v1_service_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchPrepareRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchPrepareRequest) ProtoMessage() {}
+
+func (x *WatchPrepareRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpath_v1_service_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchPrepareRequest.ProtoReflect.Descriptor instead.
+func (*WatchPrepareRequest) Descriptor() ([]byte, []int) {
+	return file_gridpath_v1_service_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *WatchPrepareRequest) GetGrid() *Grid {
+	if x != nil {
+		return x.Grid
+	}
+	return nil
+}
+
+func (x *WatchPrepareRequest) GetRules() *Rules {
+	if x != nil {
+		return x.Rules
+	}
+	return nil
+}
+
+// Says how far preparing has got.
+type WatchPrepareResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// About what share of the work is done, from 0 to 1.
+	Done float64 `protobuf:"fixed64,1,opt,name=done,proto3" json:"done,omitempty"`
+	// Set in the last message alone.
+	Ready         *PrepareGridResponse `protobuf:"bytes,2,opt,name=ready,proto3" json:"ready,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchPrepareResponse) Reset() {
+	*x = WatchPrepareResponse{}
+	mi := &file_gridpath_v1_service_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchPrepareResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchPrepareResponse) ProtoMessage() {}
+
+func (x *WatchPrepareResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpath_v1_service_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchPrepareResponse.ProtoReflect.Descriptor instead.
+func (*WatchPrepareResponse) Descriptor() ([]byte, []int) {
+	return file_gridpath_v1_service_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *WatchPrepareResponse) GetDone() float64 {
+	if x != nil {
+		return x.Done
+	}
+	return 0
+}
+
+func (x *WatchPrepareResponse) GetReady() *PrepareGridResponse {
+	if x != nil {
+		return x.Ready
+	}
+	return nil
+}
+
 // Asks for the limits.
 type GetLimitsRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1421,7 +1529,7 @@ type GetLimitsRequest struct {
 
 func (x *GetLimitsRequest) Reset() {
 	*x = GetLimitsRequest{}
-	mi := &file_gridpath_v1_service_proto_msgTypes[21]
+	mi := &file_gridpath_v1_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1433,7 +1541,7 @@ func (x *GetLimitsRequest) String() string {
 func (*GetLimitsRequest) ProtoMessage() {}
 
 func (x *GetLimitsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_service_proto_msgTypes[21]
+	mi := &file_gridpath_v1_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1446,7 +1554,7 @@ func (x *GetLimitsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetLimitsRequest.ProtoReflect.Descriptor instead.
 func (*GetLimitsRequest) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_service_proto_rawDescGZIP(), []int{21}
+	return file_gridpath_v1_service_proto_rawDescGZIP(), []int{23}
 }
 
 // The limits in force.
@@ -1512,7 +1620,7 @@ type GetLimitsResponse struct {
 
 func (x *GetLimitsResponse) Reset() {
 	*x = GetLimitsResponse{}
-	mi := &file_gridpath_v1_service_proto_msgTypes[22]
+	mi := &file_gridpath_v1_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1524,7 +1632,7 @@ func (x *GetLimitsResponse) String() string {
 func (*GetLimitsResponse) ProtoMessage() {}
 
 func (x *GetLimitsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_service_proto_msgTypes[22]
+	mi := &file_gridpath_v1_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1537,7 +1645,7 @@ func (x *GetLimitsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetLimitsResponse.ProtoReflect.Descriptor instead.
 func (*GetLimitsResponse) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_service_proto_rawDescGZIP(), []int{22}
+	return file_gridpath_v1_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *GetLimitsResponse) GetMaxRequestBytes() int32 {
@@ -1846,7 +1954,13 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x05rules\x18\x02 \x01(\v2\x12.gridpath.v1.RulesR\x05rules\"F\n" +
 	"\x13PrepareGridResponse\x12\x14\n" +
 	"\x05index\x18\x01 \x01(\tR\x05index\x12\x19\n" +
-	"\bsize_kib\x18\x02 \x01(\rR\asizeKib\"\x12\n" +
+	"\bsize_kib\x18\x02 \x01(\rR\asizeKib\"f\n" +
+	"\x13WatchPrepareRequest\x12%\n" +
+	"\x04grid\x18\x01 \x01(\v2\x11.gridpath.v1.GridR\x04grid\x12(\n" +
+	"\x05rules\x18\x02 \x01(\v2\x12.gridpath.v1.RulesR\x05rules\"b\n" +
+	"\x14WatchPrepareResponse\x12\x12\n" +
+	"\x04done\x18\x01 \x01(\x01R\x04done\x126\n" +
+	"\x05ready\x18\x02 \x01(\v2 .gridpath.v1.PrepareGridResponseR\x05ready\"\x12\n" +
 	"\x10GetLimitsRequest\"\xcb\n" +
 	"\n" +
 	"\x11GetLimitsResponse\x12*\n" +
@@ -1885,7 +1999,7 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\tDirection\x12\x19\n" +
 	"\x15DIRECTION_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16DIRECTION_FROM_ORIGINS\x10\x01\x12\x18\n" +
-	"\x14DIRECTION_TO_ORIGINS\x10\x022\xee\b\n" +
+	"\x14DIRECTION_TO_ORIGINS\x10\x022\xc5\t\n" +
 	"\x0fGridPathService\x12>\n" +
 	"\x05Solve\x12\x19.gridpath.v1.SolveRequest\x1a\x1a.gridpath.v1.SolveResponse\x12@\n" +
 	"\x05Trace\x12\x19.gridpath.v1.TraceRequest\x1a\x1a.gridpath.v1.TraceResponse0\x01\x12O\n" +
@@ -1903,7 +2017,8 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\aEditMap\x12\x1b.gridpath.v1.EditMapRequest\x1a\x1c.gridpath.v1.EditMapResponse\x12G\n" +
 	"\bListMaps\x12\x1c.gridpath.v1.ListMapsRequest\x1a\x1d.gridpath.v1.ListMapsResponse\x12J\n" +
 	"\tDeleteMap\x12\x1d.gridpath.v1.DeleteMapRequest\x1a\x1e.gridpath.v1.DeleteMapResponse\x12P\n" +
-	"\vPrepareGrid\x12\x1f.gridpath.v1.PrepareGridRequest\x1a .gridpath.v1.PrepareGridResponse\x12J\n" +
+	"\vPrepareGrid\x12\x1f.gridpath.v1.PrepareGridRequest\x1a .gridpath.v1.PrepareGridResponse\x12U\n" +
+	"\fWatchPrepare\x12 .gridpath.v1.WatchPrepareRequest\x1a!.gridpath.v1.WatchPrepareResponse0\x01\x12J\n" +
 	"\tGetLimits\x12\x1d.gridpath.v1.GetLimitsRequest\x1a\x1e.gridpath.v1.GetLimitsResponseBL\n" +
 	"\x17com.example.gridpath.v1P\x01Z/example.com/gridpath/gen/gridpath/v1;gridpathv1b\x06proto3"
 
@@ -1920,123 +2035,130 @@ func file_gridpath_v1_service_proto_rawDescGZIP() []byte {
 }
 
 var file_gridpath_v1_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gridpath_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_gridpath_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_gridpath_v1_service_proto_goTypes = []any{
-	(Direction)(0),              // 0: gridpath.v1.Direction
-	(*SolveRequest)(nil),        // 1: gridpath.v1.SolveRequest
-	(*SolveResponse)(nil),       // 2: gridpath.v1.SolveResponse
-	(*TraceRequest)(nil),        // 3: gridpath.v1.TraceRequest
-	(*TraceResponse)(nil),       // 4: gridpath.v1.TraceResponse
-	(*SolveBatchRequest)(nil),   // 5: gridpath.v1.SolveBatchRequest
-	(*SolveBatchResponse)(nil),  // 6: gridpath.v1.SolveBatchResponse
-	(*SolveMatrixRequest)(nil),  // 7: gridpath.v1.SolveMatrixRequest
-	(*SolveMatrixResponse)(nil), // 8: gridpath.v1.SolveMatrixResponse
-	(*SolveFieldRequest)(nil),   // 9: gridpath.v1.SolveFieldRequest
-	(*SolveFieldResponse)(nil),  // 10: gridpath.v1.SolveFieldResponse
-	(*PutGridRequest)(nil),      // 11: gridpath.v1.PutGridRequest
-	(*PutGridResponse)(nil),     // 12: gridpath.v1.PutGridResponse
-	(*GetGridRequest)(nil),      // 13: gridpath.v1.GetGridRequest
-	(*GetGridResponse)(nil),     // 14: gridpath.v1.GetGridResponse
-	(*ListGridsRequest)(nil),    // 15: gridpath.v1.ListGridsRequest
-	(*ListGridsResponse)(nil),   // 16: gridpath.v1.ListGridsResponse
-	(*StoredGrid)(nil),          // 17: gridpath.v1.StoredGrid
-	(*DeleteGridRequest)(nil),   // 18: gridpath.v1.DeleteGridRequest
-	(*DeleteGridResponse)(nil),  // 19: gridpath.v1.DeleteGridResponse
-	(*PrepareGridRequest)(nil),  // 20: gridpath.v1.PrepareGridRequest
-	(*PrepareGridResponse)(nil), // 21: gridpath.v1.PrepareGridResponse
-	(*GetLimitsRequest)(nil),    // 22: gridpath.v1.GetLimitsRequest
-	(*GetLimitsResponse)(nil),   // 23: gridpath.v1.GetLimitsResponse
-	(*Grid)(nil),                // 24: gridpath.v1.Grid
-	(*Rules)(nil),               // 25: gridpath.v1.Rules
-	(*Query)(nil),               // 26: gridpath.v1.Query
-	(*Options)(nil),             // 27: gridpath.v1.Options
-	(*Result)(nil),              // 28: gridpath.v1.Result
-	(*TraceStarted)(nil),        // 29: gridpath.v1.TraceStarted
-	(*ExpansionBatch)(nil),      // 30: gridpath.v1.ExpansionBatch
-	(*Cell)(nil),                // 31: gridpath.v1.Cell
-	(*Offset)(nil),              // 32: gridpath.v1.Offset
-	(*durationpb.Duration)(nil), // 33: google.protobuf.Duration
-	(*PutMapRequest)(nil),       // 34: gridpath.v1.PutMapRequest
-	(*EditMapRequest)(nil),      // 35: gridpath.v1.EditMapRequest
-	(*ListMapsRequest)(nil),     // 36: gridpath.v1.ListMapsRequest
-	(*DeleteMapRequest)(nil),    // 37: gridpath.v1.DeleteMapRequest
-	(*PutMapResponse)(nil),      // 38: gridpath.v1.PutMapResponse
-	(*EditMapResponse)(nil),     // 39: gridpath.v1.EditMapResponse
-	(*ListMapsResponse)(nil),    // 40: gridpath.v1.ListMapsResponse
-	(*DeleteMapResponse)(nil),   // 41: gridpath.v1.DeleteMapResponse
+	(Direction)(0),               // 0: gridpath.v1.Direction
+	(*SolveRequest)(nil),         // 1: gridpath.v1.SolveRequest
+	(*SolveResponse)(nil),        // 2: gridpath.v1.SolveResponse
+	(*TraceRequest)(nil),         // 3: gridpath.v1.TraceRequest
+	(*TraceResponse)(nil),        // 4: gridpath.v1.TraceResponse
+	(*SolveBatchRequest)(nil),    // 5: gridpath.v1.SolveBatchRequest
+	(*SolveBatchResponse)(nil),   // 6: gridpath.v1.SolveBatchResponse
+	(*SolveMatrixRequest)(nil),   // 7: gridpath.v1.SolveMatrixRequest
+	(*SolveMatrixResponse)(nil),  // 8: gridpath.v1.SolveMatrixResponse
+	(*SolveFieldRequest)(nil),    // 9: gridpath.v1.SolveFieldRequest
+	(*SolveFieldResponse)(nil),   // 10: gridpath.v1.SolveFieldResponse
+	(*PutGridRequest)(nil),       // 11: gridpath.v1.PutGridRequest
+	(*PutGridResponse)(nil),      // 12: gridpath.v1.PutGridResponse
+	(*GetGridRequest)(nil),       // 13: gridpath.v1.GetGridRequest
+	(*GetGridResponse)(nil),      // 14: gridpath.v1.GetGridResponse
+	(*ListGridsRequest)(nil),     // 15: gridpath.v1.ListGridsRequest
+	(*ListGridsResponse)(nil),    // 16: gridpath.v1.ListGridsResponse
+	(*StoredGrid)(nil),           // 17: gridpath.v1.StoredGrid
+	(*DeleteGridRequest)(nil),    // 18: gridpath.v1.DeleteGridRequest
+	(*DeleteGridResponse)(nil),   // 19: gridpath.v1.DeleteGridResponse
+	(*PrepareGridRequest)(nil),   // 20: gridpath.v1.PrepareGridRequest
+	(*PrepareGridResponse)(nil),  // 21: gridpath.v1.PrepareGridResponse
+	(*WatchPrepareRequest)(nil),  // 22: gridpath.v1.WatchPrepareRequest
+	(*WatchPrepareResponse)(nil), // 23: gridpath.v1.WatchPrepareResponse
+	(*GetLimitsRequest)(nil),     // 24: gridpath.v1.GetLimitsRequest
+	(*GetLimitsResponse)(nil),    // 25: gridpath.v1.GetLimitsResponse
+	(*Grid)(nil),                 // 26: gridpath.v1.Grid
+	(*Rules)(nil),                // 27: gridpath.v1.Rules
+	(*Query)(nil),                // 28: gridpath.v1.Query
+	(*Options)(nil),              // 29: gridpath.v1.Options
+	(*Result)(nil),               // 30: gridpath.v1.Result
+	(*TraceStarted)(nil),         // 31: gridpath.v1.TraceStarted
+	(*ExpansionBatch)(nil),       // 32: gridpath.v1.ExpansionBatch
+	(*Cell)(nil),                 // 33: gridpath.v1.Cell
+	(*Offset)(nil),               // 34: gridpath.v1.Offset
+	(*durationpb.Duration)(nil),  // 35: google.protobuf.Duration
+	(*PutMapRequest)(nil),        // 36: gridpath.v1.PutMapRequest
+	(*EditMapRequest)(nil),       // 37: gridpath.v1.EditMapRequest
+	(*ListMapsRequest)(nil),      // 38: gridpath.v1.ListMapsRequest
+	(*DeleteMapRequest)(nil),     // 39: gridpath.v1.DeleteMapRequest
+	(*PutMapResponse)(nil),       // 40: gridpath.v1.PutMapResponse
+	(*EditMapResponse)(nil),      // 41: gridpath.v1.EditMapResponse
+	(*ListMapsResponse)(nil),     // 42: gridpath.v1.ListMapsResponse
+	(*DeleteMapResponse)(nil),    // 43: gridpath.v1.DeleteMapResponse
 }
 var file_gridpath_v1_service_proto_depIdxs = []int32{
-	24, // 0: gridpath.v1.SolveRequest.grid:type_name -> gridpath.v1.Grid
-	25, // 1: gridpath.v1.SolveRequest.rules:type_name -> gridpath.v1.Rules
-	26, // 2: gridpath.v1.SolveRequest.query:type_name -> gridpath.v1.Query
-	27, // 3: gridpath.v1.SolveRequest.options:type_name -> gridpath.v1.Options
-	28, // 4: gridpath.v1.SolveResponse.result:type_name -> gridpath.v1.Result
-	24, // 5: gridpath.v1.TraceRequest.grid:type_name -> gridpath.v1.Grid
-	25, // 6: gridpath.v1.TraceRequest.rules:type_name -> gridpath.v1.Rules
-	26, // 7: gridpath.v1.TraceRequest.query:type_name -> gridpath.v1.Query
-	27, // 8: gridpath.v1.TraceRequest.options:type_name -> gridpath.v1.Options
-	29, // 9: gridpath.v1.TraceResponse.started:type_name -> gridpath.v1.TraceStarted
-	30, // 10: gridpath.v1.TraceResponse.batch:type_name -> gridpath.v1.ExpansionBatch
-	28, // 11: gridpath.v1.TraceResponse.result:type_name -> gridpath.v1.Result
-	24, // 12: gridpath.v1.SolveBatchRequest.grid:type_name -> gridpath.v1.Grid
-	25, // 13: gridpath.v1.SolveBatchRequest.rules:type_name -> gridpath.v1.Rules
-	26, // 14: gridpath.v1.SolveBatchRequest.queries:type_name -> gridpath.v1.Query
-	27, // 15: gridpath.v1.SolveBatchRequest.options:type_name -> gridpath.v1.Options
-	28, // 16: gridpath.v1.SolveBatchResponse.results:type_name -> gridpath.v1.Result
-	24, // 17: gridpath.v1.SolveMatrixRequest.grid:type_name -> gridpath.v1.Grid
-	25, // 18: gridpath.v1.SolveMatrixRequest.rules:type_name -> gridpath.v1.Rules
-	31, // 19: gridpath.v1.SolveMatrixRequest.sources:type_name -> gridpath.v1.Cell
-	31, // 20: gridpath.v1.SolveMatrixRequest.targets:type_name -> gridpath.v1.Cell
-	24, // 21: gridpath.v1.SolveFieldRequest.grid:type_name -> gridpath.v1.Grid
-	25, // 22: gridpath.v1.SolveFieldRequest.rules:type_name -> gridpath.v1.Rules
-	31, // 23: gridpath.v1.SolveFieldRequest.origins:type_name -> gridpath.v1.Cell
+	26, // 0: gridpath.v1.SolveRequest.grid:type_name -> gridpath.v1.Grid
+	27, // 1: gridpath.v1.SolveRequest.rules:type_name -> gridpath.v1.Rules
+	28, // 2: gridpath.v1.SolveRequest.query:type_name -> gridpath.v1.Query
+	29, // 3: gridpath.v1.SolveRequest.options:type_name -> gridpath.v1.Options
+	30, // 4: gridpath.v1.SolveResponse.result:type_name -> gridpath.v1.Result
+	26, // 5: gridpath.v1.TraceRequest.grid:type_name -> gridpath.v1.Grid
+	27, // 6: gridpath.v1.TraceRequest.rules:type_name -> gridpath.v1.Rules
+	28, // 7: gridpath.v1.TraceRequest.query:type_name -> gridpath.v1.Query
+	29, // 8: gridpath.v1.TraceRequest.options:type_name -> gridpath.v1.Options
+	31, // 9: gridpath.v1.TraceResponse.started:type_name -> gridpath.v1.TraceStarted
+	32, // 10: gridpath.v1.TraceResponse.batch:type_name -> gridpath.v1.ExpansionBatch
+	30, // 11: gridpath.v1.TraceResponse.result:type_name -> gridpath.v1.Result
+	26, // 12: gridpath.v1.SolveBatchRequest.grid:type_name -> gridpath.v1.Grid
+	27, // 13: gridpath.v1.SolveBatchRequest.rules:type_name -> gridpath.v1.Rules
+	28, // 14: gridpath.v1.SolveBatchRequest.queries:type_name -> gridpath.v1.Query
+	29, // 15: gridpath.v1.SolveBatchRequest.options:type_name -> gridpath.v1.Options
+	30, // 16: gridpath.v1.SolveBatchResponse.results:type_name -> gridpath.v1.Result
+	26, // 17: gridpath.v1.SolveMatrixRequest.grid:type_name -> gridpath.v1.Grid
+	27, // 18: gridpath.v1.SolveMatrixRequest.rules:type_name -> gridpath.v1.Rules
+	33, // 19: gridpath.v1.SolveMatrixRequest.sources:type_name -> gridpath.v1.Cell
+	33, // 20: gridpath.v1.SolveMatrixRequest.targets:type_name -> gridpath.v1.Cell
+	26, // 21: gridpath.v1.SolveFieldRequest.grid:type_name -> gridpath.v1.Grid
+	27, // 22: gridpath.v1.SolveFieldRequest.rules:type_name -> gridpath.v1.Rules
+	33, // 23: gridpath.v1.SolveFieldRequest.origins:type_name -> gridpath.v1.Cell
 	0,  // 24: gridpath.v1.SolveFieldRequest.direction:type_name -> gridpath.v1.Direction
-	32, // 25: gridpath.v1.SolveFieldResponse.move_list:type_name -> gridpath.v1.Offset
-	24, // 26: gridpath.v1.PutGridRequest.grid:type_name -> gridpath.v1.Grid
-	24, // 27: gridpath.v1.GetGridResponse.grid:type_name -> gridpath.v1.Grid
+	34, // 25: gridpath.v1.SolveFieldResponse.move_list:type_name -> gridpath.v1.Offset
+	26, // 26: gridpath.v1.PutGridRequest.grid:type_name -> gridpath.v1.Grid
+	26, // 27: gridpath.v1.GetGridResponse.grid:type_name -> gridpath.v1.Grid
 	17, // 28: gridpath.v1.ListGridsResponse.grids:type_name -> gridpath.v1.StoredGrid
-	24, // 29: gridpath.v1.PrepareGridRequest.grid:type_name -> gridpath.v1.Grid
-	25, // 30: gridpath.v1.PrepareGridRequest.rules:type_name -> gridpath.v1.Rules
-	33, // 31: gridpath.v1.GetLimitsResponse.max_memory_wait:type_name -> google.protobuf.Duration
-	33, // 32: gridpath.v1.GetLimitsResponse.max_queue_wait:type_name -> google.protobuf.Duration
-	33, // 33: gridpath.v1.GetLimitsResponse.default_deadline:type_name -> google.protobuf.Duration
-	33, // 34: gridpath.v1.GetLimitsResponse.stall_timeout:type_name -> google.protobuf.Duration
-	33, // 35: gridpath.v1.GetLimitsResponse.delete_lag:type_name -> google.protobuf.Duration
-	1,  // 36: gridpath.v1.GridPathService.Solve:input_type -> gridpath.v1.SolveRequest
-	3,  // 37: gridpath.v1.GridPathService.Trace:input_type -> gridpath.v1.TraceRequest
-	5,  // 38: gridpath.v1.GridPathService.SolveBatch:input_type -> gridpath.v1.SolveBatchRequest
-	7,  // 39: gridpath.v1.GridPathService.SolveMatrix:input_type -> gridpath.v1.SolveMatrixRequest
-	9,  // 40: gridpath.v1.GridPathService.SolveField:input_type -> gridpath.v1.SolveFieldRequest
-	11, // 41: gridpath.v1.GridPathService.PutGrid:input_type -> gridpath.v1.PutGridRequest
-	13, // 42: gridpath.v1.GridPathService.GetGrid:input_type -> gridpath.v1.GetGridRequest
-	15, // 43: gridpath.v1.GridPathService.ListGrids:input_type -> gridpath.v1.ListGridsRequest
-	18, // 44: gridpath.v1.GridPathService.DeleteGrid:input_type -> gridpath.v1.DeleteGridRequest
-	34, // 45: gridpath.v1.GridPathService.PutMap:input_type -> gridpath.v1.PutMapRequest
-	35, // 46: gridpath.v1.GridPathService.EditMap:input_type -> gridpath.v1.EditMapRequest
-	36, // 47: gridpath.v1.GridPathService.ListMaps:input_type -> gridpath.v1.ListMapsRequest
-	37, // 48: gridpath.v1.GridPathService.DeleteMap:input_type -> gridpath.v1.DeleteMapRequest
-	20, // 49: gridpath.v1.GridPathService.PrepareGrid:input_type -> gridpath.v1.PrepareGridRequest
-	22, // 50: gridpath.v1.GridPathService.GetLimits:input_type -> gridpath.v1.GetLimitsRequest
-	2,  // 51: gridpath.v1.GridPathService.Solve:output_type -> gridpath.v1.SolveResponse
-	4,  // 52: gridpath.v1.GridPathService.Trace:output_type -> gridpath.v1.TraceResponse
-	6,  // 53: gridpath.v1.GridPathService.SolveBatch:output_type -> gridpath.v1.SolveBatchResponse
-	8,  // 54: gridpath.v1.GridPathService.SolveMatrix:output_type -> gridpath.v1.SolveMatrixResponse
-	10, // 55: gridpath.v1.GridPathService.SolveField:output_type -> gridpath.v1.SolveFieldResponse
-	12, // 56: gridpath.v1.GridPathService.PutGrid:output_type -> gridpath.v1.PutGridResponse
-	14, // 57: gridpath.v1.GridPathService.GetGrid:output_type -> gridpath.v1.GetGridResponse
-	16, // 58: gridpath.v1.GridPathService.ListGrids:output_type -> gridpath.v1.ListGridsResponse
-	19, // 59: gridpath.v1.GridPathService.DeleteGrid:output_type -> gridpath.v1.DeleteGridResponse
-	38, // 60: gridpath.v1.GridPathService.PutMap:output_type -> gridpath.v1.PutMapResponse
-	39, // 61: gridpath.v1.GridPathService.EditMap:output_type -> gridpath.v1.EditMapResponse
-	40, // 62: gridpath.v1.GridPathService.ListMaps:output_type -> gridpath.v1.ListMapsResponse
-	41, // 63: gridpath.v1.GridPathService.DeleteMap:output_type -> gridpath.v1.DeleteMapResponse
-	21, // 64: gridpath.v1.GridPathService.PrepareGrid:output_type -> gridpath.v1.PrepareGridResponse
-	23, // 65: gridpath.v1.GridPathService.GetLimits:output_type -> gridpath.v1.GetLimitsResponse
-	51, // [51:66] is the sub-list for method output_type
-	36, // [36:51] is the sub-list for method input_type
-	36, // [36:36] is the sub-list for extension type_name
-	36, // [36:36] is the sub-list for extension extendee
-	0,  // [0:36] is the sub-list for field type_name
+	26, // 29: gridpath.v1.PrepareGridRequest.grid:type_name -> gridpath.v1.Grid
+	27, // 30: gridpath.v1.PrepareGridRequest.rules:type_name -> gridpath.v1.Rules
+	26, // 31: gridpath.v1.WatchPrepareRequest.grid:type_name -> gridpath.v1.Grid
+	27, // 32: gridpath.v1.WatchPrepareRequest.rules:type_name -> gridpath.v1.Rules
+	21, // 33: gridpath.v1.WatchPrepareResponse.ready:type_name -> gridpath.v1.PrepareGridResponse
+	35, // 34: gridpath.v1.GetLimitsResponse.max_memory_wait:type_name -> google.protobuf.Duration
+	35, // 35: gridpath.v1.GetLimitsResponse.max_queue_wait:type_name -> google.protobuf.Duration
+	35, // 36: gridpath.v1.GetLimitsResponse.default_deadline:type_name -> google.protobuf.Duration
+	35, // 37: gridpath.v1.GetLimitsResponse.stall_timeout:type_name -> google.protobuf.Duration
+	35, // 38: gridpath.v1.GetLimitsResponse.delete_lag:type_name -> google.protobuf.Duration
+	1,  // 39: gridpath.v1.GridPathService.Solve:input_type -> gridpath.v1.SolveRequest
+	3,  // 40: gridpath.v1.GridPathService.Trace:input_type -> gridpath.v1.TraceRequest
+	5,  // 41: gridpath.v1.GridPathService.SolveBatch:input_type -> gridpath.v1.SolveBatchRequest
+	7,  // 42: gridpath.v1.GridPathService.SolveMatrix:input_type -> gridpath.v1.SolveMatrixRequest
+	9,  // 43: gridpath.v1.GridPathService.SolveField:input_type -> gridpath.v1.SolveFieldRequest
+	11, // 44: gridpath.v1.GridPathService.PutGrid:input_type -> gridpath.v1.PutGridRequest
+	13, // 45: gridpath.v1.GridPathService.GetGrid:input_type -> gridpath.v1.GetGridRequest
+	15, // 46: gridpath.v1.GridPathService.ListGrids:input_type -> gridpath.v1.ListGridsRequest
+	18, // 47: gridpath.v1.GridPathService.DeleteGrid:input_type -> gridpath.v1.DeleteGridRequest
+	36, // 48: gridpath.v1.GridPathService.PutMap:input_type -> gridpath.v1.PutMapRequest
+	37, // 49: gridpath.v1.GridPathService.EditMap:input_type -> gridpath.v1.EditMapRequest
+	38, // 50: gridpath.v1.GridPathService.ListMaps:input_type -> gridpath.v1.ListMapsRequest
+	39, // 51: gridpath.v1.GridPathService.DeleteMap:input_type -> gridpath.v1.DeleteMapRequest
+	20, // 52: gridpath.v1.GridPathService.PrepareGrid:input_type -> gridpath.v1.PrepareGridRequest
+	22, // 53: gridpath.v1.GridPathService.WatchPrepare:input_type -> gridpath.v1.WatchPrepareRequest
+	24, // 54: gridpath.v1.GridPathService.GetLimits:input_type -> gridpath.v1.GetLimitsRequest
+	2,  // 55: gridpath.v1.GridPathService.Solve:output_type -> gridpath.v1.SolveResponse
+	4,  // 56: gridpath.v1.GridPathService.Trace:output_type -> gridpath.v1.TraceResponse
+	6,  // 57: gridpath.v1.GridPathService.SolveBatch:output_type -> gridpath.v1.SolveBatchResponse
+	8,  // 58: gridpath.v1.GridPathService.SolveMatrix:output_type -> gridpath.v1.SolveMatrixResponse
+	10, // 59: gridpath.v1.GridPathService.SolveField:output_type -> gridpath.v1.SolveFieldResponse
+	12, // 60: gridpath.v1.GridPathService.PutGrid:output_type -> gridpath.v1.PutGridResponse
+	14, // 61: gridpath.v1.GridPathService.GetGrid:output_type -> gridpath.v1.GetGridResponse
+	16, // 62: gridpath.v1.GridPathService.ListGrids:output_type -> gridpath.v1.ListGridsResponse
+	19, // 63: gridpath.v1.GridPathService.DeleteGrid:output_type -> gridpath.v1.DeleteGridResponse
+	40, // 64: gridpath.v1.GridPathService.PutMap:output_type -> gridpath.v1.PutMapResponse
+	41, // 65: gridpath.v1.GridPathService.EditMap:output_type -> gridpath.v1.EditMapResponse
+	42, // 66: gridpath.v1.GridPathService.ListMaps:output_type -> gridpath.v1.ListMapsResponse
+	43, // 67: gridpath.v1.GridPathService.DeleteMap:output_type -> gridpath.v1.DeleteMapResponse
+	21, // 68: gridpath.v1.GridPathService.PrepareGrid:output_type -> gridpath.v1.PrepareGridResponse
+	23, // 69: gridpath.v1.GridPathService.WatchPrepare:output_type -> gridpath.v1.WatchPrepareResponse
+	25, // 70: gridpath.v1.GridPathService.GetLimits:output_type -> gridpath.v1.GetLimitsResponse
+	55, // [55:71] is the sub-list for method output_type
+	39, // [39:55] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_gridpath_v1_service_proto_init() }
@@ -2065,7 +2187,7 @@ func file_gridpath_v1_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpath_v1_service_proto_rawDesc), len(file_gridpath_v1_service_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   23,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,21 +19,22 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	GridPathService_Solve_FullMethodName       = "/gridpath.v1.GridPathService/Solve"
-	GridPathService_Trace_FullMethodName       = "/gridpath.v1.GridPathService/Trace"
-	GridPathService_SolveBatch_FullMethodName  = "/gridpath.v1.GridPathService/SolveBatch"
-	GridPathService_SolveMatrix_FullMethodName = "/gridpath.v1.GridPathService/SolveMatrix"
-	GridPathService_SolveField_FullMethodName  = "/gridpath.v1.GridPathService/SolveField"
-	GridPathService_PutGrid_FullMethodName     = "/gridpath.v1.GridPathService/PutGrid"
-	GridPathService_GetGrid_FullMethodName     = "/gridpath.v1.GridPathService/GetGrid"
-	GridPathService_ListGrids_FullMethodName   = "/gridpath.v1.GridPathService/ListGrids"
-	GridPathService_DeleteGrid_FullMethodName  = "/gridpath.v1.GridPathService/DeleteGrid"
-	GridPathService_PutMap_FullMethodName      = "/gridpath.v1.GridPathService/PutMap"
-	GridPathService_EditMap_FullMethodName     = "/gridpath.v1.GridPathService/EditMap"
-	GridPathService_ListMaps_FullMethodName    = "/gridpath.v1.GridPathService/ListMaps"
-	GridPathService_DeleteMap_FullMethodName   = "/gridpath.v1.GridPathService/DeleteMap"
-	GridPathService_PrepareGrid_FullMethodName = "/gridpath.v1.GridPathService/PrepareGrid"
-	GridPathService_GetLimits_FullMethodName   = "/gridpath.v1.GridPathService/GetLimits"
+	GridPathService_Solve_FullMethodName        = "/gridpath.v1.GridPathService/Solve"
+	GridPathService_Trace_FullMethodName        = "/gridpath.v1.GridPathService/Trace"
+	GridPathService_SolveBatch_FullMethodName   = "/gridpath.v1.GridPathService/SolveBatch"
+	GridPathService_SolveMatrix_FullMethodName  = "/gridpath.v1.GridPathService/SolveMatrix"
+	GridPathService_SolveField_FullMethodName   = "/gridpath.v1.GridPathService/SolveField"
+	GridPathService_PutGrid_FullMethodName      = "/gridpath.v1.GridPathService/PutGrid"
+	GridPathService_GetGrid_FullMethodName      = "/gridpath.v1.GridPathService/GetGrid"
+	GridPathService_ListGrids_FullMethodName    = "/gridpath.v1.GridPathService/ListGrids"
+	GridPathService_DeleteGrid_FullMethodName   = "/gridpath.v1.GridPathService/DeleteGrid"
+	GridPathService_PutMap_FullMethodName       = "/gridpath.v1.GridPathService/PutMap"
+	GridPathService_EditMap_FullMethodName      = "/gridpath.v1.GridPathService/EditMap"
+	GridPathService_ListMaps_FullMethodName     = "/gridpath.v1.GridPathService/ListMaps"
+	GridPathService_DeleteMap_FullMethodName    = "/gridpath.v1.GridPathService/DeleteMap"
+	GridPathService_PrepareGrid_FullMethodName  = "/gridpath.v1.GridPathService/PrepareGrid"
+	GridPathService_WatchPrepare_FullMethodName = "/gridpath.v1.GridPathService/WatchPrepare"
+	GridPathService_GetLimits_FullMethodName    = "/gridpath.v1.GridPathService/GetLimits"
 )
 
 // GridPathServiceClient is the client API for GridPathService service.
@@ -110,8 +111,12 @@ type GridPathServiceClient interface {
 	// Returns once this server has built whatever index helps a stored grid under
 	// these rules, if any does. An index changes speed, never costs. The server
 	// also builds one by itself for a pair that is used enough. It keeps a map's index
-	// up to date as the map changes.
+	// up to date as the map changes. Indexes are saved in the store, so other servers
+	// and later runs load them and need not build.
 	PrepareGrid(ctx context.Context, in *PrepareGridRequest, opts ...grpc.CallOption) (*PrepareGridResponse, error)
+	// Is PrepareGrid with progress: a few messages a second while the work lasts, and
+	// then one with `ready`.
+	WatchPrepare(ctx context.Context, in *WatchPrepareRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchPrepareResponse], error)
 	// Gives every limit that this server enforces.
 	GetLimits(ctx context.Context, in *GetLimitsRequest, opts ...grpc.CallOption) (*GetLimitsResponse, error)
 }
@@ -303,6 +308,25 @@ func (c *gridPathServiceClient) PrepareGrid(ctx context.Context, in *PrepareGrid
 	return out, nil
 }
 
+func (c *gridPathServiceClient) WatchPrepare(ctx context.Context, in *WatchPrepareRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchPrepareResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &GridPathService_ServiceDesc.Streams[5], GridPathService_WatchPrepare_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[WatchPrepareRequest, WatchPrepareResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type GridPathService_WatchPrepareClient = grpc.ServerStreamingClient[WatchPrepareResponse]
+
 func (c *gridPathServiceClient) GetLimits(ctx context.Context, in *GetLimitsRequest, opts ...grpc.CallOption) (*GetLimitsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(GetLimitsResponse)
@@ -387,8 +411,12 @@ type GridPathServiceServer interface {
 	// Returns once this server has built whatever index helps a stored grid under
 	// these rules, if any does. An index changes speed, never costs. The server
 	// also builds one by itself for a pair that is used enough. It keeps a map's index
-	// up to date as the map changes.
+	// up to date as the map changes. Indexes are saved in the store, so other servers
+	// and later runs load them and need not build.
 	PrepareGrid(context.Context, *PrepareGridRequest) (*PrepareGridResponse, error)
+	// Is PrepareGrid with progress: a few messages a second while the work lasts, and
+	// then one with `ready`.
+	WatchPrepare(*WatchPrepareRequest, grpc.ServerStreamingServer[WatchPrepareResponse]) error
 	// Gives every limit that this server enforces.
 	GetLimits(context.Context, *GetLimitsRequest) (*GetLimitsResponse, error)
 	mustEmbedUnimplementedGridPathServiceServer()
@@ -442,6 +470,9 @@ func (UnimplementedGridPathServiceServer) DeleteMap(context.Context, *DeleteMapR
 }
 func (UnimplementedGridPathServiceServer) PrepareGrid(context.Context, *PrepareGridRequest) (*PrepareGridResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method PrepareGrid not implemented")
+}
+func (UnimplementedGridPathServiceServer) WatchPrepare(*WatchPrepareRequest, grpc.ServerStreamingServer[WatchPrepareResponse]) error {
+	return status.Error(codes.Unimplemented, "method WatchPrepare not implemented")
 }
 func (UnimplementedGridPathServiceServer) GetLimits(context.Context, *GetLimitsRequest) (*GetLimitsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetLimits not implemented")
@@ -680,6 +711,17 @@ func _GridPathService_PrepareGrid_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GridPathService_WatchPrepare_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(WatchPrepareRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(GridPathServiceServer).WatchPrepare(m, &grpc.GenericServerStream[WatchPrepareRequest, WatchPrepareResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type GridPathService_WatchPrepareServer = grpc.ServerStreamingServer[WatchPrepareResponse]
+
 func _GridPathService_GetLimits_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetLimitsRequest)
 	if err := dec(in); err != nil {
@@ -770,6 +812,11 @@ var GridPathService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "GetGrid",
 			Handler:       _GridPathService_GetGrid_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "WatchPrepare",
+			Handler:       _GridPathService_WatchPrepare_Handler,
 			ServerStreams: true,
 		},
 	},

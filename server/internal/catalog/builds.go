@@ -18,8 +18,10 @@ const (
 	buildRetryDelay = time.Minute
 	// A named map's index is built again once the map has been quiet for quietFactor times as
 	// long as its last build took, and at least minQuiet. That bounds the share of such builds.
-	quietFactor = 8
+	quietFactor = 4
 	minQuiet    = time.Second
+
+	progressInterval = 200 * time.Millisecond
 )
 
 // A built describes a finished build. The map holds the index itself, and is charged for it.
@@ -27,13 +29,22 @@ type built struct{ index pathfind.Index }
 
 func (built) Bytes() int64 { return 0 }
 
-// Prepare returns once an open problem's stored grid or named map has its index.
-func (l *Lease) Prepare(p *Problem) (pathfind.Index, error) {
+// Prepare returns once an open problem's stored grid or named map has its index. Meanwhile
+// it tells report, unless that is nil, what share is done.
+func (l *Lease) Prepare(p *Problem, report func(done float64) error) (pathfind.Index, error) {
 	for {
-		if _, err := l.compileStored(p); err != nil {
+		m, err := l.compileStored(p)
+		if err != nil {
 			return pathfind.Index{}, err
 		}
-		value, err := l.await(l.ctx, l.catalog.build(p.compiled, p.mapEntry))
+		build := l.catalog.build(p.compiled, p.mapEntry)
+		for report != nil && l.outlasts(build, progressInterval) {
+			if err := report(m.Progress()); err != nil {
+				build.Release()
+				return pathfind.Index{}, err
+			}
+		}
+		value, err := l.await(l.ctx, build)
 		if err == nil {
 			return value.(built).index, nil
 		} else if !errors.Is(err, errOutdated) {
@@ -41,6 +52,14 @@ func (l *Lease) Prepare(p *Problem) (pathfind.Index, error) {
 		}
 		p.mapEntry.Forget()
 	}
+}
+
+// outlasts waits for a task, and reports whether it and the call are still going after a time.
+func (l *Lease) outlasts(task *cache.Entry, limit time.Duration) bool {
+	ctx, cancel := context.WithTimeout(l.ctx, limit)
+	defer cancel()
+	_ = l.meter.Idle(func() error { _, err := task.Wait(ctx); return err })
+	return ctx.Err() != nil && l.ctx.Err() == nil
 }
 
 // build starts to build the index of a compiled map, or joins the build under way.
@@ -58,14 +77,14 @@ func (c *Catalog) build(m *compiled, entry *cache.Entry) *cache.Entry {
 	}))
 }
 
+// prepare indexes the latest version. Those that edits make meanwhile take the index up by themselves.
 func (l *Lease) prepare(m *compiled, rules string) (pathfind.Index, error) {
 	if m.named != nil {
 		if _, err := l.catchUp(m, m.named.head.Load().Revision()); err != nil {
 			return pathfind.Index{}, err
 		}
 	}
-	v, _ := m.takeMissed(true)
-	defer m.takeMissed(false)
+	v := m.current.Load()
 	if index, prepared := v.Index(); prepared && !index.Stale {
 		return index, nil
 	}
@@ -81,11 +100,9 @@ func (l *Lease) prepare(m *compiled, rules string) (pathfind.Index, error) {
 	if m.named == nil {
 		return index, nil
 	}
-	took := time.Since(began)
-	err = l.adopt(m, v.Map)
-	m.named.keepPrepared(rules, took)
+	m.named.keepPrepared(rules, time.Since(began))
 	l.catalog.awaitQuiet(m.named)
-	return index, err
+	return index, nil
 }
 
 // PrepareIfWorthwhile starts a background build once the searches on a compiled problem's

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"example.com/gridpath/server/pathfind"
 )
@@ -28,10 +27,6 @@ type compiled struct {
 	mu sync.Mutex
 	// users counts the calls on each version.
 	users map[*version]int
-	// missed collects, during a build, the edits that its map lacks.
-	building    bool
-	missed      []pathfind.Edit
-	missedBytes int64
 }
 
 // A version is a compiled map at one revision.
@@ -63,7 +58,7 @@ func (c *compiled) Bytes() int64 {
 			apart, churn = apart+v.Bytes(), max(churn, current.churn-v.churn)
 		}
 	}
-	return current.Bytes() + min(apart, churn) + c.missedBytes
+	return current.Bytes() + min(apart, churn)
 }
 
 // A use is a call's hold on a version.
@@ -97,7 +92,7 @@ func (l *Lease) catchUp(c *compiled, revision uint64) (*version, error) {
 	if v := c.current.Load(); v.revision >= revision {
 		return v, nil
 	}
-	if err := l.awaitTurn(c); err != nil {
+	if err := l.awaitTurn(c.advancing); err != nil {
 		return nil, err
 	}
 	defer func() { <-c.advancing }()
@@ -115,48 +110,10 @@ func (l *Lease) catchUp(c *compiled, revision uint64) (*version, error) {
 		return nil, err
 	}
 	next := &version{m, head.Revision(), v.churn + max(0, l.meter.Account().Held()-before)}
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	c.current.Store(next)
-	if c.building {
-		c.missed = append(c.missed, edits...)
-		for _, e := range edits {
-			c.missedBytes += int64(unsafe.Sizeof(e)) + int64(len(e.Cells))
-		}
-	}
 	return next, nil
 }
 
-func (l *Lease) awaitTurn(c *compiled) error {
-	return l.meter.Idle(func() error { return takeTurn(l.ctx, c.advancing) })
-}
-
-// takeMissed returns the current version, and the edits that led to it since the last call.
-// It goes on collecting them only while building.
-func (c *compiled) takeMissed(building bool) (*version, []pathfind.Edit) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	missed := c.missed
-	c.building, c.missed, c.missedBytes = building, nil, 0
-	return c.current.Load(), missed
-}
-
-// adopt makes the edits that a newly prepared map has missed, and goes on from that map.
-func (l *Lease) adopt(c *compiled, prepared *pathfind.Map) error {
-	// Most are made before readers have to wait.
-	_, missed := c.takeMissed(true)
-	prepared, err := prepared.Edit(l.ctx, missed...)
-	if err != nil {
-		return err
-	}
-	if err := l.awaitTurn(c); err != nil {
-		return err
-	}
-	defer func() { <-c.advancing }()
-	v, missed := c.takeMissed(false)
-	prepared, err = prepared.Edit(l.ctx, missed...)
-	if err == nil && prepared != v.Map {
-		c.current.Store(&version{prepared, v.revision, v.churn + v.Bytes()})
-	}
-	return err
+func (l *Lease) awaitTurn(turn chan struct{}) error {
+	return l.meter.Idle(func() error { return takeTurn(l.ctx, turn) })
 }

@@ -48,21 +48,3 @@ func (c *call) compile(p *catalog.Problem, brief bool) (*pathfind.Map, error) {
 	}
 	return c.lease.Compile(p)
 }
-
-func (c *call) prepareGrid(req *pb.PrepareGridRequest) (*pb.PrepareGridResponse, error) {
-	if req.Grid.GetId() == "" && req.Grid.GetName() == "" {
-		return nil, fault.Invalid("grid.id", "or a name is required, since only a stored grid can be prepared; store it with PutGrid or PutMap first")
-	}
-	p, err := c.readProblem(req.Grid, req.Rules)
-	if err != nil {
-		return nil, err
-	}
-	if err := c.meter.Queue(); err != nil {
-		return nil, err
-	}
-	index, err := c.lease.Prepare(p)
-	if err != nil {
-		return nil, err
-	}
-	return &pb.PrepareGridResponse{Index: index.Name, SizeKib: uint32((index.Bytes + 1023) >> 10)}, nil
-}

@@ -45,6 +45,7 @@ func (s *Service) Register(server grpc.ServiceRegistrar) {
 		serverStream(s, "SolveBatch", (*call).solveBatch),
 		serverStream(s, "SolveField", (*call).solveField),
 		serverStream(s, "GetGrid", (*call).getGrid),
+		serverStream(s, "WatchPrepare", (*call).watchPrepare),
 		{StreamName: "PutGrid", ClientStreams: true, Handler: s.streamHandler((*call).putGrid)},
 	}
 	server.RegisterService(&desc, s)
