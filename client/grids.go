@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/metadata"
@@ -82,21 +83,22 @@ func (exactCodec) Marshal(message any) (mem.BufferSlice, error) {
 }
 
 // Bands cuts a grid into bands of about 1 MiB, which share its memory. A grid that
-// is small is yielded whole, and so is a malformed one, for the server to explain.
+// is small or has edits is yielded whole, and so is a malformed one, for the server to explain.
 func Bands(grid *pb.Grid) iter.Seq[*pb.Grid] {
 	width, height := int(grid.GetWidth()), int(grid.GetHeight())
 	cells, rows := grid.GetCells(), grid.GetRows()
 	onlyCells := len(rows) == 0 && len(grid.GetLegend()) == 0 && width > 0 && len(cells) == width*height
 	onlyRows := len(cells) == 0 && width == 0 && height == 0 && len(rows) > 0
+	divisible := grid.GetId() == "" && grid.GetName() == "" && grid.GetRevision() == 0 && len(grid.GetEdits()) == 0
 	return func(yield func(*pb.Grid) bool) {
 		switch {
-		case grid.GetId() == "" && onlyCells && len(cells) > bandBytes:
+		case divisible && onlyCells && len(cells) > bandBytes:
 			for band := range slices.Chunk(cells, width*max(1, bandBytes/width)) {
 				if !yield(Cells(width, len(band)/width, band)) {
 					return
 				}
 			}
-		case grid.GetId() == "" && onlyRows:
+		case divisible && onlyRows:
 			for band := range slices.Chunk(rows, max(1, bandBytes/(len(rows[0])+1))) {
 				if !yield(&pb.Grid{Rows: band, Legend: grid.GetLegend()}) {
 					return
@@ -110,34 +112,51 @@ func Bands(grid *pb.Grid) iter.Seq[*pb.Grid] {
 
 // GetGrid returns a stored grid, as its Width, Height and Cells.
 func (c *Client) GetGrid(ctx context.Context, id string) (*pb.Grid, error) {
-	grid := &pb.Grid{}
-	for band, err := range c.GetBands(ctx, id) {
-		if err != nil {
-			return nil, err
-		}
-		grid.Width, grid.Height = band.GetGrid().GetWidth(), band.GetTotalHeight()
-		grid.Cells = append(grid.Cells, band.GetGrid().GetCells()...)
-	}
-	return grid, nil
+	grid, _, err := c.Fetch(ctx, Stored(id))
+	return grid, err
 }
 
 // GetBands yields a stored grid as bands of rows from the top.
 func (c *Client) GetBands(ctx context.Context, id string) iter.Seq2[*pb.GetGridResponse, error] {
-	return stream(ctx, c.rpc.GetGrid, &pb.GetGridRequest{Id: id})
+	return c.FetchBands(ctx, Stored(id))
+}
+
+// Fetch is [Client.GetGrid] for a reference from [Stored] or [Named]. For a map it also
+// returns the revision that it read. The reference's edits are passed on, and not made.
+func (c *Client) Fetch(ctx context.Context, reference *pb.Grid) (grid *pb.Grid, revision uint64, _ error) {
+	grid = &pb.Grid{Edits: reference.GetEdits()}
+	for band, err := range c.FetchBands(ctx, reference) {
+		if err != nil {
+			return nil, 0, err
+		}
+		grid.Width, grid.Height, revision = band.GetGrid().GetWidth(), band.GetTotalHeight(), band.GetRevision()
+		grid.Cells = append(grid.Cells, band.GetGrid().GetCells()...)
+	}
+	return grid, revision, nil
+}
+
+// FetchBands is [Client.GetBands] for a reference from [Stored] or [Named], less any edits.
+func (c *Client) FetchBands(ctx context.Context, reference *pb.Grid) iter.Seq2[*pb.GetGridResponse, error] {
+	return stream(ctx, c.rpc.GetGrid, &pb.GetGridRequest{Id: reference.GetId(), Name: reference.GetName(), Revision: reference.GetRevision()})
 }
 
 // ListGrids yields every stored grid in order of id, fetching pages as needed.
 func (c *Client) ListGrids(ctx context.Context) iter.Seq2[*pb.StoredGrid, error] {
-	pages := func(yield func(*pb.ListGridsResponse, error) bool) {
+	return flatten(pages(func(token string) (*pb.ListGridsResponse, error) {
+		return c.rpc.ListGrids(ctx, &pb.ListGridsRequest{PageToken: token})
+	}), (*pb.ListGridsResponse).GetGrids)
+}
+
+func pages[Page interface{ GetNextPageToken() string }](fetch func(token string) (Page, error)) iter.Seq2[Page, error] {
+	return func(yield func(Page, error) bool) {
 		for token := ""; ; {
-			page, err := c.rpc.ListGrids(ctx, &pb.ListGridsRequest{PageToken: token})
+			page, err := fetch(token)
 			token = page.GetNextPageToken()
 			if !yield(page, callError(err)) || token == "" {
 				return
 			}
 		}
 	}
-	return flatten(pages, (*pb.ListGridsResponse).GetGrids)
 }
 
 // DeleteGrid removes a stored grid. It is not retried: after UNAVAILABLE, the grid
@@ -148,9 +167,25 @@ func (c *Client) DeleteGrid(ctx context.Context, id string) error {
 }
 
 // PrepareGrid waits until a server has built whatever index helps a stored grid
-// under these rules. It reaches one replica; the others build theirs once the
-// pair is used enough.
+// under these rules. It reaches one replica; the others load the saved index when
+// they first use the pair.
 func (c *Client) PrepareGrid(ctx context.Context, id string, rules *pb.Rules) (*pb.PrepareGridResponse, error) {
-	response, err := c.rpc.PrepareGrid(ctx, &pb.PrepareGridRequest{Grid: Stored(id), Rules: rules})
+	return c.Prepare(ctx, Stored(id), rules, nil)
+}
+
+// Prepare is [Client.PrepareGrid] for a reference from [Stored] or [Named]. A few times a
+// second it tells progress, unless that is nil, what share is done, from 0 to 1.
+func (c *Client) Prepare(ctx context.Context, reference *pb.Grid, rules *pb.Rules, progress func(done float64)) (*pb.PrepareGridResponse, error) {
+	if progress != nil {
+		for response, err := range stream(ctx, c.rpc.WatchPrepare, &pb.WatchPrepareRequest{Grid: reference, Rules: rules}) {
+			if code := status.Code(err); code == codes.Unimplemented || code == codes.Unavailable {
+				break // The server is an older one, or has gone.
+			} else if err != nil || response.GetReady() != nil {
+				return response.GetReady(), err
+			}
+			progress(response.GetDone())
+		}
+	}
+	response, err := c.rpc.PrepareGrid(ctx, &pb.PrepareGridRequest{Grid: reference, Rules: rules})
 	return response, callError(err)
 }

@@ -2,6 +2,10 @@ package client
 
 import (
 	"math"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
@@ -44,6 +48,40 @@ func Cells(width, height int, values []byte) *pb.Grid {
 // Stored returns a reference to the grid that [Client.PutGrid] gave this id.
 func Stored(id string) *pb.Grid {
 	return &pb.Grid{Id: id}
+}
+
+// Named returns a reference to a map, at a revision or a later one. Give what a write
+// returned, and every replica sees that write. With 0, one may be a few seconds behind.
+func Named(name string, revision uint64) *pb.Grid {
+	return &pb.Grid{Name: name, Revision: revision}
+}
+
+// Set returns the edit that gives one cell a value.
+func Set(at *pb.Cell, value byte) *pb.Edit {
+	return &pb.Edit{At: at, Value: new(int32(value))}
+}
+
+// Fill returns the edit that gives a value to a rectangle, placed by its top left cell.
+func Fill(at *pb.Cell, height, width int, value byte) *pb.Edit {
+	return &pb.Edit{At: at, Height: new(saturate(height)), Width: new(saturate(width)), Value: new(int32(value))}
+}
+
+// WithEdits returns a grid in any form with more edits, which last for one call. It
+// leaves grid as it is, and shares its cells.
+func WithEdits(grid *pb.Grid, edits ...*pb.Edit) *pb.Grid {
+	edited := shallowCopy(grid)
+	edited.Edits = slices.Concat(edited.Edits, edits)
+	return edited
+}
+
+// shallowCopy returns a message whose fields can be set without the caller's being changed.
+func shallowCopy[M proto.Message](message M) M {
+	copied := message.ProtoReflect().New()
+	message.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		copied.Set(field, value)
+		return true
+	})
+	return copied.Interface().(M)
 }
 
 // saturate keeps a number that is out of range from wrapping round into one

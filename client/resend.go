@@ -15,8 +15,9 @@ import (
 // ServiceConfig is the gRPC service config that [New] uses: calls take turns
 // among the replicas, and one that gets UNAVAILABLE is tried up to five times, if
 // its method is listed as safe to repeat. DeleteGrid is not, since a repeat of one
-// that took effect would report NOT_FOUND. A stream is never retried once it has
-// delivered a message, so none arrives twice.
+// that took effect would report NOT_FOUND. A write to a map is, because of its
+// request id: the server refuses the retry of one that could apply twice. A stream
+// is never retried once it has delivered a message, so none arrives twice.
 const ServiceConfig = `{
   "loadBalancingConfig": [{"round_robin": {}}],
   "methodConfig": [{
@@ -29,7 +30,12 @@ const ServiceConfig = `{
       {"service": "gridpath.v1.GridPathService", "method": "PutGrid"},
       {"service": "gridpath.v1.GridPathService", "method": "GetGrid"},
       {"service": "gridpath.v1.GridPathService", "method": "ListGrids"},
+      {"service": "gridpath.v1.GridPathService", "method": "PutMap"},
+      {"service": "gridpath.v1.GridPathService", "method": "EditMap"},
+      {"service": "gridpath.v1.GridPathService", "method": "ListMaps"},
+      {"service": "gridpath.v1.GridPathService", "method": "DeleteMap"},
       {"service": "gridpath.v1.GridPathService", "method": "PrepareGrid"},
+      {"service": "gridpath.v1.GridPathService", "method": "WatchPrepare"},
       {"service": "gridpath.v1.GridPathService", "method": "GetLimits"}
     ],
     "retryPolicy": {

@@ -206,3 +206,6 @@ func inFile(path string, err error) error {
 	fault.File = path
 	return fault
 }
+
+// IsStored reports whether Grid is only an id or a name. No file gives such a map.
+func (m *Map) IsStored() bool { return m.Grid.GetId() != "" || m.Grid.GetName() != "" }

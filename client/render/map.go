@@ -26,7 +26,7 @@ type Map struct {
 	turnsMatter bool
 }
 
-// NewMap reads a grid in any form but an id. Rules may be nil. What the service
+// NewMap reads a grid in any form but an id or a name. Rules may be nil. What the service
 // would refuse gives an error that wraps a [*pathfind.Error].
 func NewMap(grid *pb.Grid, rules *pb.Rules) (*Map, error) {
 	return NewMapContext(context.Background(), grid, rules)
@@ -34,8 +34,8 @@ func NewMap(grid *pb.Grid, rules *pb.Rules) (*Map, error) {
 
 // NewMapContext is [NewMap] with a context to stop it, as a large grid takes seconds.
 func NewMapContext(ctx context.Context, grid *pb.Grid, rules *pb.Rules) (*Map, error) {
-	if grid.GetId() != "" {
-		return nil, errors.New("render: a grid's id cannot be drawn: get the stored grid first")
+	if grid.GetId() != "" || grid.GetName() != "" {
+		return nil, errors.New("render: a grid's id or a map's name cannot be drawn: get the stored grid first")
 	}
 	plainRules, err := pathfindpb.Rules(rules)
 	if err != nil {

@@ -44,6 +44,8 @@ func explainCall(cmd *cobra.Command, failure *client.Error) string {
 	switch address := cmd.Flag("addr").Value.String(); {
 	case failure.Code == codes.InvalidArgument:
 		return blameFlag(cmd, failure.Field, message)
+	case failure.Code == codes.NotFound && strings.Contains(message, "name") && cmd.Flag("legend") != nil:
+		return message + "\nMAP was taken for a name, as no file has it. See gridpath map ls."
 	case failure.Code == codes.Unauthenticated:
 		return message + "\nGive a token with --token-file or $GRIDPATH_TOKEN."
 	case failure.Code == codes.DeadlineExceeded:
@@ -78,6 +80,9 @@ var renamedFields = map[string][]string{
 
 // flagsOfField names the flags that can set a field of a request, the winner first.
 func flagsOfField(path string) []string {
+	if strings.HasPrefix(path, "grid.edits") {
+		return []string{"edit"}
+	}
 	match := fieldName.FindStringSubmatch(path)
 	if match == nil {
 		return nil

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
 	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/console"
@@ -28,7 +31,7 @@ func newGridPutCommand() *cobra.Command {
 		Use:   "put MAP",
 		Short: "Store a map and print its id",
 		Long: `Store a map and print its id, which is a hash of its size and values. Only those are
-kept: not S and G, or a ROS map's metres.`,
+kept: not S and G, or a ROS map's metres. For a name, this keeps the map as it is now.`,
 		Example: `  id=$(gridpath grid put dungeon.txt)
   gridpath solve "$id" --from 1,1 --to 3,5`,
 		Args: needsArgs(1, 1),
@@ -41,6 +44,11 @@ kept: not S and G, or a ROS map's metres.`,
 				return errors.New("that is an id already: give a file")
 			}
 			return withServer(cmd, usersStore, func(c *client.Client) error {
+				if m.IsStored() {
+					if m.Grid, _, err = c.Fetch(cmd.Context(), m.Grid); err != nil {
+						return err
+					}
+				}
 				id, err := job.PutGrid(cmd.Context(), consoleOf(cmd), c, m.Grid)
 				if err != nil {
 					return err
@@ -55,19 +63,29 @@ kept: not S and G, or a ROS map's metres.`,
 }
 
 func newGridGetCommand() *cobra.Command {
+	return newGetCommand("get ID", "stored grid", `grid get "$id"`, func(id string) (*pb.Grid, error) { return client.Stored(id), nil })
+}
+
+func newGetCommand(use, subject, example string, refer func(argument string) (*pb.Grid, error)) *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
-		Use:   "get ID",
-		Short: "Print a stored grid",
-		Long: `Print a stored grid: as text if it has only walls and plain ground, and otherwise as a
+		Use:   use,
+		Short: "Print a " + subject,
+		Long: `Print a ` + subject + `: as text if it has only walls and plain ground, and otherwise as a
 JSON array of rows. A file that ends in .csv or .json gets that format. In numbers,
 0 is the wall, so read them again with --wall 0.`,
-		Example: `  gridpath grid get "$id"
-  gridpath grid get "$id" --out copy.txt`,
-		Args: needsArgs(1, 1),
+		Example: fmt.Sprintf("  gridpath %s\n  gridpath %[1]s --out copy.txt", example),
+		Args:    needsArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			reference, err := refer(args[0])
+			if err != nil {
+				return err
+			}
 			return withServer(cmd, usersStore, func(c *client.Client) error {
-				grid, err := console.WithSpinner(consoleOf(cmd), "fetching", func() (*pb.Grid, error) { return c.GetGrid(cmd.Context(), args[0]) })
+				grid, err := console.WithSpinner(consoleOf(cmd), "fetching", func() (*pb.Grid, error) {
+					grid, _, err := c.Fetch(cmd.Context(), reference)
+					return grid, err
+				})
 				if err != nil {
 					return err
 				}
@@ -80,21 +98,29 @@ JSON array of rows. A file that ends in .csv or .json gets that format. In numbe
 }
 
 func newGridListCommand() *cobra.Command {
+	return newListCommand("grid", "List the stored grids, with their sizes", (*client.Client).ListGrids, func(g *pb.StoredGrid) string {
+		return fmt.Sprintf("%s  %dx%d", g.GetId(), g.GetWidth(), g.GetHeight())
+	})
+}
+
+func newListCommand[Entry proto.Message](
+	group, short string, list func(*client.Client, context.Context) iter.Seq2[Entry, error], describe func(Entry) string,
+) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "ls",
-		Short:   "List the stored grids, with their sizes",
-		Example: "  gridpath grid ls",
+		Short:   short,
+		Example: "  gridpath " + group + " ls",
 		Args:    needsArgs(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withServer(cmd, usersStore, func(c *client.Client) error {
-				for grid, err := range c.ListGrids(cmd.Context()) {
+				for entry, err := range list(c, cmd.Context()) {
 					switch {
 					case err != nil:
 					case asJSON:
-						err = report.JSON(cmd.OutOrStdout(), grid)
+						err = report.JSON(cmd.OutOrStdout(), entry)
 					default:
-						_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s  %dx%d\n", wording.Printable(grid.GetId()), grid.GetWidth(), grid.GetHeight())
+						_, err = fmt.Fprintln(cmd.OutOrStdout(), wording.Printable(describe(entry)))
 					}
 					if err != nil {
 						return err
@@ -104,7 +130,7 @@ func newGridListCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print proto3 JSON, one grid a line")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print proto3 JSON, one "+group+" a line")
 	return cmd
 }
 

@@ -21,17 +21,18 @@ func newInfoCommand() *cobra.Command {
 		Example: "  gridpath info office.yaml",
 		Args:    needsArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			var revision uint64
 			m, err := maps.load(cmd, args[0])
-			if err == nil && m.Grid.GetId() != "" {
+			if err == nil && m.IsStored() {
 				err = withServer(cmd, usersStore, func(c *client.Client) (err error) {
-					m.Grid, err = c.GetGrid(cmd.Context(), m.Grid.GetId())
+					m.Grid, revision, err = c.Fetch(cmd.Context(), m.Grid)
 					return err
 				})
 			}
 			if err != nil {
 				return err
 			}
-			_, err = io.WriteString(cmd.OutOrStdout(), report.DescribeMap(m))
+			_, err = io.WriteString(cmd.OutOrStdout(), report.DescribeMap(m, revision))
 			return err
 		},
 	}

@@ -37,6 +37,12 @@ func protectInputs(cmd *cobra.Command, others ...string) error {
 			}
 		}
 	}
+	edits, _ := flags.GetStringArray("edit")
+	for _, edit := range edits {
+		if end := strings.LastIndex(edit, "="); end > 0 && edit[0] == '@' {
+			inputs = append(inputs, edit[1:end])
+		}
+	}
 	for _, input := range inputs {
 		if outfile.IsSame(input, flags.Lookup("out").Value.String()) {
 			return fmt.Errorf("--out would replace %s, which this command reads: choose another name", input)

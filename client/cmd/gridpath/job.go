@@ -19,11 +19,13 @@ import (
 type jobFlags struct {
 	maps   mapFlags
 	rules  ruleFlags
+	edits  []string
 	metres bool
 }
 
 func (f *jobFlags) addTo(cmd *cobra.Command) {
 	f.rules.addTo(cmd)
+	cmd.Flags().StringArrayVar(&f.edits, "edit", nil, "change the map for this command alone: an `EDIT` such as 3,4=wall, or 3,4:5,9=2 for a rectangle; repeatable")
 	cmd.Flags().BoolVar(&f.metres, "metres", false, "on a ROS map, give and get places as X,Y, and lengths and costs, in metres")
 	f.maps.addTo(cmd)
 }
@@ -46,6 +48,10 @@ func (f *jobFlags) open(cmd *cobra.Command, name string) (*job.Job, error) {
 			consoleOf(cmd).Warn("the origin's yaw of %g moves these points; Nav2's costmap ignores yaw, so to match it set the yaw to 0", source.Frame.Yaw)
 		})}
 	}
+	j.Edits, err = j.Units.ParseEdits(f.edits, source)
+	if err != nil {
+		return nil, inFlag("edit", err)
+	}
 	j.Rules, err = f.rules.build(source, j.Units)
 	return j, err
 }
@@ -53,7 +59,7 @@ func (f *jobFlags) open(cmd *cobra.Command, name string) (*job.Job, error) {
 // runJob connects a job to the server that the flags choose, and does the work.
 func runJob(cmd *cobra.Command, j *job.Job, work func() error) error {
 	store := scratchStore
-	if j.Source.Grid.GetId() != "" {
+	if j.Source.IsStored() {
 		store = usersStore
 	}
 	return withServer(cmd, store, func(c *client.Client) error {

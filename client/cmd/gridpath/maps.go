@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/notation"
 	"example.com/gridpath/client/mapfile"
+	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
 // mapFlags say how to read MAP.
@@ -35,12 +38,43 @@ func (f *mapFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.format, "format", "", "read the map as this `FORMAT`: text|table|json|movingai|image|ros (default: by content)")
 }
 
+// namePrefix marks MAP as a name, whatever else it looks like.
+const namePrefix = "map:"
+
 var (
 	gridID    = regexp.MustCompile(`^[0-9a-f]{64}$`)
 	boardSize = regexp.MustCompile(`^(\d{1,9})x(\d{1,9})$`)
+	mapName   = regexp.MustCompile(`^([a-z0-9][a-z0-9._-]*)(?:@(\d{1,19}))?$`)
+	// A word with a fileEnding is more likely a mistyped file than a name.
+	fileEnding = regexp.MustCompile(`\.[a-z]{2,4}$`)
 )
 
-// load reads MAP. For an id or an open board, the map has nothing but its Grid.
+// parseName reads NAME or NAME@REVISION, with or without its prefix.
+func parseName(text string) (*pb.Grid, error) {
+	match := mapName.FindStringSubmatch(strings.TrimPrefix(text, namePrefix))
+	if match == nil {
+		return nil, fmt.Errorf("%q is not a map's name: that has a-z 0-9 . _ - and starts with a letter or digit", text)
+	}
+	revision, _ := strconv.ParseUint(match[2], 10, 64) // 0 if there is none
+	return client.Named(match[1], revision), nil
+}
+
+// parseFileless reads a MAP that is no file.
+func parseFileless(text string) (*pb.Grid, error) {
+	switch size := boardSize.FindStringSubmatch(text); {
+	case size != nil:
+		width, _ := strconv.Atoi(size[1])
+		height, _ := strconv.Atoi(size[2])
+		return client.Board(width, height), mapfile.CheckSize(int64(width), int64(height))
+	case gridID.MatchString(text):
+		return client.Stored(text), nil
+	case strings.HasPrefix(text, namePrefix), mapName.MatchString(text) && !fileEnding.MatchString(text):
+		return parseName(text)
+	}
+	return nil, fmt.Errorf("there is no file %q, and it is not a grid's id (64 hex digits), WIDTHxHEIGHT or %sNAME", text, namePrefix)
+}
+
+// load reads MAP. Unless that is a file, the map has nothing but its Grid.
 func (f *mapFlags) load(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 	options, err := f.options(cmd)
 	if err != nil {
@@ -49,27 +83,21 @@ func (f *mapFlags) load(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 	if name == "-" {
 		return mapfile.Read(cmd.InOrStdin(), options)
 	}
-	m, err := mapfile.Load(name, options)
-	if _, isInFile := errors.AsType[*mapfile.Error](err); isInFile || !errors.Is(err, fs.ErrNotExist) {
-		return m, err
+	// A folder that happens to share a map's name does not hide it.
+	if info, err := os.Stat(name); !strings.HasPrefix(name, namePrefix) && !errors.Is(err, fs.ErrNotExist) &&
+		(err != nil || !info.IsDir() || !mapName.MatchString(name)) {
+		return mapfile.Load(name, options)
 	}
-	m = &mapfile.Map{Grid: client.Stored(name)}
-	if size := boardSize.FindStringSubmatch(name); size != nil {
-		width, _ := strconv.Atoi(size[1])
-		height, _ := strconv.Atoi(size[2])
-		if err := mapfile.CheckSize(int64(width), int64(height)); err != nil {
-			return nil, err
-		}
-		m.Grid = client.Board(width, height)
-	} else if !gridID.MatchString(name) {
-		return nil, fmt.Errorf("there is no file %q, and it is not a grid's id (64 hex digits) or WIDTHxHEIGHT", name)
+	grid, err := parseFileless(name)
+	if err != nil {
+		return nil, err
 	}
 	for _, flag := range []string{"legend", "wall", "labels", "empty", "unknown", "invert", "format"} {
 		if cmd.Flags().Changed(flag) {
-			return nil, fmt.Errorf("--%s is for reading a file; to reprice a stored grid's values, use --terrain", flag)
+			return nil, fmt.Errorf("--%s is for reading a file, and there is no file %q; to reprice a stored grid's values, use --terrain", flag, name)
 		}
 	}
-	return m, nil
+	return &mapfile.Map{Grid: grid}, nil
 }
 
 func (f *mapFlags) options(cmd *cobra.Command) (mapfile.Options, error) {

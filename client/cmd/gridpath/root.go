@@ -13,9 +13,11 @@ import (
 // version is set by the linker in a release.
 var version string
 
-const mapHelp = `MAP is a file, - for standard input, the id of a stored grid, or WIDTHxHEIGHT for an
-open board. A file is a text grid ("." open, "#" a wall, S the start, G or E a goal),
-CSV, TSV or JSON rows of weights, a Moving AI .map, an image, or a ROS map's YAML.
+const mapHelp = `MAP is a file, - for standard input, the id of a stored grid, the name of a stored map,
+or WIDTHxHEIGHT for an open board. NAME@7 asks for revision 7 or later. Write map:NAME if
+the name could be taken for one of the others. A file is a text grid ("." open, "#" a
+wall, S the start, G or E a goal), CSV, TSV or JSON rows of weights, a Moving AI .map,
+an image, or a ROS map's YAML.
 
 A cell is ROW,COL, from 0 at the top left. A flag that takes several can be repeated,
 or given @FILE with one cell a line. S and G stand for the cells that MAP marks.
@@ -50,6 +52,7 @@ Exit codes: 0 done, 1 no path or a mismatch, 2 error, 130 interrupted.`,
 		newMatrixCommand(),
 		newFieldCommand(),
 		newGridCommand(),
+		newMapCommand(),
 		newInfoCommand(),
 		newLimitsCommand(),
 		newJudgeCommand(),

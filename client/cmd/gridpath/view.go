@@ -94,17 +94,19 @@ func refuseMapFlags(cmd *cobra.Command) (err error) {
 	return err
 }
 
-// viewableGrid returns the job's grid itself, from the store or --addr if MAP is an id.
-func viewableGrid(cmd *cobra.Command, j *job.Job) (*pb.Grid, error) {
-	grid := j.Source.Grid
-	if grid.GetId() != "" {
-		err := runJob(cmd, j, func() (err error) {
-			grid, err = j.InlineGrid(cmd.Context())
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
+// viewableGrid returns the job's grid itself, from the store or --addr if MAP is an id or a name.
+func viewableGrid(cmd *cobra.Command, j *job.Job) (grid *pb.Grid, err error) {
+	inline := func() (err error) {
+		grid, err = j.InlineGrid(cmd.Context())
+		return err
+	}
+	if j.Source.IsStored() {
+		err = runJob(cmd, j, inline)
+	} else {
+		err = inline()
+	}
+	if err != nil {
+		return nil, err
 	}
 	return grid, viewer.CheckSize(grid)
 }

@@ -70,6 +70,11 @@ func (p *Progress) Add(n int) {
 	p.done.Add(int64(n))
 }
 
+// Set says how many parts are done.
+func (p *Progress) Set(n int) {
+	p.done.Store(int64(n))
+}
+
 // BeforeOutput gives the screen up to output that shows progress well enough.
 func (p *Progress) BeforeOutput() {
 	if p.sharesScreen {

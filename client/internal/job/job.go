@@ -16,12 +16,13 @@ import (
 type Job struct {
 	Source  *mapfile.Map
 	Units   notation.Units
+	Edits   []*pb.Edit // for these questions alone
 	Rules   *pb.Rules
 	Console console.Console
 
 	// Attach sets these.
 	Client   *client.Client
-	Grid     *pb.Grid // the source's grid, or its id if it is too large for a request
+	Grid     *pb.Grid // the source's grid, or its id if it is too large for a request, with the edits
 	isRemote bool
 }
 
@@ -30,7 +31,7 @@ const RequestRoom = 3 << 20
 
 // Attach gives the job its server, and stores the map there if it is too large for a request.
 func (j *Job) Attach(ctx context.Context, c *client.Client, isRemote bool) error {
-	j.Client, j.Grid, j.isRemote = c, j.Source.Grid, isRemote
+	j.Client, j.Grid, j.isRemote = c, client.WithEdits(j.Source.Grid, j.Edits...), isRemote
 	size := len(j.Grid.GetCells())
 	if size <= 1<<20 {
 		return nil
@@ -50,19 +51,20 @@ func (j *Job) HasBody() bool {
 	return j.Rules.GetAgentRadius() > 0 || j.Rules.GetAgentSize() > 0
 }
 
-// InlineGrid returns the grid itself, fetching it if MAP was an id.
+// InlineGrid returns the grid itself with the edits, fetching it if MAP was an id or a name.
 func (j *Job) InlineGrid(ctx context.Context) (*pb.Grid, error) {
-	if id := j.Source.Grid.GetId(); id != "" {
-		return j.Client.GetGrid(ctx, id)
+	if j.Source.IsStored() {
+		grid, _, err := j.Client.Fetch(ctx, j.Grid)
+		return grid, err
 	}
-	return j.Source.Grid, nil
+	return client.WithEdits(j.Source.Grid, j.Edits...), nil
 }
 
 // Size returns the grid's, fetching no more than one band of it.
 func (j *Job) Size(ctx context.Context) (width, height int32, err error) {
 	grid := j.Source.Grid
-	if grid.GetId() != "" {
-		for band, err := range j.Client.GetBands(ctx, grid.GetId()) {
+	if j.Source.IsStored() {
+		for band, err := range j.Client.FetchBands(ctx, grid) {
 			return band.GetGrid().GetWidth(), band.GetTotalHeight(), err
 		}
 	}

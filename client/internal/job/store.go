@@ -14,14 +14,14 @@ import (
 // store puts the grid on the server, for requests to name. It stays there: ids
 // are hashes, so someone else may have stored the same grid and be counting on it.
 func (j *Job) store(ctx context.Context) error {
-	if j.Grid.GetId() != "" {
+	if j.Source.IsStored() || j.Grid.GetId() != "" {
 		return nil
 	}
-	id, err := PutGrid(ctx, j.Console, j.Client, j.Grid)
+	id, err := PutGrid(ctx, j.Console, j.Client, j.Source.Grid)
 	if err != nil {
 		return err
 	}
-	j.Grid = client.Stored(id)
+	j.Grid = client.WithEdits(client.Stored(id), j.Edits...)
 	if j.isRemote {
 		j.Console.Warn("the map is now stored on the server as %s", id)
 	}
@@ -34,8 +34,11 @@ func (j *Job) Prepare(ctx context.Context) (string, error) {
 		return "", err
 	}
 	start := time.Now()
-	index, err := console.WithSpinner(j.Console, "preparing", func() (*pb.PrepareGridResponse, error) {
-		return j.Client.PrepareGrid(ctx, j.Grid.GetId(), j.Rules)
+	const parts = 1000
+	bar := j.Console.StartProgress("preparing", parts)
+	defer bar.Stop()
+	index, err := j.Client.Prepare(ctx, j.Grid, j.Rules, func(done float64) {
+		bar.Set(min(int(done*parts), parts-1)) // A full bar would vanish while the index is saved.
 	})
 	if index.GetIndex() == "" {
 		return "no index helps this grid under these rules", err

@@ -55,7 +55,7 @@ func (u Units) inCells(text string, m *mapfile.Map) (float64, lengthUnit, error)
 		return 0, l.unit, fmt.Errorf("on a ROS map, a length needs its unit: write %sm or %[1]scells, or give --metres", number)
 	case l.unit == noUnit && m.Occupancy != nil:
 		return 0, l.unit, fmt.Errorf("on a ROS map's image, a length needs its unit: write %scells, or give the map's YAML and %[1]sm", number)
-	case l.unit == noUnit && m.Grid.GetId() != "" && l.number < 0.5:
+	case l.unit == noUnit && m.IsStored() && l.number < 0.5:
 		// So little of a cell is far more likely to be metres.
 		return 0, l.unit, fmt.Errorf("a stored grid has no metres: give the map's YAML and %sm, or write %[1]scells", number)
 	}

@@ -14,14 +14,17 @@ import (
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
-// DescribeMap says how a map was read.
-func DescribeMap(m *mapfile.Map) string {
+// DescribeMap says how a map was read. Only a named one has a revision.
+func DescribeMap(m *mapfile.Map, revision uint64) string {
 	var text strings.Builder
 	line := func(name, format string, args ...any) {
 		fmt.Fprintf(&text, "%-11s %s\n", name, fmt.Sprintf(format, args...))
 	}
 	if m.Format != "" {
 		line("format", "%s", m.Format)
+	}
+	if revision > 0 {
+		line("revision", "%d", revision)
 	}
 	values, cells := m.Grid.GetCells(), int(m.Grid.GetWidth())*int(m.Grid.GetHeight())
 	walls, weighted := bytes.Count(values, []byte{0}), 0
