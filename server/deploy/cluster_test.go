@@ -33,6 +33,8 @@ func TestCluster(t *testing.T) {
 		{"LargeGridThroughNginx", largeGridThroughNginx},
 		{"ListingInPages", listingInPages},
 		{"DeletionReachesTheOthers", deletionReachesTheOthers},
+		{"NamedMap", namedMap},
+		{"History", checkHistory},
 		{"Failover/nginx/SIGKILL", func(c *cluster) { failover(c, c.connect(c.balancer), syscall.SIGKILL, byID) }},
 		{"Failover/nginx/SIGTERM", func(c *cluster) { failover(c, c.connect(c.balancer), syscall.SIGTERM, byID) }},
 		{"Failover/round-robin/SIGKILL", func(c *cluster) { failover(c, c.connect(c.replicas[:]...), syscall.SIGKILL, byID) }},
@@ -158,6 +160,36 @@ func deletionReachesTheOthers(c *cluster) {
 	}
 	c.putTerrain(deleter, 2)
 	c.must(m.solve(c.t.Context(), other))
+}
+
+// namedMap swings a door through nginx, and looks at it through each replica.
+func namedMap(c *cluster) {
+	ctx, balanced := c.t.Context(), c.connect(c.balancer)
+	revision, err := balanced.PutMap(ctx, &pb.PutMapRequest{Name: "hall", Grid: client.Rows("...", ".#.", "...")})
+	c.must(err)
+	_, err = balanced.Prepare(ctx, client.Named("hall", revision), nil, func(float64) {})
+	c.must(err)
+	want := func(replica *process, least uint64, cost float64) {
+		result, err := c.connect(replica).Solve(ctx, &pb.SolveRequest{Grid: client.Named("hall", least), Query: client.Between(client.Cell(1, 0), client.Cell(1, 2))})
+		if err != nil || result.GetCost() != cost || result.GetRevision() != revision {
+			c.t.Errorf("%s: got %v and %v, want cost %v at revision %d", replica.address, result, err, cost, revision)
+		}
+	}
+	swing := func(value byte) {
+		revision, err = balanced.EditMap(ctx, &pb.EditMapRequest{Name: "hall", Edits: []*pb.Edit{client.Set(client.Cell(1, 1), value)}, IfRevision: &revision})
+		c.must(err)
+	}
+	for value, cost := range []float64{4, 2, 3} {
+		swing(byte(value))
+		for _, replica := range c.replicas {
+			want(replica, revision, cost)
+		}
+	}
+	swing(0)
+	time.Sleep(deleteLag)
+	for _, replica := range c.replicas {
+		want(replica, 0, 4)
+	}
 }
 
 // failover stops and restarts each replica in turn.

@@ -18,6 +18,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"google.golang.org/grpc"
 
 	"example.com/gridpath/client"
 )
@@ -38,22 +39,29 @@ type cluster struct {
 	ports    map[int]bool
 }
 
+func newCluster(t *testing.T) *cluster {
+	return &cluster{t: t, dir: t.TempDir(), ports: map[int]bool{}}
+}
+
 func startCluster(t *testing.T) *cluster {
-	c := &cluster{t: t, dir: t.TempDir(), ports: map[int]bool{}}
+	c := newCluster(t)
 	c.startStore()
+	c.startReplicas("s3://grids?region=us-east-1&use_path_style=true&prefix=maps/&endpoint=http://" + c.store.address)
+	c.startBalancer()
+	return c
+}
+
+func (c *cluster) startReplicas(storeURL string) {
 	gridpathd := filepath.Join(c.dir, "gridpathd")
 	if output, err := exec.Command("go", "build", "-o", gridpathd, "../cmd/gridpathd").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+		c.t.Fatalf("%v\n%s", err, output)
 	}
 	tokens := c.write("tokens", token+" write")
 	for i := range c.replicas {
 		address := loopback(c.freePort())
-		c.replicas[i] = c.start(address, gridpathd, "--listen", address, "--token-file", tokens,
-			"--store", "s3://grids?region=us-east-1&use_path_style=true&prefix=maps/&endpoint=http://"+c.store.address,
+		c.replicas[i] = c.start(address, gridpathd, "--listen", address, "--token-file", tokens, "--store", storeURL,
 			"--delete-lag", deleteLag.String(), "--memory-budget", "512MiB", "--drain-delay", "0")
 	}
-	c.startBalancer()
-	return c
 }
 
 func (c *cluster) startStore() {
@@ -151,12 +159,14 @@ func (p *process) stop(signal syscall.Signal) {
 	}
 }
 
-func (c *cluster) connect(to ...*process) *client.Client {
+func (c *cluster) connect(to ...*process) *client.Client { return c.connectWith(nil, to...) }
+
+func (c *cluster) connectWith(options []grpc.DialOption, to ...*process) *client.Client {
 	var addresses []string
 	for _, p := range to {
 		addresses = append(addresses, p.address)
 	}
-	connection, err := client.New(strings.Join(addresses, ","), client.WithToken(token))
+	connection, err := client.New(strings.Join(addresses, ","), client.WithToken(token), client.WithDialOptions(options...))
 	c.must(err)
 	c.t.Cleanup(func() { connection.Close() })
 	return connection
