@@ -31,6 +31,8 @@ type Config struct {
 	// StoreURL is where grids are kept: file:///DIR, mem:// or s3://BUCKET. The
 	// default is a folder in the user's data directory, created on first use.
 	StoreURL string
+	// NoSavedIndexes keeps the server from saving indexes in the store, and from loading them.
+	NoSavedIndexes bool
 
 	// MemoryBudget is the bytes that requests, searches, streams, uploads and
 	// caches may hold between them. The default is [DefaultMemoryBudget].
@@ -43,7 +45,7 @@ type Config struct {
 	// waiting while other calls need its memory.
 	StallTimeout time.Duration
 	// DeleteLag is how long a cached grid is used before the store is asked
-	// whether another server has deleted it.
+	// whether another server has deleted it, or changed a map.
 	DeleteLag time.Duration
 	// MaxConnectionAge, if set, makes gRPC clients reconnect this often, and so
 	// find new replicas. Calls in progress are left to finish.

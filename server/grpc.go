@@ -3,14 +3,12 @@ package server
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
-	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/logging"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
 	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
 	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc/filters"
@@ -66,27 +64,19 @@ func (s *Server) transportOptions() []grpc.ServerOption {
 // middleware puts metrics and logging first, so that they see panics and
 // refused tokens too.
 func (s *Server) middleware() []grpc.ServerOption {
-	log := logging.LoggerFunc(func(ctx context.Context, level logging.Level, message string, fields ...any) {
-		s.config.Logger.Log(ctx, slog.Level(level), message, fields...)
-	})
-	logOptions := []logging.Option{
-		logging.WithLogOnEvents(logging.FinishCall),
-		logging.WithLevels(logLevel),
-		logging.WithDisableLoggingFields(logging.SystemTag[0], logging.ComponentFieldKey, logging.MethodTypeFieldKey),
-	}
-	audit := auditor{s.config.Logger}
+	log, audit := callLog{s.config.Logger}, auditor{s.config.Logger}
 	onPanic := recovery.WithRecoveryHandlerContext(s.reportPanic)
 	options := []grpc.ServerOption{
 		grpc.ChainUnaryInterceptor(
 			s.metrics.calls.UnaryServerInterceptor(),
-			logging.UnaryServerInterceptor(log, logOptions...),
+			log.unary,
 			recovery.UnaryServerInterceptor(onPanic),
 			auth.UnaryServerInterceptor(s.gate.authorize),
 			audit.unary,
 		),
 		grpc.ChainStreamInterceptor(
 			s.metrics.calls.StreamServerInterceptor(),
-			logging.StreamServerInterceptor(log, logOptions...),
+			log.stream,
 			recovery.StreamServerInterceptor(onPanic),
 			auth.StreamServerInterceptor(s.gate.authorize),
 			s.gate.authorizeReflection,
@@ -101,19 +91,6 @@ func (s *Server) middleware() []grpc.ServerOption {
 		)))
 	}
 	return options
-}
-
-// logLevel keeps ordinary calls, and shed ones, out of the default log: a line
-// costs as much as a small search, and the metrics count them.
-func logLevel(code codes.Code) logging.Level {
-	switch code {
-	case codes.Unknown, codes.Internal, codes.DataLoss:
-		return logging.LevelError
-	case codes.Unauthenticated, codes.PermissionDenied:
-		return logging.LevelWarn
-	default:
-		return logging.LevelDebug
-	}
 }
 
 // reportPanic replaces the middleware's default, which sends the stack to the caller.

@@ -50,6 +50,7 @@ func collectStats(stats rpc.Stats, out chan<- prometheus.Metric) {
 		{"calls_shed_total", counter, stats.Shed, "Calls refused because the server was busy."},
 		{"calls_stalled_total", counter, stats.Stalled, "Calls dropped because the caller stopped reading or sending."},
 		{"index_builds_total", counter, stats.IndexBuilds, "Indexes built."},
+		{"index_loads_total", counter, stats.IndexLoads, "Saved indexes loaded in place of a build."},
 		{"expansions_total", counter, stats.Expansions, "States expanded by searches."},
 	} {
 		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("gridpath_"+m.name, m.help, nil, nil), m.kind, float64(m.value))

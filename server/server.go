@@ -72,6 +72,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		MaxCalls:        config.MaxCalls,
 		DefaultDeadline: config.DefaultDeadline,
 		StallTimeout:    config.StallTimeout,
+		NoSavedIndexes:  config.NoSavedIndexes,
 		DeleteLag:       config.DeleteLag,
 		Logger:          config.Logger,
 	})

@@ -34,6 +34,7 @@ func TestCluster(t *testing.T) {
 		{"ListingInPages", listingInPages},
 		{"DeletionReachesTheOthers", deletionReachesTheOthers},
 		{"NamedMap", namedMap},
+		{"SavedIndex", savedIndex},
 		{"History", checkHistory},
 		{"Failover/nginx/SIGKILL", func(c *cluster) { failover(c, c.connect(c.balancer), syscall.SIGKILL, byID) }},
 		{"Failover/nginx/SIGTERM", func(c *cluster) { failover(c, c.connect(c.balancer), syscall.SIGTERM, byID) }},
@@ -189,6 +190,24 @@ func namedMap(c *cluster) {
 	time.Sleep(deleteLag)
 	for _, replica := range c.replicas {
 		want(replica, 0, 4)
+	}
+}
+
+// savedIndex prepares a grid through one replica, and waits for another to use the index.
+func savedIndex(c *cluster) {
+	builder, other := c.connect(c.replicas[0]), c.connect(c.replicas[1])
+	m := c.putTerrain(builder, 7)
+	_, err := builder.PrepareGrid(c.t.Context(), m.id, nil)
+	c.must(err)
+	engine := func(through *client.Client) string {
+		result, err := through.Solve(c.t.Context(), &pb.SolveRequest{Grid: byID(m), Query: client.Between(client.Cell(0, 0), client.Cell(side-1, side-1))})
+		c.must(err)
+		return result.GetStats().GetEngine()
+	}
+	cold := engine(other) // One search is too little to repay a build.
+	time.Sleep(3 * time.Second)
+	if got, want := engine(other), engine(builder); got != want {
+		c.t.Errorf("the other replica went from %s to %s, want %s", cold, got, want)
 	}
 }
 

@@ -83,7 +83,7 @@ type history struct {
 // checkHistory has writers and readers use one map through every replica, while replicas are
 // killed at random.
 func checkHistory(c *cluster) {
-	const callers, kills = 4, 24
+	const callers, leastKills, leastRevisions = 4, 24, 200
 	ctx, cancel := context.WithTimeout(c.t.Context(), 3*time.Minute)
 	defer cancel()
 	h := &history{cluster: c, ctx: ctx, start: time.Now()}
@@ -104,7 +104,7 @@ func checkHistory(c *cluster) {
 			}
 		})
 	}
-	for range kills {
+	for kills := 0; (kills < leastKills || h.latestRevision() < leastRevisions) && !c.t.Failed(); kills++ {
 		time.Sleep(rand.N(deleteLag))
 		victim := c.replicas[rand.IntN(len(c.replicas))]
 		victim.stop(syscall.SIGKILL)
@@ -271,7 +271,7 @@ func (h *history) check() {
 			h.t.Fatalf("the read %+v: %v", r.span, err)
 		}
 	}
-	if len(made) < 50 || len(h.reads) < 50 {
+	if len(h.reads) < 50 {
 		h.t.Error("the history is too short to tell")
 	}
 	h.t.Logf("%d writes made, %d refused, and %d reads", len(made), len(h.writes)-len(made), len(h.reads))

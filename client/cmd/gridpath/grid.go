@@ -22,7 +22,7 @@ import (
 
 func newGridCommand() *cobra.Command {
 	return newGroupCommand("grid", "Store maps, so that any command can take an id for MAP",
-		newGridPutCommand(), newGridGetCommand(), newGridListCommand(), newGridRemoveCommand(), newGridPrepareCommand())
+		newGridPutCommand(), newGridGetCommand(), newGridListCommand(), newGridRemoveCommand(), newPrepareCommand(`grid prepare "$id"`))
 }
 
 func newGridPutCommand() *cobra.Command {
@@ -153,15 +153,16 @@ func newGridRemoveCommand() *cobra.Command {
 	}
 }
 
-func newGridPrepareCommand() *cobra.Command {
+func newPrepareCommand(example string) *cobra.Command {
 	var flags jobFlags
 	cmd := &cobra.Command{
 		Use:   "prepare MAP",
-		Short: "Have a server index a stored grid for these rules",
+		Short: "Have a server index a stored grid or map for these rules",
 		Long: `Wait until the server has built whatever index helps this grid under these rules. Later
-searches by id with the same rules use it. An index lives in the server's memory, so
-without --addr this only shows what one would take. A file is stored first.`,
-		Example: `  gridpath grid prepare "$id" --moves octile --addr localhost:50051`,
+searches by id or name with the same rules use it. It is saved in the store, so other
+servers and later commands load it. A named map is kept prepared as it changes. A file
+is stored first.`,
+		Example: "  gridpath " + example + " --moves octile --addr localhost:50051",
 		Args:    needsArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			j, err := flags.open(cmd, args[0])
@@ -173,8 +174,8 @@ without --addr this only shows what one would take. A file is stored first.`,
 				if err != nil {
 					return err
 				}
-				if !isRemote(cmd) {
-					consoleOf(cmd).Warn("without --addr, the index ends with this command")
+				if !isRemote(cmd) && !j.Source.IsStored() {
+					consoleOf(cmd).Warn("without --addr, a file's index ends with this command; give an id or a name to keep it")
 				}
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), description)
 				return err

@@ -17,7 +17,7 @@ import (
 func newMapCommand() *cobra.Command {
 	return newGroupCommand("map", "Keep maps that change, so that any command can take a name for MAP",
 		newMapPutCommand(), newMapEditCommand(), newGetCommand("get NAME", "named map", "map get keep", parseName),
-		newMapListCommand(), newMapRemoveCommand())
+		newMapListCommand(), newMapRemoveCommand(), newPrepareCommand("map prepare keep"))
 }
 
 func addIfRevisionFlag(cmd *cobra.Command, more string) {

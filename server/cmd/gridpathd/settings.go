@@ -26,6 +26,7 @@ func (s *settings) addTo(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:50051", "serve gRPC on `HOST:PORT`")
 	flags.StringVar(&s.StoreURL, "store", "", "keep grids at this `URL`: file:///DIR, mem:// or s3://BUCKET (default: in the user's data directory)")
+	flags.BoolVar(&s.NoSavedIndexes, "no-saved-indexes", false, "keep indexes only in memory, and not in --store too")
 	flags.StringVar(&s.http, "http", "", "serve Connect, gRPC-Web and the playground on `HOST:PORT`")
 	flags.StringSliceVar(&s.AllowedOrigins, "http-origin", nil, "let pages from this `ORIGIN` call --http (repeatable)")
 	flags.StringSliceVar(&s.AllowedHosts, "http-host", nil, "let --http and --metrics on loopback answer to this `NAME` (repeatable)")
@@ -41,7 +42,7 @@ func (s *settings) addTo(flags *pflag.FlagSet) {
 	flags.IntVar(&s.MaxCalls, "max-calls", server.DefaultMaxCalls, "the most calls in progress at once")
 	flags.DurationVar(&s.DefaultDeadline, "default-deadline", server.DefaultDeadline, "the deadline of a call that brings none")
 	flags.DurationVar(&s.StallTimeout, "stall-timeout", server.DefaultStallTimeout, "drop a caller that stops sending for this long, or stops reading while others need its memory")
-	flags.DurationVar(&s.DeleteLag, "delete-lag", server.DefaultDeleteLag, "notice within this time that another replica deleted a grid")
+	flags.DurationVar(&s.DeleteLag, "delete-lag", server.DefaultDeleteLag, "notice within this time that another replica deleted a grid or changed a map")
 	flags.DurationVar(&s.MaxConnectionAge, "max-connection-age", 0, "make clients reconnect this often, and so find new replicas (default: never)")
 	flags.DurationVar(&s.DrainDelay, "drain-delay", time.Second, "on SIGTERM, report NOT_SERVING but take calls for this long")
 	flags.DurationVar(&s.drainTimeout, "drain-timeout", 10*time.Second, "after --drain-delay, give calls this long to finish")

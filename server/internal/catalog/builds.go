@@ -62,47 +62,64 @@ func (l *Lease) outlasts(task *cache.Entry, limit time.Duration) bool {
 	return ctx.Err() != nil && l.ctx.Err() == nil
 }
 
+// taskOn is the key of a task on one compiled map.
+func taskOn(entry *cache.Entry, kind string) cache.Key {
+	key := entry.Key()
+	key.Kind, key.Of = kind, entry
+	return key
+}
+
 // build starts to build the index of a compiled map, or joins the build under way.
 func (c *Catalog) build(m *compiled, entry *cache.Entry) *cache.Entry {
-	key := entry.Key()
-	key.Kind, key.Of = "build", entry
-	return c.cache.Share(key, entry, c.load(func(ctx context.Context, meter *fair.Meter) (cache.Value, error) {
+	return c.cache.Share(taskOn(entry, "build"), entry, c.load(func(ctx context.Context, meter *fair.Meter) (cache.Value, error) {
 		lease := c.Lease(ctx, meter)
 		defer lease.Release()
-		index, err := lease.prepare(m, key.Rules)
-		if index.Name != "" {
-			m.indexed.Store(true)
-		}
+		index, err := lease.prepare(m, entry)
 		return built{index}, err
 	}))
 }
 
 // prepare indexes the latest version. Those that edits make meanwhile take the index up by themselves.
-func (l *Lease) prepare(m *compiled, rules string) (pathfind.Index, error) {
+func (l *Lease) prepare(m *compiled, entry *cache.Entry) (pathfind.Index, error) {
+	c := l.catalog
 	if m.named != nil {
 		if _, err := l.catchUp(m, m.named.head.Load().Revision()); err != nil {
 			return pathfind.Index{}, err
 		}
 	}
-	v := m.current.Load()
-	if index, prepared := v.Index(); prepared && !index.Stale {
+	if c.config.SaveIndexes {
+		if _, err := l.await(l.ctx, c.restore(m, entry)); err != nil {
+			return pathfind.Index{}, err
+		}
+	}
+	v, began := m.current.Load(), time.Now()
+	if v.isFresh() {
+		index, _ := v.Index()
 		return index, nil
 	}
 	l.use(m, v)
-	began := time.Now()
 	index, err := v.Prepare(l.ctx)
 	if err != nil {
 		return index, err
 	}
+	c.noteIndex(m, entry.Key().Rules, time.Since(began))
 	if index.Name != "" {
-		l.catalog.builds.Add(1)
+		c.builds.Add(1)
+		// The map holds the index now, and saving it may take a while.
+		entry.Recharge()
+		l.save(m, v, entry.Key())
 	}
-	if m.named == nil {
-		return index, nil
-	}
-	m.named.keepPrepared(rules, time.Since(began))
-	l.catalog.awaitQuiet(m.named)
 	return index, nil
+}
+
+// noteIndex follows a build or a load. From then on a named map is kept prepared for those rules.
+func (c *Catalog) noteIndex(m *compiled, rules string, buildTime time.Duration) {
+	index, _ := m.current.Load().Index()
+	m.indexed.Store(index.Name != "")
+	if m.named != nil {
+		m.named.keepPrepared(rules, buildTime)
+		c.awaitQuiet(m.named)
+	}
 }
 
 // PrepareIfWorthwhile starts a background build once the searches on a compiled problem's
@@ -171,8 +188,7 @@ func (c *Catalog) rebuild(named *namedMap) {
 		value, _ := entry.Wait(context.Background())
 		m := value.(*compiled)
 		v := m.current.Load()
-		index, prepared := v.Index()
-		if (!prepared || index.Stale || v.revision < m.named.head.Load().Revision()) && m.nextBuild.Load() != math.MaxInt64 {
+		if (!v.isFresh() || v.revision < m.named.head.Load().Revision()) && m.nextBuild.Load() != math.MaxInt64 {
 			c.buildInBackground(m, entry)
 			c.awaitQuiet(named)
 		}

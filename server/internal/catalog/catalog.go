@@ -25,7 +25,9 @@ type Config struct {
 	// DeleteLag is how long a cached grid is used before the store is asked whether another
 	// replica has deleted or changed it.
 	DeleteLag time.Duration
-	Logger    *slog.Logger
+	// SaveIndexes keeps indexes in the store, and looks there before building one.
+	SaveIndexes bool
+	Logger      *slog.Logger
 }
 
 // A Catalog is safe for many goroutines.
@@ -33,9 +35,9 @@ type Catalog struct {
 	config Config
 	cache  *cache.Cache
 	// building is set during a background build; there is one at a time.
-	building    atomic.Bool
-	builds      atomic.Int64
-	compactions sync.WaitGroup
+	building      atomic.Bool
+	builds, loads atomic.Int64
+	compactions   sync.WaitGroup
 }
 
 // New returns a catalog with nothing in memory. The budget should call
@@ -55,11 +57,11 @@ func (c *Catalog) Evict() bool { return c.cache.Evict() }
 // Stats counts what is in memory, and events since the catalog was made.
 type Stats struct {
 	cache.Stats
-	IndexBuilds int64
+	IndexBuilds, IndexLoads int64
 }
 
 // Stats returns the counts so far.
-func (c *Catalog) Stats() Stats { return Stats{c.cache.Stats(), c.builds.Load()} }
+func (c *Catalog) Stats() Stats { return Stats{c.cache.Stats(), c.builds.Load(), c.loads.Load()} }
 
 // load gives the cache's work a meter of its own, since it may outlive the call that
 // started it.

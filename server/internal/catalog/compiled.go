@@ -14,8 +14,8 @@ var errOutdated = errors.New("the compiled map is outdated")
 // A compiled is a stored grid or a named map under one set of rules.
 type compiled struct {
 	current atomic.Pointer[version]
-	// indexed is set by the first build that gives it an index.
-	indexed atomic.Bool
+	// indexed is set while it has an index, and sought once a saved one has been looked for.
+	indexed, sought atomic.Bool
 	// nextBuild is the Unix time before which no background build starts.
 	nextBuild atomic.Int64
 
@@ -36,6 +36,12 @@ type version struct {
 	// churn adds up the memory that this version and those before it did not share with
 	// their predecessors.
 	churn int64
+}
+
+// isFresh reports whether preparing would change nothing.
+func (v *version) isFresh() bool {
+	index, prepared := v.Index()
+	return prepared && !index.Stale
 }
 
 func newCompiled(m *pathfind.Map, named *namedMap, revision uint64) *compiled {

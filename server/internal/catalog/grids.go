@@ -38,11 +38,12 @@ func (l *Lease) Cells(source Source) (_ pathfind.Grid, revision uint64, _ error)
 	return l.cells(m)
 }
 
-// Delete removes a grid from the store, and all that was made from it from memory.
+// Delete removes a grid, and all that was made from it.
 func (c *Catalog) Delete(ctx context.Context, id string) error {
 	err := c.config.Store.Delete(ctx, id)
 	if err == nil || errors.Is(err, store.ErrNotFound) {
 		c.cache.Drop(id, store.ErrNotFound)
+		c.discardIndexes(ctx, store.GridOwner(id))
 	}
 	return err
 }

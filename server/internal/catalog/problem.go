@@ -104,6 +104,7 @@ func (l *Lease) compileStored(p *Problem) (*pathfind.Map, error) {
 	}
 	p.Revision = v.revision
 	l.use(p.compiled, v)
+	l.catalog.restoreOnFirstUse(p.compiled, p.mapEntry)
 	l.meter.Account().Pin(v.Bytes())
 	return v.Map, nil
 }

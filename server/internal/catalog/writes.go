@@ -19,6 +19,14 @@ const (
 
 // Write makes a write to a named map, and returns its revision. Later calls see it.
 func (l *Lease) Write(name string, write store.Write) (revision uint64, err error) {
+	revision, err = l.write(name, write)
+	if deletes := write.Grid == nil && len(write.Edits) == 0; deletes && (err == nil || errors.Is(err, store.ErrNoMap)) {
+		l.catalog.discardIndexes(l.ctx, store.MapOwner(name))
+	}
+	return revision, err
+}
+
+func (l *Lease) write(name string, write store.Write) (revision uint64, err error) {
 	m, entry, err := l.namedMap(name)
 	if err == nil {
 		defer l.catalog.compact(m, entry, write.Grid == nil && len(write.Edits) == 0)

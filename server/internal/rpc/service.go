@@ -46,7 +46,9 @@ type Config struct {
 	// DeleteLag is how long a cached grid is used before the store is asked
 	// whether another replica has deleted or changed it.
 	DeleteLag time.Duration
-	Logger    *slog.Logger
+	// NoSavedIndexes keeps indexes in memory alone.
+	NoSavedIndexes bool
+	Logger         *slog.Logger
 }
 
 // A Service answers the API's calls on any gRPC server it is registered with.
@@ -77,7 +79,10 @@ func New(config Config) *Service {
 	}
 	s.budget = budget.New(config.MemoryBudget, s.makeRoom)
 	s.stalls.changed = s.budget.Wake
-	s.catalog = catalog.New(catalog.Config{Store: config.Store, Budget: s.budget, Scheduler: s.scheduler, DeleteLag: config.DeleteLag, Logger: config.Logger})
+	s.catalog = catalog.New(catalog.Config{
+		Store: config.Store, Budget: s.budget, Scheduler: s.scheduler, DeleteLag: config.DeleteLag, Logger: config.Logger,
+		SaveIndexes: config.Store.Lasts() && !config.NoSavedIndexes,
+	})
 	return s
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 func TestEveryRPCIsRegistered(t *testing.T) {
-	s, server := rpc.New(rpc.Config{}), grpc.NewServer()
+	s, server := rpc.New(rpc.Config{Store: openStore(t, "mem://")}), grpc.NewServer()
 	defer s.Close()
 	defer server.Stop()
 	s.Register(server)

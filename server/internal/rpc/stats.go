@@ -18,9 +18,9 @@ type Stats struct {
 	// Calls are in progress, and Queued goroutines are waiting for a core.
 	Calls, Queued int64
 	// Shed calls were refused as busy, and Stalled ones dropped.
-	Shed, Stalled int64
-	IndexBuilds   int64
-	Expansions    int64
+	Shed, Stalled           int64
+	IndexBuilds, IndexLoads int64
+	Expansions              int64
 	// Searches counts answered queries by engine.
 	Searches map[string]int64
 }
@@ -44,6 +44,7 @@ func (s *Service) Stats() Stats {
 		Shed:           s.counters.shed.Load(),
 		Stalled:        s.counters.stalled.Load(),
 		IndexBuilds:    cache.IndexBuilds,
+		IndexLoads:     cache.IndexLoads,
 		Expansions:     s.counters.expansions.Load(),
 		Searches:       maps.Clone(s.counters.searches),
 	}

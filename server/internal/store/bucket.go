@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -18,9 +19,12 @@ import (
 // keysPerPage is the most that S3 lists in one answer.
 const keysPerPage = 1000
 
+const contentType = "application/octet-stream"
+
 // A bucket is a backend in S3 or in memory.
 type bucket struct {
 	blobs *blob.Bucket
+	name  string
 	// prefix is what the URL puts before every key.
 	prefix string
 }
@@ -36,15 +40,12 @@ func (b bucket) write(ctx context.Context, key string, fill func(io.Writer) erro
 	if err := b.check(ctx); err != nil {
 		return err
 	}
-	return b.upload(ctx, key, false, fill)
+	return b.upload(ctx, key, fill)
 }
 
 // create leaves it to the caller to see first that the bucket is there.
 func (b bucket) create(ctx context.Context, key string, content []byte) error {
-	err := b.upload(ctx, key, true, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+	err := b.putIfAbsent(ctx, key, content)
 	if httpStatus(err) == http.StatusPreconditionFailed || httpStatus(err) == 0 && gcerrors.Code(err) == gcerrors.FailedPrecondition ||
 		s3Code(err) == "ConditionalRequestConflict" {
 		return errTaken
@@ -52,10 +53,22 @@ func (b bucket) create(ctx context.Context, key string, content []byte) error {
 	return err
 }
 
-func (b bucket) upload(ctx context.Context, key string, ifAbsent bool, fill func(io.Writer) error) error {
+// putIfAbsent goes round S3's uploader, which takes a buffer of several megabytes for any object.
+func (b bucket) putIfAbsent(ctx context.Context, key string, content []byte) error {
+	var client *s3.Client
+	if !b.blobs.As(&client) {
+		return b.blobs.WriteAll(ctx, key, content, &blob.WriterOptions{ContentType: contentType, IfNotExist: true})
+	}
+	_, err := client.PutObject(ctx, &s3.PutObjectInput{
+		Bucket: &b.name, Key: new(b.prefix + key), Body: bytes.NewReader(content), ContentType: new(contentType), IfNoneMatch: new("*"),
+	})
+	return err
+}
+
+func (b bucket) upload(ctx context.Context, key string, fill func(io.Writer) error) error {
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
-	w, err := b.blobs.NewWriter(ctx, key, &blob.WriterOptions{ContentType: "application/octet-stream", IfNotExist: ifAbsent, BeforeWrite: b.replaceUploader})
+	w, err := b.blobs.NewWriter(ctx, key, &blob.WriterOptions{ContentType: contentType, BeforeWrite: b.replaceUploader})
 	if err != nil {
 		return err
 	}

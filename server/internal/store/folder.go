@@ -52,9 +52,7 @@ func (f *folder) write(ctx context.Context, key string, fill func(io.Writer) err
 
 // temporaryPath is in the top folder whatever the key, so that one sweep finds them all.
 func (f *folder) temporaryPath(key string) string {
-	if strings.HasPrefix(key, mapsFolder) {
-		key = "map"
-	}
+	key, _, _ = strings.Cut(key, "/")
 	return f.path(fmt.Sprintf("%s.%x.tmp", key, rand.Uint64()))
 }
 
@@ -182,7 +180,7 @@ func (f *folder) Close() error { return nil }
 // A temporary file this old has no writer, in this process or another.
 const abandonedAfter = 10 * writePatience
 
-var temporaryName = regexp.MustCompile(`^([0-9a-f]{64}\.grid|map)\.[0-9a-f]+\.tmp$`)
+var temporaryName = regexp.MustCompile(`^([0-9a-f]{64}\.grid|maps?|indexes)\.[0-9a-f]+\.tmp$`)
 
 // sweep now and then removes the temporary files of killed processes. They are
 // never read, so failing to remove one costs only space.

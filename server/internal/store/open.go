@@ -43,6 +43,7 @@ func (s *Store) openBackend(ctx context.Context, location string) (backend, erro
 	case u.Scheme == "file":
 		return openFolder(u)
 	case u.Scheme == "mem" || u.Scheme == "s3":
+		s.inMemory = u.Scheme == "mem"
 		return s.openBucket(ctx, u)
 	}
 	return nil, errURL
@@ -74,7 +75,7 @@ func (s *Store) openBucket(ctx context.Context, u *url.URL) (backend, error) {
 		}
 		s.tuneS3(client)
 	}
-	return bucket{blobs, options.Get("prefix")}, nil
+	return bucket{blobs, u.Host, options.Get("prefix")}, nil
 }
 
 func openFolder(u *url.URL) (backend, error) {

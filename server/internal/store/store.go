@@ -59,8 +59,9 @@ type backend interface {
 type Store struct {
 	// Logger gets the causes of failures, which the returned errors leave out.
 	// Set it before first use.
-	Logger  *slog.Logger
-	objects backend
+	Logger   *slog.Logger
+	objects  backend
+	inMemory bool
 	// conditional is set once the backend has refused to create an object twice.
 	conditional atomic.Bool
 
@@ -80,9 +81,13 @@ func (s *Store) Put(ctx context.Context, g pathfind.Grid) (string, error) {
 }
 
 func (s *Store) writeGrid(ctx context.Context, key string, g pathfind.Grid) error {
+	return s.writeObject(ctx, key, func(w io.Writer) error { return encode(w, g) })
+}
+
+func (s *Store) writeObject(ctx context.Context, key string, fill func(io.Writer) error) error {
 	dog := watch(ctx, writePatience)
 	defer dog.stop()
-	return s.objects.write(dog, key, func(w io.Writer) error { return encode(watchedWriter{w, dog}, g) })
+	return s.objects.write(dog, key, func(w io.Writer) error { return fill(watchedWriter{w, dog}) })
 }
 
 // Get returns the grid with this id, whose values stay reserved with the meter.

@@ -56,6 +56,13 @@ func (e *Entry) Detach() {
 	e.detached = true
 }
 
+// Recharge charges for whatever the value has grown by.
+func (e *Entry) Recharge() {
+	e.cache.mu.Lock()
+	defer e.cache.mu.Unlock()
+	e.recharge()
+}
+
 // Release ends one use of the entry, and charges for whatever the value has
 // grown by.
 func (e *Entry) Release() {

@@ -110,7 +110,7 @@ func (m *Meter) Queue() error {
 
 // WithoutTurns returns a view of m for work that mixes computing with waiting for
 // a disk or a network, and so must not hold a core's turn.
-func (m *Meter) WithoutTurns() work.Meter { return turnless{m} }
+func (m *Meter) WithoutTurns() work.Host { return turnless{m} }
 
 type turnless struct{ *Meter }
 
