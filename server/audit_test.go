@@ -36,17 +36,29 @@ func TestEachWriteIsLoggedWithWhoMadeIt(t *testing.T) {
 	_, err = api.DeleteGrid(ctx, &pb.DeleteGridRequest{Id: "secret-a"})
 	wantCode(t, "DeleteGrid of a token", err, codes.InvalidArgument)
 
+	_, err = api.PutMap(ctx, &pb.PutMapRequest{Name: "hall", Grid: client.Rows(".#")})
+	wantCode(t, "PutMap", err, codes.OK)
+	for _, want := range []int{http.StatusOK, http.StatusConflict} {
+		status, text = r.fetch(r.webAddr+pb.GridPathService_EditMap_FullMethodName, "secret-b", `{"name": "hall", "edits": [{"at": {}, "value": 0}], "ifRevision": 1}`)
+		if status != want {
+			t.Errorf("EditMap: %d %s, want %d", status, text, want)
+		}
+	}
+
 	log := r.logged()
 	for _, call := range []string{
 		`PutGrid code=OK id=` + stored.GetId() + ` holder=editor`,
 		`DeleteGrid code=OK id=` + stored.GetId() + ` holder="line 2"`,
 		`DeleteGrid code=InvalidArgument holder=editor`,
+		`PutMap code=OK name=hall revision=1 holder=editor`,
+		`EditMap code=OK name=hall revision=2 holder="line 2"`,
+		`EditMap code=Aborted name=hall holder="line 2"`,
 	} {
 		if !regexp.MustCompile(`level=INFO msg=write method=\S+/` + call + ` subject="CN=test" serial=\w+ address=127.0.0.1:\d+\n`).MatchString(log) {
 			t.Errorf("the log lacks %s", call)
 		}
 	}
-	if t.Failed() || strings.Count(log, "\n") != 3 || strings.Contains(log, "secret") {
-		t.Errorf("the log should have the three writes, and no token:\n%s", log)
+	if t.Failed() || strings.Count(log, "\n") != 6 || strings.Contains(log, "secret") {
+		t.Errorf("the log should have the six writes, and no token:\n%s", log)
 	}
 }
