@@ -5,6 +5,8 @@ import (
 	"time"
 	"unsafe"
 
+	"google.golang.org/grpc/mem"
+
 	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server/internal/catalog"
 	"example.com/gridpath/server/internal/rpc/reply"
@@ -35,6 +37,10 @@ func (c *call) solveBatch(req *pb.SolveBatchRequest) error {
 	}
 
 	out := resultStream{call: c, problem: p, results: reply.Results{Meter: c.meter, Map: m, Revision: p.Revision, Options: req.Options}, lastSend: time.Now()}
+	// Growing a buffer anew for each small batch costs more than encoding into it.
+	buffer := mem.DefaultBufferPool().Get(messageBytes)
+	defer mem.DefaultBufferPool().Put(buffer)
+	out.results.Encoded = (*buffer)[:0]
 	var result pathfind.Result
 	for i, err := range m.BatchInto(c.ctx, &result, queries) {
 		if err != nil {
