@@ -85,7 +85,7 @@ func (t Traits) If(holds bool) Traits {
 }
 
 func (p *Prices) findTraits() Traits {
-	const leastPrice, vastPrice = 1e-300, 1 << 33
+	const leastPrice, vastPrice = 1e-300, 1 << 32
 	some := func(holds func(Move) bool) bool { return slices.ContainsFunc(p.Moves, holds) }
 	return p.moveTraits() | p.turnTraits() |
 		UnequalMoves.If(some(func(m Move) bool { return m.Cost != p.Moves[0].Cost })) |

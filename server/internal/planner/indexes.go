@@ -50,9 +50,15 @@ func (p IndexPlan) Fits(nodes int, symmetric bool) bool {
 // Beside a hierarchy it takes the queries that obstacles and edits disturb, unless jump
 // points do that.
 func PlanOverlay(m Map, hasHierarchy bool) (plan overlay.Plan, wanted bool) {
-	plan = overlay.Plan{Side: 32, Fields: 64}
-	if m.Cells <= mostCellsForSmallTiles {
-		plan.Side = 16
+	plan = overlay.Plan{Side: min(usualTileSide, overlay.MostSide/max(m.Reach, 1)), Fields: overlayFields}
+	if m.Cells > mostCellsForUsualTiles {
+		plan.Side = overlay.MostSide / max(m.Reach, 1)
+	}
+	switch {
+	case m.Breadth < plan.Side: // paths in a strip all run one way
+		plan.Fields /= 8
+	case m.Cells > mostCellsForAllFields:
+		plan.Fields /= 2
 	}
 	return plan, !m.Bare && Overlay.Supports(m.Traits) && (!hasHierarchy || m.TableEngine() != JumpPoint)
 }
@@ -82,12 +88,10 @@ func WorthPreparing(m Map, expansions int64) bool {
 	return !m.Bare && expansions >= max(leastExpansionsToPrepare, perCell*int64(m.Cells))
 }
 
-// WorthRebuilding is WorthPreparing for a map that is still changing, and whose index has
-// some engines left. The next edit may undo any part but an overlay.
-func WorthRebuilding(m Map, ready Engines, expansions int64) bool {
-	if ready.Has(Overlay) {
-		expansions /= overlayRebuildPatience
-	}
+// WorthRebuilding is WorthPreparing for a map that is still changing. The next edit may undo any
+// part of an index but an overlay. That one's expansions are slow enough to keep rebuilds to an
+// eighth or so of the time.
+func WorthRebuilding(m Map, expansions int64) bool {
 	_, wanted := PlanOverlay(m, m.hierarchy() != None)
 	return wanted && WorthPreparing(m, expansions)
 }

@@ -7,7 +7,8 @@ import "example.com/gridpath/server/internal/grid"
 // A Map is what the planner knows of a world, apart from one call's obstacles.
 type Map struct {
 	Traits grid.Traits
-	Cells  int
+	// Breadth is the grid's shorter side, and Reach the longest of any move.
+	Cells, Breadth, Reach int
 	// Bare is all open ground of one weight, and Scattered has walls that are largely
 	// lone specks.
 	Bare, Scattered bool
@@ -15,7 +16,7 @@ type Map struct {
 
 // Describe takes a sample of a world.
 func Describe(w *grid.World) Map {
-	m := Map{Traits: w.Traits(), Cells: w.Width * w.Height, Bare: w.Bare()}
+	m := Map{Traits: w.Traits(), Cells: w.Width * w.Height, Breadth: min(w.Width, w.Height), Reach: w.MoveReach(), Bare: w.Bare()}
 	if !m.Bare && Canonical.Supports(m.Traits) {
 		walls, specks := w.SampleWalls()
 		m.Scattered = specks*wallsPerSpeck > walls
@@ -111,11 +112,23 @@ func GuideRepays(f Facts, guided, plain float64) bool {
 	return !f.Ready.Has(f.Map.hierarchy()) || !f.Traits.Any(grid.FreeTurns) || guided > leastDetour*plain
 }
 
-// MatrixByHierarchy reports whether a hierarchy fills in a matrix faster than one
+// ChooseForMatrix returns the engine that should fill in a matrix fastest. All but a hierarchy
 // search from each cell of its shorter side.
-func MatrixByHierarchy(m Map, sources, targets int) bool {
+func ChooseForMatrix(m Map, traits grid.Traits, ready Engines, sources, targets int) Engine {
 	fewer, more := min(sources, targets), max(sources, targets)
-	return more*(expansionsPerMatrixEnd+fewer*expansionsPerMatrixPair) <= fewer*max(m.Cells, 1<<16)
+	switch searches := fewer * max(m.Cells, 1<<16); {
+	case ready.Has(m.hierarchy()) && more*(expansionsPerMatrixEnd+fewer*expansionsPerMatrixPair) <= searches:
+		return m.hierarchy()
+	case ready.Has(Overlay) && Overlay.Supports(traits) && more*expansionsPerMatrixEnd <= fewer*m.Cells:
+		return Overlay
+	}
+	return General(traits)
+}
+
+// MatrixByPairs reports whether an overlay fills in a matrix faster a query at a time.
+func MatrixByPairs(m Map, sources, targets int) bool {
+	more := max(sources, targets)
+	return more*more*cellsPerSquaredPairs <= m.Cells
 }
 
 // Brief guesses whether a query will take under a millisecond or so. lookedUp says

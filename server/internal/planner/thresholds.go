@@ -1,16 +1,17 @@
 package planner
 
 const (
-	mostIndexedGoals            = 16
-	wallsPerSpeck               = 8
-	leastPassExpansions         = 512
-	mostPassesInQuery           = 64
-	leastDetour                 = 1.75
-	mostStepsOnTrial            = 24
-	mostScatteredHierarchyCells = 1 << 20
-	mostCellsForSmallTiles      = 1 << 20
-	overlayRebuildPatience      = 8
-	briefSide                   = 64
+	mostIndexedGoals                      = 16
+	wallsPerSpeck                         = 8
+	leastPassExpansions                   = 512
+	mostPassesInQuery                     = 64
+	leastDetour                           = 1.75
+	mostStepsOnTrial                      = 24
+	mostScatteredHierarchyCells           = 1 << 20
+	usualTileSide, mostCellsForUsualTiles = 32, 1 << 21
+	overlayFields, mostCellsForAllFields  = 64, 1 << 24
+	cellsPerSquaredPairs                  = 1024
+	briefSide                             = 64
 
 	expansionsPerMatrixEnd, expansionsPerMatrixPair = 1024, 32
 

@@ -22,6 +22,10 @@ func checkQueries(p *enginetest.Problem, s *solver.Solver, engines map[string]in
 		p.Check(q, result)
 		engines[result.Engine]++
 	}
+	sources, targets, maxCost := enginetest.Cells(p.Rand, p.Grid, 2), enginetest.Cells(p.Rand, p.Grid, 3), enginetest.MaxCost(p.Rand)
+	costs, _, err := session.Matrix(sources, targets, maxCost)
+	p.Must(err)
+	p.CheckMatrix(sources, targets, maxCost, costs)
 }
 
 func TestEditedMapsAgreeWithNaive(t *testing.T) {

@@ -45,7 +45,7 @@ func (s *Solver) WorthPreparing() bool {
 	if x == nil || x.stale() && x.marked && s.base.marks.peek().Worn() {
 		return planner.WorthPreparing(s.survey().Map, s.expansions.Load())
 	}
-	return x.stale() && planner.WorthRebuilding(s.survey().Map, x.engines(), s.expansions.Load())
+	return x.stale() && planner.WorthRebuilding(s.survey().Map, s.expansions.Load())
 }
 
 // Progress returns the share of a Prepare that is done, from 0 to 1.

@@ -16,7 +16,7 @@ import (
 )
 
 // savedVersion is a hash of some saved samples, so a test makes it change when they do.
-const savedVersion uint64 = 0xf7bd156dc7bcf50d
+const savedVersion uint64 = 0xd6d997698416a27d
 
 // The reasons why an index cannot be saved or loaded, besides snapshot.ErrDamaged.
 var (

@@ -89,12 +89,12 @@ func (q *Queue) Push(key float64, state uint32) {
 // MakeRoom comes before that many calls of Link.
 func (q *Queue) MakeRoom(pushes int) {
 	if int(q.unused)+pushes > len(q.nodes) {
-		q.grow()
+		q.grow(pushes)
 	}
 }
 
 //go:noinline
-func (q *Queue) grow() { q.nodes = append(q.nodes, make([]entry, len(q.nodes)+64)...) }
+func (q *Queue) grow(pushes int) { q.nodes = append(q.nodes, make([]entry, len(q.nodes)+pushes+64)...) }
 
 // ListFor returns the list that a key belongs on, and expects a Link to it.
 func (q *Queue) ListFor(key float64) *uint32 {

@@ -2,39 +2,38 @@ package overlay
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 )
 
-var activeBounds = 8
+// On natural terrain, 8 bounds leave a tenth more nodes to expand than 12, and 16 cost more to
+// read than they save.
+const activeBounds = 12
 
-// A bound is one field's inequality. It gives each node a potential, which falls along an arc
-// by no more than the arc costs.
+// A bound is the inequality that a field gives for a query.
 type bound struct {
 	*field
 	index int
-	// flip turns a cost from the landmark into a potential, by taking it from farthest.
-	flip int32
-	// From the start a node costs at least start less its potential, and on to a goal at least
-	// its potential less goal.
-	start, goal int32
-	// promise is about how tight the bound is between the two.
-	promise int32
+	// sign turns the field's ticks into potentials.
+	sign float64
+	// promise is about how tight the bound is, in ticks.
+	promise float64
 }
 
 // chooseBounds takes the tightest, of the ones that hold or can be repaired in time.
 func (s *Searcher) chooseBounds(q *route.Query) error {
 	from, to := s.nearestNode(forward), s.nearestNode(backward)
-	s.bounds, s.candidates = s.bounds[:0], s.candidates[:0]
+	s.candidates = s.candidates[:0]
 	for i := range s.landmarks.fields {
 		f := s.landmarks.fields[i].Load()
 		switch fall := f.at(from) - f.at(to); {
 		case fall >= 0 && (f.direction == backward || s.landmarks.symmetric):
-			s.candidates = append(s.candidates, bound{field: f, index: i, promise: fall})
+			s.candidates = append(s.candidates, bound{f, i, 1, fall})
 		case fall <= 0 && f.direction == forward:
-			s.candidates = append(s.candidates, bound{field: f, index: i, flip: farthest, promise: -fall})
+			s.candidates = append(s.candidates, bound{f, i, -1, -fall})
 		}
 	}
 	slices.SortFunc(s.candidates, func(a, b bound) int { return cmp.Compare(b.promise, a.promise) })
@@ -49,11 +48,12 @@ func (s *Searcher) chooseBounds(q *route.Query) error {
 			return err
 		}
 		if holds {
-			b.start, b.goal = farthest, 0
-			s.bounds = append(s.bounds, b)
+			s.bounds, s.terms = append(s.bounds, b), append(s.terms, term{sign: b.sign, start: 2 * farthest, goal: -2 * farthest})
 		}
 	}
-	s.anchorBounds()
+	s.anchorTerms()
+	const nearly = 0.98
+	s.onOpenGround = len(s.bounds) == 0 || s.sides[forward].aimed.Estimate(q.Start.Row, q.Start.Col) > nearly*s.tick*s.bounds[0].promise
 	return nil
 }
 
@@ -61,73 +61,53 @@ func (s *Searcher) chooseBounds(q *route.Query) error {
 func (s *Searcher) nearestNode(d direction) node {
 	v, nearest := s.sides[d].patches[0], s.border[0]
 	for _, b := range s.border {
-		if costs := &v.ends[d].costs; costs[b.cell] < costs[nearest.cell] {
+		if v.ends[d].cost(b.spot) < v.ends[d].cost(nearest.spot) {
 			nearest = b
 		}
 	}
 	return s.node(v.at, nearest)
 }
 
-// anchorBounds makes each as tight as the costs between the ends and their borders allow.
-func (s *Searcher) anchorBounds() {
+// anchorTerms makes each as tight as the costs between the ends and their borders allow.
+func (s *Searcher) anchorTerms() {
 	for d := range backward + 1 {
 		for _, v := range s.sides[d].patches {
 			for _, cell := range s.border {
-				if cost := v.ends[d].costs[cell.cell]; grid.IsFinite(cost) {
-					s.anchorAt(d, s.node(v.at, cell), int32(min(cost/s.tick, farthest)))
+				if cost := v.ends[d].cost(cell.spot); grid.IsFinite(cost) {
+					s.anchorAt(d, s.node(v.at, cell), min(math.Floor(cost/s.tick), farthest))
 				}
 			}
 		}
 	}
 }
 
-func (s *Searcher) anchorAt(d direction, n node, ticks int32) {
-	for i := range s.bounds {
-		b := &s.bounds[i]
-		if potential := b.at(n) ^ b.flip; d == forward {
-			b.start = min(b.start-ticks, potential) + ticks
+func (s *Searcher) anchorAt(d direction, n node, ticks float64) {
+	for i := range s.terms {
+		t := &s.terms[i]
+		if potential := t.sign * s.bounds[i].at(n); d == forward {
+			t.start = lesser(t.start, potential+ticks)
 		} else {
-			b.goal = max(b.goal, potential-ticks)
+			t.goal = greater(t.goal, potential-ticks)
 		}
 	}
 }
-
-// estimateChunk is how many nodes' estimates are found together: a cache line of each field.
-const estimateChunk = 16
 
 // estimate fills in the chunk of estimates around a state.
 func (s *Searcher) estimate(state uint32) {
-	state &^= estimateChunk - 1
+	state &^= chunkNodes - 1
 	owner, slot := s.pages[state>>s.slotShift], int(state&(1<<s.slotShift-1))
-	// Each field's line is likely to miss the cache, so all are asked for before any is used.
-	var lines [32]*[estimateChunk]int32
-	var fetched int32
-	for i := range s.bounds {
-		lines[i] = (*[estimateChunk]int32)(s.bounds[i].ticks[owner.row][int(owner.col)<<s.slotShift+slot:])
-		fetched += lines[i][0]
+	for i := range s.terms {
+		s.terms[i].ticks = (*chunk)(s.bounds[i].ticks[owner.row][int(owner.col)<<s.slotShift+slot:])
 	}
-	s.fetched += fetched
-	var toGoal, fromStart [estimateChunk]int32
-	for i := range s.bounds {
-		flip, start, goal := s.bounds[i].flip, s.bounds[i].start, s.bounds[i].goal
-		for j, ticks := range lines[i] {
-			toGoal[j], fromStart[j] = max(toGoal[j], ticks^flip-goal), max(fromStart[j], start-(ticks^flip))
-		}
+	toGoal, fromStart := (*chunk)(s.estimates[forward][state:]), (*chunk)(s.estimates[backward][state:])
+	envelope(s.terms, s.tick, toGoal, fromStart)
+	if !s.onOpenGround {
+		return
 	}
 	origin := s.origin(owner)
-	for j, slot := range s.slots[slot:min(slot+estimateChunk, len(s.slots))] {
+	for i, slot := range s.slots[slot:min(slot+chunkNodes, len(s.slots))] {
 		row, col := origin.Row+slot.DRow, origin.Col+slot.DCol
-		s.states[int(state)+j].estimates = [2]float64{
-			greater(float64(toGoal[j])*s.tick, s.sides[forward].aimed.Estimate(row, col)),
-			greater(float64(fromStart[j])*s.tick, s.sides[backward].aimed.Estimate(row, col)),
-		}
+		toGoal[i] = greater(toGoal[i], s.sides[forward].aimed.Estimate(row, col))
+		fromStart[i] = greater(fromStart[i], s.sides[backward].aimed.Estimate(row, col))
 	}
-}
-
-// greater is max without its care for NaN.
-func greater(a, b float64) float64 {
-	if b > a {
-		return b
-	}
-	return a
 }

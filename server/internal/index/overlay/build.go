@@ -14,7 +14,8 @@ import (
 
 // A Plan gives an overlay its proportions.
 type Plan struct {
-	// Side is a tile's, from 4 to 32. Larger tiles make for fewer nodes, but dearer floods.
+	// Side is a tile's, from 4 to MostSide over the reach of the moves. Larger tiles make for fewer
+	// nodes, but dearer floods.
 	Side int
 	// Fields counts the landmarks, once for each direction that is measured.
 	Fields int
@@ -61,12 +62,13 @@ func (l *layout) tileNumber(i int) tileAt {
 	return tileAt{int32(i / l.tileCols), int32(i % l.tileCols)}
 }
 
-func (l *layout) fieldBytes() int64 { return int64(l.tileRows) * int64(24+4*l.tileCols<<l.slotShift) }
+// fieldBytes leaves out the spare row, which no search reaches.
+func (l *layout) fieldBytes() int64 { return int64(l.tileRows-1) * int64(24+8*l.tileCols<<l.slotShift) }
 
 func (o *Overlay) findArcs(team *work.Team) error {
 	const share = 0.6
 	kept, err := team.Each(o.tileRows*o.tileCols, share, func(meter work.Meter) work.Task {
-		finder, slab := &arcFinder{frontier: bucket.NewQueue()}, new(work.Slab[arc])
+		finder, slab := new(arcFinder), new(work.Slab[arc])
 		return func(i int) (int64, error) {
 			table := finder.find(&o.layout, o.world, o.tileNumber(i), slab)
 			o.tile(o.tileNumber(i)).table.Store(table)
@@ -108,9 +110,9 @@ func (o *Overlay) measureFields(team *work.Team) error {
 	const share = 0.4
 	kept, err := team.Each(len(fields), share, func(meter work.Meter) work.Task {
 		s := &surveyor{Overlay: o, account: &work.Account{Meter: meter}, pace: work.Pace(meter), frontier: bucket.NewQueue(), allowance: math.MaxInt64}
-		slab := new(work.Slab[int32])
+		s.slab = new(work.Slab[float64])
 		return func(i int) (int64, error) {
-			f, err := s.measure(places[i/directions], direction(i%directions), slab)
+			f, err := s.measure(places[i/directions], direction(i%directions))
 			fields[i].Store(f)
 			return o.fieldBytes(), cmp.Or(err, meter.Check())
 		}

@@ -10,52 +10,33 @@ import (
 // A crossing is a node's turn to cross one of the patches that it borders.
 type crossing struct {
 	*visit
-	state uint32
 	place uint8
 	arcs  []arc
 }
 
-// Effort is counted in about nanoseconds.
-const floodCellEffort, nodeEffort = 32, 256
+// Effort is counted in about nanoseconds. The most is that between checks of the meter.
+const rowEffort, nodeEffort, mostEffort = 64, 256, 1 << 20
 
-var Batch, Ramp = 8, 16
-
-// expandSome takes a few nodes off a frontier together, so as to wait for memory once and not
-// for each. It reports whether there were any.
-func (s *Searcher) expandSome(d direction) bool {
+// takeNext takes a node off a frontier, and asks for its arcs. Those arrive from memory while
+// the other side has its turn. It reports whether there was a node.
+func (s *Searcher) takeNext(d direction) bool {
 	side := &s.sides[d]
-	s.batch = s.batch[:0]
-	before := side.expanded
-	for side.expanded < before+min(1+before/Ramp, Batch) {
-		if !side.frontier.HasTies() {
-			if side.expanded > before || !side.frontier.Ready() {
-				break
-			}
-			side.least = side.frontier.Level()
-		}
+	for side.frontier.Ready() || s.widen(d) {
 		_, state := side.frontier.Pop()
-		if n := &s.states[state]; n.labels[d].status&waiting != 0 && s.costs[d][state]+n.estimates[d] < s.limit {
-			s.expand(d, state)
+		if s.labels[d][state]&waiting != 0 && s.costs[d][state]+s.estimates[d][state] < s.limit {
+			s.take(d, state)
+			return true
 		}
 	}
-	s.fetchArcs()
-	for _, c := range s.batch {
-		s.cross(d, c)
-	}
-	return side.expanded > before
+	return false
 }
 
-// expand lists the patches that a node has to cross.
-func (s *Searcher) expand(d direction, state uint32) {
-	came, owner := &s.states[state].labels[d], s.pages[state>>s.slotShift]
-	if came.status&expanded != 0 {
-		s.again++
-		s.rough = s.rough && s.again < 64+s.sides[d].expanded/2
-	}
-	came.status = expanded
-	crossed, through := came.crossed, came.visit
+// take lists the patches that a node has to cross.
+func (s *Searcher) take(d direction, state uint32) {
+	side, came, owner := &s.sides[d], s.labels[d][state], s.pages[state>>s.slotShift]
+	s.labels[d][state] &^= waiting
+	side.least, side.taken, side.crossings = side.frontier.Level(), state, side.crossings[:0]
 	s.found.Expanded++
-	s.sides[d].expanded++
 	s.effort += nodeEffort
 	for _, m := range s.slots[state&(1<<s.slotShift-1)].patches {
 		t, ok := m.patch(owner)
@@ -63,41 +44,50 @@ func (s *Searcher) expand(d direction, state uint32) {
 			continue
 		}
 		switch v := s.visit(t); {
+		case came&mayLeadOn == 0 && came.visit() == v.number:
 		case v.table == nil:
-			s.batch = append(s.batch, crossing{v, state, m.place, nil})
-		case !crossed || through != v.number:
-			s.batch = append(s.batch, crossing{v, state, m.place, v.table.lists[d].from(m.place)})
+			side.crossings = append(side.crossings, crossing{v, m.place, nil})
+		default:
+			arcs := v.table.lists[d].from(m.place)
+			work.Prefetch(arcs)
+			side.crossings = append(side.crossings, crossing{v, m.place, arcs})
 		}
 	}
 }
 
-func (s *Searcher) fetchArcs() {
-	const arcsInLine = 8
-	var sum arc
-	for _, c := range s.batch {
-		for i := 0; i < len(c.arcs); i += arcsInLine {
-			sum += c.arcs[i]
+// expandTaken ends what take began.
+func (s *Searcher) expandTaken(d direction) {
+	side := &s.sides[d]
+	s.meet(s.costs[forward][side.taken]+s.costs[backward][side.taken], meeting{state: side.taken})
+	for _, c := range side.crossings {
+		if way, cost := newLabel(c.visit, c.place), s.costs[d][side.taken]; c.table == nil {
+			s.crossByFlood(d, c.visit, way, cost)
+		} else {
+			s.relax(d, c.visit, c.arcs, cost, way)
 		}
 	}
-	s.fetched += int32(sum)
 }
 
-func (s *Searcher) cross(d direction, c crossing) {
-	if s.states[c.state].labels[d].status&waiting != 0 { // it has got cheaper since it was taken
-		return
-	}
-	way, cost := label{visit: c.number, place: c.place}, s.costs[d][c.state]
-	if c.table == nil {
-		s.crossByCells(d, c.visit, way, cost)
-	}
-	for rest := c.arcs; len(rest) > 0; {
-		arcs := rest[:min(len(rest), 64)]
-		for gains := gainful(arcs, cost, &c.states, s.costs[d]); gains != 0; gains &= gains - 1 {
+// relax puts the ends of some arcs on a frontier, where they make those cheaper.
+func (s *Searcher) relax(d direction, v *visit, all []arc, cost float64, way label) {
+	d &= backward
+	frontier, costs, labels, ahead, behind := s.sides[d].frontier, s.costs[d], s.labels[d], s.estimates[d], s.estimates[d^1]
+	horizon := s.sides[d].horizon
+	frontier.MakeRoom(len(all))
+	for len(all) > 0 {
+		arcs := all[:min(len(all), 64)]
+		for gains := gainful(arcs, cost*s.leastGain, &v.states, costs); gains != 0; gains &= gains - 1 {
 			a := arcs[bits.TrailingZeros64(gains)]
-			way.crossed = a&leadsOn == 0
-			s.improve(d, c.states[a.place()], cost+a.cost(), way)
+			state, total := v.states[a.place()], cost+a.cost()
+			if ahead[state] < 0 {
+				s.estimate(state)
+			}
+			costs[state], labels[state] = total, way|label(a&leadsOn)
+			if key := key(total, ahead[state], behind[state]); key <= horizon {
+				frontier.Link(frontier.ListFor(key), key, state)
+			}
 		}
-		rest = rest[len(arcs):]
+		all = all[len(arcs):]
 	}
 }
 
@@ -112,61 +102,40 @@ func gainful(arcs []arc, cost float64, states *[mostBorder]uint32, costs []float
 	return gains
 }
 
-// crossByCells floods a patch that has no arcs, and finds those once that is the cheaper way.
-func (s *Searcher) crossByCells(d direction, v *visit, way label, cost float64) {
+// crossByFlood floods a patch that has no arcs, and finds those once that is the cheaper way.
+func (s *Searcher) crossByFlood(d direction, v *visit, way label, cost float64) {
 	if v.crossings[d] == nil {
 		v.crossings[d] = s.newFlood(d, v.at)
 	}
-	f, from := v.crossings[d], int(s.border[way.place].cell)
-	expanded := s.runFlood(f, from, min(cost, f.costs[from])) // those differ only by rounding
-	s.leaveFlood(d, v, f, way)
-	if t := s.tile(v.at); t.flooded.Add(int64(expanded)) > int64(s.cellsToFindArcs()) && t.table.Load() == nil {
+	rows := s.runFlood(v.crossings[d], s.border[way.place()].spot, cost)
+	s.leaveFlood(d, v, v.crossings[d], cost, way)
+	if t := s.tile(v.at); t.flooded.Add(int64(rows)) > int64(s.rowsToFindArcs()) && t.table.Load() == nil {
 		s.findArcs(s.Overlay, v.at)
 	}
 }
 
-func (l *layout) cellsToFindArcs() int { return len(l.border) * l.span * l.span }
+// rowsToFindArcs is how many a flood sweeps in the time that takes.
+func (l *layout) rowsToFindArcs() int { return len(l.border) * l.span * l.span / 4 }
 
 func (s *Searcher) findArcs(in *Overlay, t tileAt) *arcTable {
 	table := s.finder.find(&s.layout, in.world, t, new(work.Slab[arc]))
 	in.tile(t).table.Store(table)
-	s.effort += floodCellEffort * s.cellsToFindArcs()
+	s.effort += rowEffort * s.rowsToFindArcs()
 	return table
 }
 
-func (s *Searcher) leaveFlood(d direction, v *visit, f *flood, way label) {
-	for place, b := range s.border {
-		if cost := f.costs[b.cell]; cost < s.costs[d][v.states[place]] {
-			s.improve(d, v.states[place], cost, way)
-		}
-	}
+// leaveFlood treats the ways that a flood has found, from a cell at some cost, as arcs.
+func (s *Searcher) leaveFlood(d direction, v *visit, f *flood, from float64, way label) {
+	s.relax(d, v, s.arcsOut(d, v, f, from), from, way)
 }
 
-// improve puts a node on a frontier at a lower cost than it had.
-func (s *Searcher) improve(d direction, state uint32, cost float64, way label) {
-	d &= backward
-	n, costs := &s.states[state], s.costs[d]
-	way.status = n.labels[d].status
-	if way.status&expanded != 0 && cost >= costs[state]*s.leastGain {
-		return
-	}
-	if n.estimates[d] < 0 {
-		s.estimate(state)
-	}
-	costs[state] = cost
-	s.meet(cost+s.costs[d^1][state], meeting{state: state})
-	if cost+n.estimates[d] < s.limit {
-		way.status |= waiting
-		key := greater(cost+(n.estimates[d]-n.estimates[d^1])/2, 0) * s.bucketsPerCost
-		if s.rough {
-			key = math.Floor(key)
+// arcsOut returns those that make a node cheaper, in scratch memory.
+func (s *Searcher) arcsOut(d direction, v *visit, f *flood, from float64) []arc {
+	s.arcs = s.arcs[:0]
+	for place, b := range s.border {
+		if cost := f.cost(b.spot); cost*s.leastGain < s.costs[d][v.states[place]] {
+			s.arcs = append(s.arcs, newArc(cost-from, place))
 		}
-		side := &s.sides[d]
-		if key < side.least {
-			side.least = key
-		}
-		side.frontier.MakeRoom(1)
-		side.frontier.Link(side.frontier.ListFor(key), key, state)
 	}
-	n.labels[d] = way
+	return s.arcs
 }

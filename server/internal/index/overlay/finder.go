@@ -3,35 +3,54 @@ package overlay
 import (
 	"encoding/binary"
 	"slices"
+	"unsafe"
 
-	"example.com/gridpath/server/internal/engine/bucket"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/work"
 )
 
 // An arcFinder is one goroutine's scratch memory for making arc tables.
 type arcFinder struct {
-	flood
-	frontier *bucket.Queue
-	draft    arcTable
-	// between has the costs from place to place, and then those from the other end.
-	between       [2][]float64
-	arriving      [mostBorder][]arc
+	*layout
+	world *grid.World
+	at    tileAt
+	flood flood
+	draft arcTable
+	// These are by place. between has the costs to each other place, and then those from it.
+	between  [2][]placeCosts
+	trees    []arrivals
+	solid    [mostBorder]placeSet
+	arriving [mostBorder][]arc
+
 	runs, earlier []byte
+}
+
+type (
+	placeCosts [mostBorder + lineMargin]float64
+	placeSet   [mostBorder / 64]uint64
+)
+
+func (s *placeSet) has(place int) bool { return s[place/64]>>(place%64)&1 != 0 }
+
+// shared takes the place of leadsOn in a draft.
+const shared = leadsOn
+
+func (f *arcFinder) bytes() int64 {
+	return int64(len(f.trees)) * int64(2*unsafe.Sizeof(placeCosts{})+unsafe.Sizeof(arrivals{}))
 }
 
 // find floods a patch from each of its border cells.
 func (f *arcFinder) find(l *layout, w *grid.World, t tileAt, slab *work.Slab[arc]) *arcTable {
-	f.load(l, w, t)
+	if len(f.trees) != len(l.border) {
+		f.between, f.trees = [2][]placeCosts{make([]placeCosts, len(l.border)), make([]placeCosts, len(l.border))}, make([]arrivals, len(l.border))
+	}
+	f.layout, f.world, f.at = l, w, t
+	f.measure()
 	d, out := &f.draft, &f.draft.lists[forward]
-	out.arcs, out.first, d.paths, d.firstPath, f.between[forward] = out.arcs[:0], out.first[:0], d.paths[:0], d.firstPath[:0], f.between[forward][:0]
-	for _, source := range l.border {
+	out.arcs, out.first, d.paths, d.firstPath = out.arcs[:0], out.first[:0], d.paths[:0], d.firstPath[:0]
+	for place := range l.border {
 		out.first, d.firstPath = append(out.first, uint16(len(out.arcs))), append(d.firstPath, uint32(len(d.paths)))
-		if f.cells[source.cell].legal != 0 {
-			f.findFrom(int(source.cell))
-		} else {
-			f.between[forward] = append(f.between[forward], unreached[:len(l.border)]...)
-		}
+		f.draftArcs(place)
 	}
 	if len(out.arcs) == 0 {
 		return noArcs
@@ -48,35 +67,86 @@ func (f *arcFinder) find(l *layout, w *grid.World, t tileAt, slab *work.Slab[arc
 	return table
 }
 
-func (f *arcFinder) findFrom(source int) {
-	f.forget()
-	f.run(f.frontier, source, 0, throughBorder)
-	f.earlier = f.earlier[:0]
-	out := &f.draft.lists[forward]
-	for place, b := range f.border {
-		end := int(b.cell)
-		cost := f.costs[end]
-		f.between[forward] = append(f.between[forward], cost)
-		if end != source && grid.IsFinite(cost) && !f.splits(end) {
-			out.arcs = append(out.arcs, newArc(cost, place))
-			f.addPath(source, end)
+// measure finds the cheapest paths between all places, and which of those are solid: not so
+// slight as to be lost in the rounding of others.
+func (f *arcFinder) measure() {
+	f.flood.load(f.layout, f.world, f.at)
+	dearest := 0.0
+	for from, source := range f.border {
+		f.flood.forget()
+		f.flood.run(source.spot, 0)
+		f.trees[from] = f.flood.arrivals
+		for to, b := range f.border {
+			cost := f.flood.cost(b.spot)
+			if f.between[forward][from][to] = cost; cost > dearest && grid.IsFinite(cost) {
+				dearest = cost
+			}
+		}
+	}
+	for from := range f.border {
+		f.solid[from] = placeSet{}
+		for to, cost := range f.between[forward][from][:len(f.border)] {
+			if cost > 0x1p-40*dearest && grid.IsFinite(cost) {
+				f.solid[from][to/64] |= 1 << (to % 64)
+			}
 		}
 	}
 }
 
-// splits reports whether a border cell cuts the way to another into two cheaper ones, so
-// that it needs no arc. Were a part too slight to count, two arcs could each excuse the other.
-func (f *arcFinder) splits(end int) bool {
-	const slight = 0x1p-30
-	via, cost := f.cells[end].via, f.costs[end]
-	return via != direct && f.costs[via] > slight*cost && f.costs[via] < (1-slight)*cost
+func (f *arcFinder) draftArcs(from int) {
+	out, split := &f.draft.lists[forward], f.splits(from)
+	f.earlier = f.earlier[:0]
+	for to, cost := range f.between[forward][from][:len(f.border)] {
+		if to != from && grid.IsFinite(cost) && !split.has(to) {
+			out.arcs = append(out.arcs, newArc(cost, to)|f.sharing(from, to))
+			f.addPath(from, to)
+		}
+	}
 }
 
-func (f *arcFinder) addPath(source, end int) {
-	shift, runs := countBits(f.world), f.runs[:0]
-	for cell := end; cell != source; {
-		var move uint8
-		move, cell = f.stepBack(cell)
+var ones = slices.Repeat([]float64{1}, len(placeCosts{}))
+
+// splits returns the places that need no arc from one, since a third place cuts the way there
+// in two. Both parts must be solid, or two arcs could each excuse the other.
+func (f *arcFinder) splits(from int) (split placeSet) {
+	const rounding = 1 + 0x1p-46
+	var toBeat placeCosts
+	costs := f.between[forward]
+	for to := range f.border {
+		toBeat[to] = costs[from][to] * rounding
+	}
+	// A place that is split cuts no way that another does not, and the nearest split the most.
+	for i := range len(f.border) {
+		via := (from + len(f.border) + (i+1)/2*(1-i%2*2)) % len(f.border)
+		if split.has(via) || !f.solid[from].has(via) {
+			continue
+		}
+		for word, onward := range f.solid[via] {
+			if onward &^= split[word]; onward != 0 {
+				split[word] |= lower(toBeat[64*word:], costs[via][64*word:], ones, costs[from][via], onward)
+			}
+		}
+	}
+	return split
+}
+
+// sharing marks a drafted arc that is a single move in a band, and so in the next patch too.
+func (f *arcFinder) sharing(from, to int) arc {
+	inOneBand := func(a, b uint8, tilesBefore int32) bool {
+		return int(min(a, b)) >= f.side || int(max(a, b)) < f.band && tilesBefore > 0
+	}
+	a, b := f.border[from].spot, f.border[to].spot
+	if (inOneBand(a.row, b.row, f.at.row) || inOneBand(a.col, b.col, f.at.col)) && b.before(f.world.Moves[f.trees[from].arrival(b)].Offset) == a {
+		return shared
+	}
+	return 0
+}
+
+func (f *arcFinder) addPath(from, to int) {
+	shift, runs, tree := countBits(f.world), f.runs[:0], &f.trees[from]
+	for at := f.border[to].spot; at != f.border[from].spot; {
+		move := uint8(tree.arrival(at))
+		at = at.before(f.world.Moves[move].Offset)
 		if last := len(runs) - 1; last >= 0 && runs[last]>>shift == move && (runs[last]+1)>>shift == move {
 			runs[last]++
 		} else {
@@ -89,19 +159,19 @@ func (f *arcFinder) addPath(source, end int) {
 		kept++
 	}
 	paths := binary.AppendUvarint(binary.AppendUvarint(f.draft.paths, uint64(kept)), uint64(len(runs)-kept))
-	f.draft.paths, f.runs, f.earlier = append(paths, runs[kept:]...), f.earlier, runs
+	paths = append(paths, runs[kept:]...)
+	f.draft.paths, f.runs, f.earlier = paths, f.earlier, runs
 }
 
 // reverse drafts the backward list and costs from the forward ones.
 func (f *arcFinder) reverse() {
 	places, back := len(f.border), &f.draft.lists[backward]
-	f.between[backward] = append(f.between[backward][:0], f.between[forward]...)
 	for from := range places {
 		for _, a := range f.draft.lists[forward].from(uint8(from)) {
-			f.arriving[a.place()] = append(f.arriving[a.place()], newArc(a.cost(), from))
+			f.arriving[a.place()] = append(f.arriving[a.place()], newArc(a.cost(), from)|a&shared)
 		}
-		for to, cost := range f.between[forward][from*places:][:places] {
-			f.between[backward][to*places+from] = cost
+		for to, cost := range f.between[forward][from][:places] {
+			f.between[backward][to][from] = cost
 		}
 	}
 	back.arcs, back.first = back.arcs[:0], append(back.first[:0], 0)
@@ -113,21 +183,23 @@ func (f *arcFinder) reverse() {
 
 // finish returns a copy of a drafted list, with leadsOn set.
 func (f *arcFinder) finish(d direction, slab *work.Slab[arc]) arcList {
-	draft, places := &f.draft.lists[d], len(f.border)
+	draft := &f.draft.lists[d]
 	list := arcList{slab.Clone(draft.arcs), slices.Clone(draft.first)}
-	for from := range places {
-		costs := f.between[d][from*places:][:places]
+	for from := range f.border {
 		for i, a := range draft.from(uint8(from)) {
-			if isOnTheWay(a.cost(), draft.from(a.place()), costs) {
-				list.from(uint8(from))[i] |= leadsOn
+			a &^= shared
+			if isOnTheWay(a.cost(), draft.from(a.place()), &f.between[d][from]) {
+				a |= leadsOn
 			}
+			list.from(uint8(from))[i] = a
 		}
 	}
 	return list
 }
 
 // isOnTheWay reports whether, from a place that costs so much, some arc is no clear detour.
-func isOnTheWay(cost float64, onward []arc, costs []float64) bool {
+// The next patch sees to those that it shares.
+func isOnTheWay(cost float64, onward []arc, costs *placeCosts) bool {
 	const clearly = 1 + 0x1p-24
-	return slices.ContainsFunc(onward, func(a arc) bool { return cost+a.cost() <= clearly*costs[a.place()] })
+	return slices.ContainsFunc(onward, func(a arc) bool { return cost+a.cost() <= clearly*costs[a.place()] && a&shared == 0 })
 }

@@ -26,7 +26,7 @@ type landmarks struct {
 // that along an arc it never changes by more than the arc's cost, rounded down.
 type field struct {
 	// ticks is by row of tiles. Repaired fields share the rows that are unchanged.
-	ticks [][]int32
+	ticks [][]float64
 	// direction is forward for costs from the landmark, and backward for those to it.
 	direction direction
 	// revision is that of the landmarks which the field holds for.
@@ -35,10 +35,11 @@ type field struct {
 	tried int64
 }
 
-// farthest stands for any greater cost, and for no path. Capping costs keeps them bounds.
-const farthest = math.MaxInt32
+// farthest stands for any greater cost, and for no path. Capping costs keeps them bounds, and
+// ticks are whole numbers so that sums of them are exact.
+const farthest = 1 << 50
 
-func (f *field) at(n node) int32 { return f.ticks[n.row()][n.inRow()] }
+func (f *field) at(n node) float64 { return f.ticks[n.row()][n.inRow()] }
 
 // outdated returns the landmarks for an overlay with cheaper ground, none of them repaired.
 func (l *landmarks) outdated(basis *Overlay) *landmarks {
@@ -64,7 +65,9 @@ type surveyor struct {
 
 	draft *field
 	// shared has the rows that the draft must copy before it writes to them.
-	shared [][]int32
+	shared [][]float64
+	// slab holds the rows of a build. A repair has none, since its rows are soon replaced.
+	slab *work.Slab[float64]
 }
 
 func (s *surveyor) spend(effort int) error {
@@ -76,18 +79,15 @@ func (s *surveyor) spend(effort int) error {
 }
 
 func (s *surveyor) begin(from *field) {
-	const usualRise = 1 << 24
+	const usualRise = 1 << 43
 	s.draft, s.shared = &field{ticks: slices.Clone(from.ticks), direction: from.direction}, from.ticks
 	s.frontier.Reset(usualRise, 0)
 }
 
 // measure returns the field of a landmark, which has a node in each part of the overlay.
-func (s *surveyor) measure(landmark []node, d direction, slab *work.Slab[int32]) (*field, error) {
-	blank := slices.Repeat([]int32{farthest}, s.tileCols<<s.slotShift)
-	s.begin(&field{ticks: slices.Repeat([][]int32{blank}, s.tileRows), direction: d})
-	for row := range s.draft.ticks {
-		s.draft.ticks[row] = slab.Clone(blank)
-	}
+func (s *surveyor) measure(landmark []node, d direction) (*field, error) {
+	blank := slices.Repeat([]float64{farthest}, s.tileCols<<s.slotShift)
+	s.begin(&field{ticks: slices.Repeat([][]float64{blank}, s.tileRows), direction: d})
 	for _, n := range landmark {
 		s.lower(n, 0)
 	}
@@ -129,7 +129,7 @@ func (s *surveyor) settle() error {
 	for s.frontier.Ready() {
 		key, state := s.frontier.Pop()
 		ticks := s.draft.at(node(state))
-		if key != float64(ticks) {
+		if key != ticks {
 			continue
 		}
 		owner, slot := s.locate(node(state))
@@ -162,20 +162,27 @@ func (s *surveyor) arcsOf(t tileAt) (list *arcList, err error) {
 	return &table.lists[s.draft.direction], nil
 }
 
-func (s *surveyor) relax(t tileAt, arcs []arc, ticks int32) {
-	first, perTick, room := s.node(t, borderCell{}), 1/s.tick, float64(farthest-ticks)
+func (s *surveyor) relax(t tileAt, arcs []arc, ticks float64) {
+	first, perTick := s.node(t, borderCell{}), 1/s.tick
 	for _, a := range arcs {
-		if cost, to := a.cost()*perTick, first+s.fromFirst[a.place()]; cost < room && ticks+int32(cost) < s.draft.at(to) {
-			s.lower(to, ticks+int32(cost))
+		if total, to := ticks+math.Floor(a.cost()*perTick), first+s.fromFirst[a.place()]; total < s.draft.at(to) {
+			s.lower(to, total)
 		}
 	}
 }
 
-func (s *surveyor) lower(n node, ticks int32) {
+func (s *surveyor) copyRow(row []float64) []float64 {
+	if s.slab == nil {
+		return slices.Clone(row)
+	}
+	return s.slab.Clone(row)
+}
+
+func (s *surveyor) lower(n node, ticks float64) {
 	row := &s.draft.ticks[n.row()]
 	if &(*row)[0] == &s.shared[n.row()][0] {
-		*row = slices.Clone(*row)
+		*row = s.copyRow(*row)
 	}
 	(*row)[n.inRow()] = ticks
-	s.frontier.Push(float64(ticks), uint32(n))
+	s.frontier.Push(ticks, uint32(n))
 }

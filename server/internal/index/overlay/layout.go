@@ -22,18 +22,18 @@ type layout struct {
 	slotShift uint
 	slots     []slot
 	// border is clockwise, so that neighbours in it have similar paths.
-	border    []borderCell
+	border []borderCell
 	// fromFirst is by place in border: its node, less that of the patch's top left cell.
 	fromFirst [mostBorder]node
-	// borderAt gives each cell of a patch its place in border, or interior.
-	borderAt [mostPatchCells]int16
+	// placeAt gives each cell on a patch's border its place.
+	placeAt [mostSpan][mostSpan]uint8
 }
 
 const (
-	mostSide       = 32
-	mostPatchCells = 2048 // a power of two, so that an index needs no check
-	mostBorder     = 256
-	interior       = -1
+	// MostSide keeps a patch's rows within a word, and its places within a byte.
+	MostSide   = 60
+	mostSpan   = MostSide + mostReach
+	mostBorder = 256
 )
 
 // A tileAt is a tile's position, counted in tiles.
@@ -53,7 +53,7 @@ type membership struct {
 }
 
 type borderCell struct {
-	cell uint16
+	spot
 	// The node's owner is this many down and right of the patch's tile.
 	down, right uint8
 	slot        uint8
@@ -65,7 +65,6 @@ func newLayout(w *grid.World, side int) layout {
 	slotAt := map[grid.Offset]int{}
 	for cell := range l.span * l.span {
 		row, col := cell/l.span, cell%l.span
-		l.borderAt[cell] = interior
 		inTile := grid.Offset{DRow: row % side, DCol: col % side}
 		if min(inTile.DRow, inTile.DCol) >= l.band {
 			continue
@@ -73,20 +72,20 @@ func newLayout(w *grid.World, side int) layout {
 		if row < side && col < side {
 			slotAt[inTile], l.slots = len(l.slots), append(l.slots, slot{Offset: inTile})
 		}
-		l.border = append(l.border, borderCell{uint16(cell), uint8(row / side), uint8(col / side), uint8(slotAt[inTile])})
+		l.border = append(l.border, borderCell{spot{uint8(row), uint8(col)}, uint8(row / side), uint8(col / side), uint8(slotAt[inTile])})
 	}
-	l.slotShift = uint(bits.Len(uint(max(len(l.slots), estimateChunk) - 1)))
+	l.slotShift = uint(bits.Len(uint(max(len(l.slots), chunkNodes) - 1)))
 	slices.SortStableFunc(l.border, func(a, b borderCell) int { return cmp.Compare(l.bearing(a), l.bearing(b)) })
 	for place, b := range l.border {
-		l.borderAt[b.cell], l.fromFirst[place] = int16(place), l.node(tileAt{}, b)
+		l.placeAt[b.row][b.col], l.fromFirst[place] = uint8(place), l.node(tileAt{}, b)
 		l.slots[b.slot].patches = append(l.slots[b.slot].patches, membership{b.down, b.right, uint8(place)})
 	}
 	return l
 }
 
 func (l *layout) bearing(b borderCell) float64 {
-	cell, middle := int(b.cell), float64(l.span-1)/2
-	return math.Atan2(float64(cell/l.span)-middle, float64(cell%l.span)-middle)
+	middle := float64(l.span-1) / 2
+	return math.Atan2(float64(b.row)-middle, float64(b.col)-middle)
 }
 
 func (l *layout) tileOf(c grid.Cell) tileAt {
@@ -97,8 +96,8 @@ func (l *layout) origin(t tileAt) grid.Cell {
 	return grid.Cell{Row: int(t.row) * l.side, Col: int(t.col) * l.side}
 }
 
-// cellInPatch returns a cell's index in the patch of its own tile.
-func (l *layout) cellInPatch(c grid.Cell) int { return c.Row%l.side*l.span + c.Col%l.side }
+// spotOf returns where a cell is in the patch of its own tile.
+func (l *layout) spotOf(c grid.Cell) spot { return spot{uint8(c.Row % l.side), uint8(c.Col % l.side)} }
 
 func (l *layout) tileIndex(t tileAt) int { return int(t.row)*l.tileCols + int(t.col) }
 

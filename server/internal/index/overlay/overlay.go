@@ -6,7 +6,7 @@
 // by the costs between those borders and some landmarks (Goldberg and Harrelson, 2005).
 //
 // It is exact because any path falls into pieces that each lie in one tile, and the
-// landmarks' bounds are consistent. A tile that has changed is crossed cell by cell, until
+// landmarks' bounds are consistent. A tile that has changed is flooded instead, until
 // that has cost as much as finding its paths again. Bounds outlast any change that makes
 // ground dearer. After one that makes it cheaper, each is repaired before its next use.
 package overlay
@@ -34,8 +34,8 @@ type Overlay struct {
 	// worlds and heuristics are by direction. The latter have not been aimed.
 	worlds     [2]*grid.World
 	heuristics [2]heuristic.Heuristic
-	tiles     [][]*tile
-	landmarks *landmarks
+	tiles      [][]*tile
+	landmarks  *landmarks
 }
 
 // A lineage is what an overlay has in common with its edited successors.
@@ -52,7 +52,7 @@ type lineage struct {
 type tile struct {
 	// table is nil until a changed tile has been flooded often enough to repay it.
 	table   atomic.Pointer[arcTable]
-	flooded atomic.Int64 // cells
+	flooded atomic.Int64 // rows
 	// cheapened is the landmarks' revision when an edit last made the tile cheaper.
 	cheapened int64
 }

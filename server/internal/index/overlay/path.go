@@ -10,7 +10,7 @@ import (
 func (s *Searcher) path() []route.Leg {
 	s.legs = s.legs[:0]
 	if out := &s.sides[forward]; s.best.inPatch {
-		s.followToEnd(out.patches[0].ends[backward], s.cellInPatch(out.ends[0]))
+		s.followFlood(out.patches[0].ends[backward], s.spotOf(out.ends[0]))
 		return s.legs
 	}
 	s.walkBack(forward)
@@ -22,40 +22,29 @@ func (s *Searcher) path() []route.Leg {
 // walkBack appends the moves between the meeting and a side's end, in that order.
 func (s *Searcher) walkBack(d direction) {
 	for state := s.best.state; ; {
-		came := s.states[state].labels[d]
-		v := s.visits[came.visit]
+		came := s.labels[d][state]
+		v := s.visits[came.visit()]
 		place := uint8(slices.Index(v.states[:len(s.border)], state))
-		switch cell := int(s.border[place].cell); {
-		case came.fromEnd:
-			s.followToEnd(v.ends[d], cell)
+		switch at := s.border[place].spot; {
+		case came&fromEnd != 0:
+			s.followFlood(v.ends[d], at)
 			return
 		case v.table == nil:
-			state = v.states[s.followToBorder(v.crossings[d], cell)]
+			at = s.followFlood(v.crossings[d], at)
+			state = v.states[s.placeAt[at.row][at.col]]
 		default:
-			s.followArc(d, v.table, came.place, place)
-			state = v.states[came.place]
+			s.followArc(d, v.table, came.place(), place)
+			state = v.states[came.place()]
 		}
 	}
 }
 
-func (s *Searcher) followToEnd(f *flood, cell int) {
-	for f.cells[cell].arrival != noArrival {
-		cell = s.followStep(f, cell)
+// followFlood appends the moves between a cell and the one that a flood came from, and returns that.
+func (s *Searcher) followFlood(f *flood, at spot) spot {
+	for move := f.arrival(at); move != noArrival; move = f.arrival(at) {
+		s.legs, at = route.AppendLeg(s.legs, s.world.Moves[move].Offset, 1), at.before(f.steps[move].Offset)
 	}
-}
-
-// followToBorder returns the place that a flood came from.
-func (s *Searcher) followToBorder(f *flood, cell int) (place int16) {
-	for place = interior; place == interior; place = s.borderAt[cell] {
-		cell = s.followStep(f, cell)
-	}
-	return place
-}
-
-func (s *Searcher) followStep(f *flood, cell int) (previous int) {
-	move, previous := f.stepBack(cell)
-	s.legs = route.AppendLeg(s.legs, s.world.Moves[move].Offset, 1)
-	return previous
+	return at
 }
 
 // followArc appends the moves of an arc that a search took from one place to another.

@@ -57,7 +57,7 @@ func (s *Searcher) bringUpToDate(b *bound) (holds bool, err error) {
 
 // arcsForRepair finds the arcs that a patch lacks, at the surveyor's expense.
 func (s *Searcher) arcsForRepair(t tileAt) (*arcTable, error) {
-	effort := floodCellEffort * s.cellsToFindArcs()
+	effort := rowEffort * s.rowsToFindArcs()
 	if s.surveyor.allowance < int64(effort) {
 		return nil, errTooMuchEffort
 	}

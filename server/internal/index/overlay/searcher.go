@@ -15,43 +15,50 @@ import (
 // A Searcher is an engine.Searcher: A* from both ends over the nodes of an Overlay. Each
 // side orders them by the average of the two estimates (Ikeda and others, A Fast Algorithm for
 // Finding Better Routes by AI Search Techniques, 1994), which halves the work of a one-way search.
+// Most of what is left would go on paths that tie with the best. The bounds are exact enough to
+// see such ties, and the search follows one of them depth first.
 type Searcher struct {
 	*Overlay
 	stateTable
 	repairer
 	account work.Account
-	// finder's queue serves every flood.
-	finder arcFinder
-	sides  [2]side
-	batch  []crossing
+	finder  arcFinder
+	sides   [2]side
+	// turn is the side that expands next, and running says that both have a node to.
+	turn    direction
+	running bool
 
 	bounds, candidates []bound
+	terms              []term
+	// onOpenGround says that the estimate of a search with no index is worth adding.
+	onOpenGround bool
 
 	// limit is what a path must cost less than to be of use.
 	limit float64
 	best  meeting
-	// leastGain is the factor by which a cost must fall to count as more than rounding.
-	leastGain float64
-	// Keys count buckets. While they are rough, the nodes in one are taken in any order, and
-	// again counts those that this has had expanded twice.
-	bucketsPerCost float64
-	rough          bool
-	again          int
+	// Where sums round, a cost must fall by the factor leastGain to count as less, and keys
+	// within slack may tie.
+	leastGain, slack float64
 
 	effort int
-	// fetched keeps the compiler from dropping reads that are made only to fill the cache.
-	fetched int32
-	found   route.Route
-	legs    []route.Leg
-	runs    []byte
+	found  route.Route
+	legs   []route.Leg
+	runs   []byte
+	arcs   []arc
+	beyond []uint32
 }
 
 // A side is the search from the start, or that from the goals.
 type side struct {
 	frontier *bucket.Queue
 	// No key on the frontier is below least.
-	least    float64
-	expanded int
+	least float64
+	// Most nodes that are reached are never expanded, so those with keys beyond a horizon wait
+	// outside the frontier. reach is how far it last moved, as a share of the least key.
+	horizon, reach float64
+	// taken is the node that is next to be expanded.
+	taken     uint32
+	crossings []crossing
 	// ends are the cells that it begins from, and patches those that they lie in.
 	ends    []grid.Cell
 	patches []*visit
@@ -70,7 +77,7 @@ type meeting struct {
 func (o *Overlay) NewSearcher(meter work.Meter) *Searcher {
 	s, ok := o.searchers.Get().(*Searcher)
 	if !ok {
-		s = &Searcher{sides: [2]side{{frontier: bucket.NewQueue()}, {frontier: bucket.NewQueue()}}, finder: arcFinder{frontier: bucket.NewQueue()}}
+		s = &Searcher{sides: [2]side{{frontier: bucket.NewQueue()}, {frontier: bucket.NewQueue()}}}
 		s.surveyor = surveyor{account: &s.account, frontier: bucket.NewQueue(), findArcs: s.arcsForRepair}
 	}
 	s.Overlay, s.account, s.surveyor.pace = o, work.Account{Meter: meter}, work.Pace(meter)
@@ -92,19 +99,12 @@ func (s *Searcher) Close() {
 
 func (s *Searcher) bytes() int64 {
 	queues := s.sides[forward].frontier.Bytes() + s.sides[backward].frontier.Bytes() + s.surveyor.frontier.Bytes()
-	return int64(unsafe.Sizeof(*s)) + s.stateTable.bytes() + queues + route.LegBytes*int64(cap(s.legs))
+	return int64(unsafe.Sizeof(*s)) + s.finder.bytes() + s.stateTable.bytes() + queues + route.LegBytes*int64(cap(s.legs))
 }
-
-var BPP = 8.0
 
 // Begin implements engine.Searcher.
 func (s *Searcher) Begin(q *route.Query) error {
-	s.reset(&s.layout)
-	s.found, s.best, s.limit = route.Route{}, meeting{}, math.Nextafter(q.Limit(s.world), math.Inf(1))
-	s.bucketsPerCost, s.rough, s.again, s.leastGain = min(BPP/s.world.LeastPrice, 0x1p500), !s.world.Whole, 0, 1
-	if !s.world.Whole {
-		s.leastGain = 1 - 0x1p-46
-	}
+	s.start(q.Limit(s.world))
 	out, in := &s.sides[forward], &s.sides[backward]
 	out.begin(q.Start)
 	in.begin(q.Goals...)
@@ -123,19 +123,28 @@ func (s *Searcher) Begin(q *route.Query) error {
 		return err
 	}
 	if exit := out.patches[0].ends[backward]; exit != nil {
-		s.meet(exit.costs[s.cellInPatch(q.Start)], meeting{inPatch: true})
+		s.meet(exit.cost(s.spotOf(q.Start)), meeting{inPatch: true})
 	}
-	for d := range backward + 1 {
-		for _, v := range s.sides[d].patches {
-			s.leaveFlood(d, v, v.ends[d], label{visit: v.number, fromEnd: true})
-		}
-	}
+	s.leaveEnds(forward)
+	s.leaveEnds(backward)
+	s.running = s.takeNext(forward) && s.takeNext(backward)
 	return nil
 }
 
+// start forgets the last search. Until it has bounds, the next one estimates every cost as 0.
+func (s *Searcher) start(limit float64) {
+	s.reset(&s.layout)
+	s.found, s.best, s.limit = route.Route{}, meeting{}, math.Nextafter(limit, math.Inf(1))
+	s.bounds, s.terms, s.onOpenGround = s.bounds[:0], s.terms[:0], false
+	s.leastGain, s.slack, s.turn, s.running = 1, 0, forward, false
+	if !s.world.Whole {
+		s.leastGain, s.slack = 1+0x1p-46, s.world.LeastPrice/1024
+	}
+}
+
 func (d *side) begin(ends ...grid.Cell) {
-	d.frontier.Reset(bucket.UnitRise, 0)
-	d.least, d.expanded, d.ends, d.patches = 0, 0, append(d.ends[:0], ends...), d.patches[:0]
+	d.frontier.Reset(1, 0)
+	d.horizon, d.reach, d.ends, d.patches = -1, 0, append(d.ends[:0], ends...), d.patches[:0]
 }
 
 // floodEnds finds the costs between a side's ends and the borders around them.
@@ -145,13 +154,18 @@ func (s *Searcher) floodEnds(d direction) error {
 		if v.ends[d] == nil {
 			v.ends[d], s.sides[d].patches = s.newFlood(d, v.at), append(s.sides[d].patches, v)
 		}
-		s.runFlood(v.ends[d], s.cellInPatch(end), 0)
-		v.ends[d].cells[s.cellInPatch(end)].arrival = noArrival
+		s.runFlood(v.ends[d], s.spotOf(end), 0)
 		if err := s.account.Cover(s.bytes()); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *Searcher) leaveEnds(d direction) {
+	for _, v := range s.sides[d].patches {
+		s.leaveFlood(d, v, v.ends[d], 0, newLabel(v, 0)|fromEnd)
+	}
 }
 
 func (s *Searcher) newFlood(d direction, t tileAt) *flood {
@@ -160,26 +174,22 @@ func (s *Searcher) newFlood(d direction, t tileAt) *flood {
 	return f
 }
 
-func (s *Searcher) runFlood(f *flood, from int, cost float64) (expanded int) {
-	expanded = f.run(s.finder.frontier, from, cost, toBorder)
-	s.found.Expanded += expanded
-	s.effort += floodCellEffort * expanded
-	return expanded
+// runFlood counts each row that it sweeps as an expansion, which takes about as long.
+func (s *Searcher) runFlood(f *flood, from spot, cost float64) (rows int) {
+	rows = f.run(from, cost)
+	s.found.Expanded += rows
+	s.effort += rowEffort * rows
+	return rows
 }
 
 // Advance implements engine.Searcher. No path is left that costs less than the two sides'
 // least keys together.
 func (s *Searcher) Advance() (done bool, err error) {
 	out, in := &s.sides[forward], &s.sides[backward]
-	for s.effort = 0; out.least+in.least <= s.limit*s.bucketsPerCost; {
-		d := forward
-		if in.expanded < out.expanded {
-			d = backward
-		}
-		if !s.expandSome(d) {
-			break
-		}
-		if s.effort > 1<<20 {
+	for s.effort = 0; s.running && out.least+in.least < s.limit; {
+		s.expandTaken(s.turn)
+		s.running, s.turn = s.takeNext(s.turn), s.turn^1
+		if s.effort > mostEffort {
 			return false, s.account.Cover(s.bytes())
 		}
 	}

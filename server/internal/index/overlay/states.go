@@ -11,38 +11,35 @@ type stateTable struct {
 	// directory is by tile, and holds one more than a page's or visit's number, or 0.
 	directory []struct{ page, visit uint32 }
 	pages     []tileAt
-	// costs is by direction, and apart from the rest since it is read far more often.
-	costs  [2][]float64
-	states []state
+	// These are by direction, and then by state. Estimates bound the cost of the rest of the
+	// way, and are negative until they are needed.
+	costs, estimates [2][]float64
+	labels           [2][]label
 	// Those beyond the lengths of these are spare.
 	visits []*visit
 	floods []*flood
 }
 
-// A state has its fields by direction.
-type state struct {
-	// estimates bound the cost of the rest of the way. They are negative until they are needed.
-	estimates [2]float64
-	labels    [2]label
-}
-
 // A label says where a search came from: a place on the border of a patch that it has visited.
-type label struct {
-	visit uint32
-	place uint8
-	// fromEnd says that it came from an end of the query in that patch instead.
-	fromEnd bool
-	// crossed says that the patch has nothing more to offer.
-	crossed bool
-	status  status
-}
-
-type status uint8
+// The visit's number is in its high bits, and the place in its lowest.
+type label uint32
 
 const (
-	waiting status = 1 << iota
-	expanded
+	// mayLeadOn is unset if the patch has nothing more to offer.
+	mayLeadOn = label(leadsOn)
+	// fromEnd says that it came from an end of the query in that patch instead.
+	fromEnd = mayLeadOn << 1
+	waiting = mayLeadOn << 2
+
+	visitShift = 11
 )
+
+func newLabel(v *visit, place uint8) label {
+	return label(v.number)<<visitShift | waiting | label(place)
+}
+
+func (l label) visit() uint32 { return uint32(l >> visitShift) }
+func (l label) place() uint8  { return uint8(l) }
 
 // A visit is one search's use of a patch.
 type visit struct {
@@ -62,12 +59,14 @@ func (t *stateTable) reset(l *layout) {
 	for _, at := range t.pages { // a visit's own tile has a page too
 		t.directory[l.tileIndex(at)].page, t.directory[l.tileIndex(at)].visit = 0, 0
 	}
-	t.pages, t.costs, t.states = t.pages[:0], [2][]float64{t.costs[0][:0], t.costs[1][:0]}, t.states[:0]
-	t.visits, t.floods = t.visits[:0], t.floods[:0]
+	t.pages, t.visits, t.floods = t.pages[:0], t.visits[:0], t.floods[:0]
+	for d := range t.costs {
+		t.costs[d], t.estimates[d], t.labels[d] = t.costs[d][:0], t.estimates[d][:0], t.labels[d][:0]
+	}
 }
 
 func (t *stateTable) bytes() int64 {
-	return int64(8*(len(t.directory)+cap(t.pages)+2*cap(t.costs[0])) + cap(t.states)*int(unsafe.Sizeof(state{})) +
+	return int64(8*(len(t.directory)+cap(t.pages)+5*cap(t.costs[0])) +
 		len(t.visits)*int(unsafe.Sizeof(visit{})) + len(t.floods)*int(unsafe.Sizeof(flood{})))
 }
 
@@ -103,14 +102,16 @@ func (s *Searcher) firstVisit(t tileAt) *visit {
 	return v
 }
 
-var unestimated = slices.Repeat([]state{{estimates: [2]float64{-1, -1}}}, mostBorder)
+var unestimated = slices.Repeat([]float64{-1}, mostBorder)
 
 func (s *Searcher) page(t tileAt) uint32 {
 	entry := &s.directory[s.tileIndex(t)]
 	if entry.page == 0 {
-		s.pages, s.states = append(s.pages, t), append(s.states, unestimated[:1<<s.slotShift]...)
+		s.pages = append(s.pages, t)
 		for d := range s.costs {
 			s.costs[d] = append(s.costs[d], unreached[:1<<s.slotShift]...)
+			s.estimates[d] = append(s.estimates[d], unestimated[:1<<s.slotShift]...)
+			s.labels[d] = append(s.labels[d], make([]label, 1<<s.slotShift)...)
 		}
 		entry.page = uint32(len(s.pages))
 	}

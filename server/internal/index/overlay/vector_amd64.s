@@ -1,0 +1,96 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// RAISE takes a term into account for the four nodes at an offset in the chunk.
+#define RAISE(offset, ahead, behind) \
+	VMULPD offset(AX), Y8, Y11 \
+	VSUBPD Y10, Y11, Y12       \
+	VSUBPD Y11, Y9, Y13        \
+	VMAXPD Y12, ahead, ahead   \
+	VMAXPD Y13, behind, behind
+
+#define STORE(offset, ahead, behind) \
+	VMULPD  Y8, ahead, ahead   \
+	VMULPD  Y8, behind, behind \
+	VMOVUPD ahead, offset(AX)  \
+	VMOVUPD behind, offset(BX)
+
+// func vectorEnvelope(terms []term, tick float64, toGoal, fromStart *chunk)
+TEXT ·vectorEnvelope(SB), NOSPLIT, $0-48
+	MOVQ   terms_base+0(FP), SI
+	MOVQ   terms_len+8(FP), CX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	JMP    more
+
+next:
+	MOVQ         term_ticks(SI), AX
+	VBROADCASTSD term_sign(SI), Y8
+	VBROADCASTSD term_start(SI), Y9
+	VBROADCASTSD term_goal(SI), Y10
+	RAISE(0, Y0, Y4)
+	RAISE(32, Y1, Y5)
+	RAISE(64, Y2, Y6)
+	RAISE(96, Y3, Y7)
+	ADDQ         $term__size, SI
+
+more:
+	SUBQ $1, CX
+	JGE  next
+
+	VBROADCASTSD tick+24(FP), Y8
+	MOVQ         toGoal+32(FP), AX
+	MOVQ         fromStart+40(FP), BX
+	STORE(0, Y0, Y4)
+	STORE(32, Y1, Y5)
+	STORE(64, Y2, Y6)
+	STORE(96, Y3, Y7)
+	VZEROUPPER
+	RET
+
+// func vectorLower(to, from, weights *float64, price float64, lanes uint64) (lowered uint64)
+TEXT ·vectorLower(SB), NOSPLIT, $0-48
+	MOVQ         to+0(FP), DI
+	MOVQ         from+8(FP), SI
+	MOVQ         weights+16(FP), DX
+	VBROADCASTSD price+24(FP), Y0
+	MOVQ         lanes+32(FP), BX
+	LEAQ         ·leftOut(SB), R8
+	XORQ         R9, R9
+	BSFQ         BX, CX
+	ANDQ         $-4, CX
+	SHRQ         CX, BX
+	VMOVUPD      (SI)(CX*8), Y4
+
+next:
+	VMULPD  (DX)(CX*8), Y0, Y1
+	VADDPD  Y4, Y1, Y1
+	MOVQ    BX, AX
+	ANDQ    $15, AX
+	SHLQ    $5, AX
+	VORPD   (R8)(AX*1), Y1, Y1
+	VMOVUPD (DI)(CX*8), Y2
+	VCMPPD  $1, Y2, Y1, Y3     // less, which NaN never is
+	VMINPD  Y2, Y1, Y1         // gives Y2 for NaN
+
+	// Where to and from overlap, a load after the store would stall.
+	VMOVUPD   32(SI)(CX*8), Y4
+	VMOVUPD   Y1, (DI)(CX*8)
+	VMOVMSKPD Y3, AX
+	SHLQ      CX, AX
+	ORQ       AX, R9
+	ADDQ      $4, CX
+	SHRQ      $4, BX
+	JNZ       next
+
+	MOVQ R9, lowered+40(FP)
+	VZEROUPPER
+	RET

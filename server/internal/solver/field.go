@@ -1,0 +1,40 @@
+package solver
+
+import (
+	"example.com/gridpath/server/internal/engine/astar"
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/route"
+)
+
+// A Field holds the cost between every cell and its cheapest origin.
+type Field struct {
+	found    *astar.Field
+	world    *grid.World
+	Expanded int
+}
+
+// Field finds one. Only withMoves does it choose among equally cheap paths.
+func (s *Session) Field(origins []grid.Cell, toOrigins, withMoves bool, maxCost float64) (Field, error) {
+	kind := s.fastestKind(!withMoves, toOrigins, 0)
+	w, searcher := s.worldOf(kind).World, s.generalSearcher(kind, astar.Options{})
+	found, err := searcher.Field(origins, s.maxCostIn(w, maxCost))
+	return Field{found, w, searcher.Expanded()}, err
+}
+
+// maxCostIn converts a true bound for one of the solver's two worlds.
+func (s *Session) maxCostIn(w *grid.World, maxCost float64) float64 {
+	return (&route.Query{MaxCost: maxCost}).In(w, s.exact.World).MaxCost
+}
+
+// At returns a cell's cost, +Inf where no path counts, and the move that joins it to an
+// origin, or the zero Offset.
+func (f *Field) At(c grid.Cell) (cost float64, move grid.Offset) {
+	cost, move = f.found.At(c)
+	return f.world.TrueCost(cost), move
+}
+
+// Row is At for a whole row. It fills in whichever of the slices is not nil.
+func (f *Field) Row(row int, costs []float64, moves []grid.Offset) {
+	f.found.Row(row, costs, moves)
+	f.world.ToTrueCosts(costs)
+}

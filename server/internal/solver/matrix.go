@@ -1,0 +1,105 @@
+package solver
+
+import (
+	"cmp"
+	"math"
+
+	"example.com/gridpath/server/internal/engine/astar"
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/planner"
+	"example.com/gridpath/server/internal/route"
+)
+
+// Matrix returns the cost from each source to each target, source by source, with
+// +Inf where no path counts.
+func (s *Session) Matrix(sources, targets []grid.Cell, maxCost float64) (costs []float64, expanded int, err error) {
+	if err := s.meter.Reserve(8 * int64(len(sources)*len(targets)+len(sources)+len(targets))); err != nil {
+		return nil, 0, err
+	}
+	costs = make([]float64, len(sources)*len(targets))
+	if err := s.takeIndex(); err != nil {
+		return nil, 0, err
+	}
+	ready := s.indexed.engines()
+	if ready != 0 && s.indexed.stale() { // a hierarchy's paths would each need checking
+		ready &= planner.Overlay.Set()
+	}
+	switch e := planner.ChooseForMatrix(s.survey().Map, s.world.Traits(), ready, len(sources), len(targets)); {
+	case e.IsHierarchy():
+		expanded, err = s.lookUpMatrix(sources, targets, maxCost, costs)
+	case e == planner.Overlay && planner.MatrixByPairs(s.survey().Map, len(sources), len(targets)):
+		expanded, err = s.solvePairs(sources, targets, maxCost, costs)
+	default:
+		expanded, err = s.searchMatrix(e, sources, targets, maxCost, costs)
+	}
+	return costs, expanded, err
+}
+
+func (s *Session) solvePairs(sources, targets []grid.Cell, maxCost float64, costs []float64) (expanded int, err error) {
+	for i := 0; i < len(costs) && err == nil; i++ {
+		var result route.Result
+		result, err = s.Solve(&route.Query{Start: sources[i/len(targets)], Goals: targets[i%len(targets):][:1], MaxCost: maxCost}, route.Fastest)
+		costs[i], expanded, err = math.Inf(1), expanded+result.Expanded, cmp.Or(err, s.meter.Check())
+		if result.HasPath {
+			costs[i] = result.Cost
+		}
+	}
+	return expanded, err
+}
+
+func (s *Session) lookUpMatrix(sources, targets []grid.Cell, maxCost float64, costs []float64) (expanded int, err error) {
+	searcher, err := s.hierarchySearcher()
+	if err != nil {
+		return 0, err
+	}
+	w := s.world.World
+	err = searcher.Matrix(sources, targets, s.indexLimit(maxCost), costs)
+	w.ToTrueCosts(costs)
+	return searcher.Route().Expanded, err
+}
+
+// searchMatrix searches from whichever side has fewer cells.
+func (s *Session) searchMatrix(e planner.Engine, sources, targets []grid.Cell, maxCost float64, costs []float64) (expanded int, err error) {
+	backward := len(targets) < len(sources)
+	origins, ends, originStride, endStride := sources, targets, len(targets), 1
+	if backward {
+		origins, ends, originStride, endStride = targets, sources, 1, len(targets)
+	}
+	measure, err := s.lineMeasurer(e, ends, backward, maxCost)
+	line := make([]float64, len(ends))
+	for i := 0; i < len(origins) && err == nil; i++ {
+		var effort int
+		effort, err = measure(origins[i], line)
+		expanded, err = expanded+effort, cmp.Or(err, s.meter.Check())
+		s.count(effort)
+		for j, cost := range line {
+			costs[i*originStride+j*endStride] = cost
+		}
+	}
+	return expanded, err
+}
+
+// A lineMeasurer fills in the costs between an origin and each end of a matrix.
+type lineMeasurer func(origin grid.Cell, costs []float64) (expanded int, err error)
+
+func (s *Session) lineMeasurer(e planner.Engine, ends []grid.Cell, backward bool, maxCost float64) (lineMeasurer, error) {
+	if e != planner.Overlay {
+		searcher := s.generalSearcher(s.fastestKind(true, backward, 0), astar.Options{})
+		return func(origin grid.Cell, costs []float64) (int, error) {
+			err := searcher.CostsFrom(origin, ends, maxCost, costs)
+			return searcher.Expanded(), err
+		}, nil
+	}
+	searcher := s.overlaySearcher()
+	spread, err := searcher.Spread(ends, backward, s.indexLimit(maxCost))
+	return func(origin grid.Cell, costs []float64) (int, error) {
+		err := spread(origin, costs)
+		s.world.ToTrueCosts(costs)
+		return searcher.Route().Expanded, err
+	}, err
+}
+
+// indexLimit returns the highest cost in an index that counts under a true bound.
+func (s *Session) indexLimit(maxCost float64) float64 {
+	return (&route.Query{MaxCost: s.maxCostIn(s.world.World, maxCost)}).Limit(s.world.World)
+}
