@@ -27,6 +27,8 @@ func (m Map) hierarchy() Engine {
 type IndexPlan struct {
 	Hierarchy                   Engine
 	HierarchyWork, LandmarkWork int64
+	// CornerWork is for corner marks, whose cost is linear in the corners.
+	CornerWork int64
 	// Bytes bounds the whole build, and LabelBytes the hierarchy's labels.
 	Bytes, LabelBytes int64
 }
@@ -35,7 +37,10 @@ type IndexPlan struct {
 func PlanIndex(m Map) IndexPlan {
 	size := min(max(float64(m.Cells)/(512*512), 1.0/16), 4)
 	effort := math.Pow(size, 0.75)
-	return IndexPlan{m.hierarchy(), int64(hierarchyWork * effort), int64(landmarkWork * effort), int64(indexBytes * size), labelBytes}
+	return IndexPlan{
+		Hierarchy: m.hierarchy(), HierarchyWork: int64(hierarchyWork * effort), LandmarkWork: int64(landmarkWork * effort),
+		CornerWork: max(int64(landmarkWork*effort), cornerWorkPerCell*int64(m.Cells)), Bytes: int64(indexBytes * size), LabelBytes: labelBytes,
+	}
 }
 
 // Fits reports whether a hierarchy over so many nodes has a chance.
@@ -47,9 +52,9 @@ func (p IndexPlan) Fits(nodes int, symmetric bool) bool {
 }
 
 // PlanOverlay returns the proportions of a map's overlay, and whether it should have one.
-// Beside a hierarchy it takes the queries that obstacles and edits disturb, unless jump
-// points do that.
-func PlanOverlay(m Map, hasHierarchy bool) (plan overlay.Plan, wanted bool) {
+// Beside a hierarchy it takes the queries that obstacles and edits disturb. Where jump points
+// apply they do that, and with no hierarchy too: they cross open ground faster than tiles.
+func PlanOverlay(m Map) (plan overlay.Plan, wanted bool) {
 	plan = overlay.Plan{Side: min(usualTileSide, overlay.MostSide/max(m.Reach, 1)), Fields: overlayFields}
 	if m.Cells > mostCellsForUsualTiles {
 		plan.Side = overlay.MostSide / max(m.Reach, 1)
@@ -60,7 +65,7 @@ func PlanOverlay(m Map, hasHierarchy bool) (plan overlay.Plan, wanted bool) {
 	case m.Cells > mostCellsForAllFields:
 		plan.Fields /= 2
 	}
-	return plan, !m.Bare && Overlay.Supports(m.Traits) && (!hasHierarchy || m.TableEngine() != JumpPoint)
+	return plan, !m.Bare && Overlay.Supports(m.Traits) && m.TableEngine() != JumpPoint
 }
 
 // LandmarkCount returns how many landmarks a map should get, once it is known whether
@@ -92,7 +97,7 @@ func WorthPreparing(m Map, expansions int64) bool {
 // part of an index but an overlay. That one's expansions are slow enough to keep rebuilds to an
 // eighth or so of the time.
 func WorthRebuilding(m Map, expansions int64) bool {
-	_, wanted := PlanOverlay(m, m.hierarchy() != None)
+	_, wanted := PlanOverlay(m)
 	return wanted && WorthPreparing(m, expansions)
 }
 
@@ -125,9 +130,13 @@ func WorthLabelling(m Map, l Labelling) bool {
 func LabelsWithIndex(m Map, effort int64) bool { return !m.Bare && effort <= mostLinksWithIndex }
 
 // RepairAllowance returns the nanoseconds or so that a jump point search earns for repairs of
-// its guide: about the least that a guide saves, or else a small share of its time.
-func RepairAllowance(expansions int, guided bool) int64 {
-	if guided {
+// its guide: about the least that a guide saves, or else a small share of its time. Little can
+// be saved up.
+func RepairAllowance(debt int64, expansions int, guided bool) int64 {
+	switch {
+	case debt < -mostRepairCredit:
+		return 0
+	case guided:
 		return int64(expansions) * repairPerGuidedExpansion
 	}
 	return int64(expansions) * repairPerUnguidedExpansion

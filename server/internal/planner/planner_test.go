@@ -97,10 +97,10 @@ func TestIndexes(t *testing.T) {
 		beside, insteadOf companion
 	}{
 		"an open board":        {planner.Map{Traits: octile, Bare: true}, planner.None, none, none},
-		"rooms":                {planner.Map{Traits: octile}, planner.SubgoalHierarchy, none, tiles},
+		"rooms":                {planner.Map{Traits: octile}, planner.SubgoalHierarchy, none, none},
 		"scattered walls":      {planner.Map{Traits: octile, Scattered: true}, planner.SubgoalHierarchy, tiles, tiles},
 		"many scattered walls": {planner.Map{Traits: octile, Scattered: true, Cells: 2048 * 2048}, planner.None, tiles, tiles},
-		"cut corners":          {planner.Map{Traits: octile | grid.CutCorners}, planner.CellHierarchy, none, tiles},
+		"cut corners":          {planner.Map{Traits: octile | grid.CutCorners}, planner.CellHierarchy, none, none},
 		"terrain":              {planner.Map{Traits: octile | grid.Weighted}, planner.None, tiles, tiles},
 		"a knight":             {planner.Map{Traits: knight}, planner.CellHierarchy, tiles, tiles},
 		"a far leaper":         {planner.Map{Traits: knight | grid.FarMoves}, planner.CellHierarchy, none, none},
@@ -108,7 +108,7 @@ func TestIndexes(t *testing.T) {
 		"a robot":              {planner.Map{Traits: robot}, planner.None, companion{landmarks: 4}, companion{landmarks: 16}},
 	} {
 		plan := func(hasHierarchy bool) companion {
-			_, wanted := planner.PlanOverlay(c.m, hasHierarchy)
+			_, wanted := planner.PlanOverlay(c.m)
 			return companion{wanted, planner.LandmarkCount(c.m, hasHierarchy)}
 		}
 		if hierarchy := planner.PlanIndex(c.m).Hierarchy; hierarchy != c.hierarchy || plan(true) != c.beside || plan(false) != c.insteadOf {

@@ -23,6 +23,8 @@ const (
 	leastExpansionsToPrepare                              = 1 << 20
 	buildExpansionsPerCell, subgoalBuildExpansionsPerCell = 128, 8
 
+	cornerWorkPerCell                                    = 256
+	mostRepairCredit                                     = 8e6
 	repairPerGuidedExpansion, repairPerUnguidedExpansion = 128, 16
 
 	cellsCompiledPerLink = 16

@@ -2,7 +2,6 @@ package solver
 
 import (
 	"example.com/gridpath/server/internal/engine/jps"
-	"example.com/gridpath/server/internal/index/cornermarks"
 	"example.com/gridpath/server/internal/planner"
 	"example.com/gridpath/server/internal/work"
 )
@@ -32,26 +31,23 @@ func (s *Solver) learnJumps(meter work.Meter, effort int64) error {
 // whose repair the searches so far have paid for. An edit for one query seldom repays that.
 func (s *Session) guideJumps(searcher *jps.Searcher) {
 	held := &s.base.marks
-	if searcher.Guide != nil || held.peek() == nil {
-		return
-	}
-	behind := held.behind()
-	if behind && s.repairDebt.Load() > 0 {
+	before, behind := held.peek(), held.behind()
+	if searcher.Guide != nil || before == nil || behind && s.repairDebt.Load() > 0 {
 		return
 	}
 	// Do without marks that do not fit. Any other failure will stop the search too.
 	marks, _ := held.get(s.meter)
+	if marks == nil {
+		s.repairDebt.Add(before.MostRepairEffort())
+		return
+	}
 	if behind {
 		s.repairDebt.Add(marks.RepairEffort())
 	}
-	if marks != nil {
-		searcher.Guide = marks.NewGuide()
-	}
+	searcher.Guide = marks.NewGuide()
 }
 
 // payForRepairs sets a search's work against the repairs of marks.
 func (s *Session) payForRepairs(searcher *jps.Searcher) {
-	if s.repairDebt.Load() > -cornermarks.MostRepairEffort {
-		s.repairDebt.Add(-planner.RepairAllowance(searcher.Route().Expanded, searcher.Guide != nil))
-	}
+	s.repairDebt.Add(-planner.RepairAllowance(s.repairDebt.Load(), searcher.Route().Expanded, searcher.Guide != nil))
 }

@@ -29,7 +29,7 @@ func (s *Solver) Index() (described Index, prepared bool) {
 	if x == nil {
 		return Index{}, false
 	}
-	return Index{x.chief.String(), x.bytes(), x.stale()}, true
+	return Index{x.chief.String(), x.bytes() + s.base.marks.peek().Bytes(), x.stale()}, true
 }
 
 // currentIndex needs no meter, since patching an index is brief and cannot fail.
@@ -101,7 +101,7 @@ func (s *Solver) buildIndex(team *work.Team, account *work.Account, plan planner
 		return nil, nil, err
 	}
 	account.Release(max(account.Held()-x.bytes(), 0))
-	if tiles, wanted := planner.PlanOverlay(facts.Map, x.hierarchy != nil); wanted {
+	if tiles, wanted := planner.PlanOverlay(facts.Map); wanted {
 		team.Report = s.reporter(1)
 		x.overlay, err = overlay.Build(team, w, tiles)
 	} else {
@@ -111,6 +111,9 @@ func (s *Solver) buildIndex(team *work.Team, account *work.Account, plan planner
 	if unlessOverLimit(err) != nil {
 		return nil, nil, err
 	}
+	if facts.TableEngine() == planner.JumpPoint && facts.Traits.Within(cornermarks.Supports) {
+		marks, err = cornermarks.Build(account, w, plan.CornerWork)
+	}
 	switch {
 	case x.hierarchy != nil:
 		x.chief = plan.Hierarchy
@@ -118,9 +121,8 @@ func (s *Solver) buildIndex(team *work.Team, account *work.Account, plan planner
 		x.chief = planner.Overlay
 	case x.landmarks != nil:
 		x.chief = planner.Landmarks
-	}
-	if facts.TableEngine() == planner.JumpPoint && facts.Traits.Within(cornermarks.Supports) {
-		marks, err = cornermarks.Build(account, w, plan.LandmarkWork)
+	case marks != nil:
+		x.chief = planner.JumpPoint
 	}
 	return x, marks, unlessOverLimit(err)
 }

@@ -100,12 +100,21 @@ func buildByPlan(t *testing.T, s *Solver, plan planner.IndexPlan) (*index, error
 }
 
 func TestHierarchyOverItsLimitsIsLeftOut(t *testing.T) {
-	s, _ := scattered(t, 128, func(*grid.Rules) {})
+	s, _ := scattered(t, 128, func(r *grid.Rules) { r.Moves = grid.Octile(grid.BothOpen) })
 	for _, plan := range []planner.IndexPlan{{HierarchyWork: 1e4, Bytes: 1e9}, {HierarchyWork: 1e12, Bytes: 1e5}} {
 		plan.Hierarchy = planner.CellHierarchy
 		if x, err := buildByPlan(t, s, plan); err != nil || x.hierarchy != nil || x.chief != planner.Overlay {
 			t.Errorf("%+v gives %+v, %v", plan, x, err)
 		}
+	}
+}
+
+func TestJumpPointsNeedOnlyTheirGuide(t *testing.T) {
+	s, _ := scattered(t, 128, func(*grid.Rules) {})
+	plan := planner.PlanIndex(s.survey().Map)
+	plan.HierarchyWork = 1e4
+	if x, err := buildByPlan(t, s, plan); err != nil || x.overlay != nil || x.chief != planner.JumpPoint {
+		t.Errorf("got %+v, %v", x, err)
 	}
 }
 

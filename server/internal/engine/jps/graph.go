@@ -17,7 +17,6 @@ type graph struct {
 	nodes   []node
 	arcs    []arc
 	pointAt map[place]uint32
-	arcTo   map[uint64]arc // by place and direction
 	// latest are the arcs of the last survey.
 	latest []arc
 	// visits are those of the search in hand. They are here to be used again.
@@ -36,9 +35,9 @@ func (p place) cell() grid.Cell { return grid.Cell{Row: int(p.row), Col: int(p.c
 type point struct {
 	// cost is the least at which that search has got here.
 	cost int64
-	// estimate is a bound on the rest of the way, once the point is reached.
-	estimate int64
 	place
+	// firstNode starts a list of the point's nodes, which 0 ends.
+	firstNode uint32
 	// turning is set unless only sweeps have ended here.
 	turning bool
 }
@@ -50,7 +49,7 @@ const unreached = math.MaxInt64
 type node struct {
 	// checked is when the survey was last known to be right, or never.
 	checked             moment
-	firstArc            uint32
+	firstArc, sibling   uint32
 	firstSeen, lastSeen place
 	arcs                uint16
 	arrival             compass.Direction
@@ -67,7 +66,7 @@ type arc struct{ point, node uint32 }
 func (a arc) hasOwnNode() bool { return a.node > uint32(compass.Anywhere) }
 
 func newGraph() *graph {
-	g := &graph{points: make([]point, 1), pointAt: map[place]uint32{}, arcTo: map[uint64]arc{}}
+	g := &graph{points: make([]point, 1), pointAt: map[place]uint32{}}
 	for arrival := range compass.Anywhere + 1 {
 		g.nodes = append(g.nodes, node{arrival: arrival})
 	}
@@ -77,7 +76,7 @@ func newGraph() *graph {
 func (g *graph) bytes() int64 {
 	const mapEntryBytes = 24
 	return g.history.bytes + bytesOf(g.points) + bytesOf(g.nodes) + bytesOf(g.arcs) + bytesOf(g.latest) + bytesOf(g.visits) +
-		mapEntryBytes*int64(len(g.pointAt)+len(g.arcTo))
+		mapEntryBytes*int64(len(g.pointAt))
 }
 
 func bytesOf[T any](slice []T) int64 { return int64(cap(slice)) * int64(unsafe.Sizeof(slice[0])) }
@@ -103,7 +102,7 @@ func (g *graph) endOf(a arc) jump { return jump{g.points[a.point].cell(), g.node
 
 func (g *graph) resurvey(after arc, s *survey) []arc {
 	s.from(g.endOf(after))
-	lasting := g.bytes() < s.mostGraphBytes && !s.obstacles.touch(s.seen)
+	lasting := s.hasRoom(g) && !s.obstacles.touch(s.seen)
 	g.latest = g.latest[:0]
 	for _, j := range s.jumps {
 		g.latest = append(g.latest, g.arcFor(j, s.Rules, lasting))
@@ -129,22 +128,22 @@ func (g *graph) keep(n *node, seen grid.Rect) {
 // arcFor returns a jump's arc. It makes the point if that is new, and the node too if the
 // jump is to last.
 func (g *graph) arcFor(j jump, rules compass.Rules, lasting bool) arc {
-	at, key := placeOf(j.to), uint64(j.to.Row)<<32|uint64(j.to.Col)<<8|uint64(j.arrival)
-	a, known := g.arcTo[key]
-	if known {
-		return a
-	}
-	a.point, known = g.pointAt[at]
+	at := placeOf(j.to)
+	id, known := g.pointAt[at]
 	if !known {
-		a.point = uint32(len(g.points))
-		g.pointAt[at], g.points = a.point, append(g.points, point{cost: unreached, place: at})
+		id = uint32(len(g.points))
+		g.pointAt[at], g.points = id, append(g.points, point{cost: unreached, place: at})
 	}
-	p := &g.points[a.point]
+	p := &g.points[id]
+	for node := p.firstNode; node != 0; node = g.nodes[node].sibling {
+		if g.nodes[node].arrival == j.arrival {
+			return arc{id, node}
+		}
+	}
 	p.turning = p.turning || !rules.Sweeps(j.arrival)
 	if !lasting {
-		return arc{a.point, uint32(j.arrival)}
+		return arc{id, uint32(j.arrival)}
 	}
-	a.node = uint32(len(g.nodes))
-	g.arcTo[key], g.nodes = a, append(g.nodes, node{arrival: j.arrival})
-	return a
+	p.firstNode, g.nodes = uint32(len(g.nodes)), append(g.nodes, node{sibling: p.firstNode, arrival: j.arrival})
+	return arc{id, p.firstNode}
 }

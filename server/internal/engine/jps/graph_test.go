@@ -1,8 +1,6 @@
 package jps
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"testing"
@@ -41,10 +39,19 @@ func TestRememberedSurveysAreThoseOfTheTable(t *testing.T) {
 	})
 }
 
+func (g *graph) arcsToNodes() (arcs []arc) {
+	for id, p := range g.points {
+		for node := p.firstNode; node != 0; node = g.nodes[node].sibling {
+			arcs = append(arcs, arc{uint32(id), node})
+		}
+	}
+	return arcs
+}
+
 func (s *Searcher) checkSurveys(p *enginetest.Problem) {
 	s.takeGraph()
 	s.points[0].place = placeOf(p.PlainQuery().Start)
-	pending := slices.SortedFunc(maps.Values(s.arcTo), func(a, b arc) int { return cmp.Compare(a.node, b.node) })
+	pending := s.arcsToNodes()
 	fresh, known := &survey{Table: s.Table}, uint32(len(s.nodes))
 	for pending = append(pending, arc{node: uint32(compass.Anywhere)}); len(pending) > 0; pending = pending[1:] {
 		from := s.endOf(pending[0])
@@ -83,7 +90,7 @@ func TestObstaclesLeaveTheSurveysAlone(t *testing.T) {
 		searcher = table.NewSearcher(p.Meter)
 		defer searcher.Close()
 		searcher.takeGraph()
-		for _, a := range searcher.arcTo {
+		for _, a := range searcher.arcsToNodes() {
 			if a.node < learnt {
 				searcher.arcsAfter(a, &searcher.survey)
 			}

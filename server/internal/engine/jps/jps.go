@@ -173,10 +173,7 @@ func (s *Searcher) expand(id uint32) {
 		if cost >= to.cost {
 			continue
 		}
-		if to.cost == unreached {
-			to.estimate = s.estimate(to)
-		}
-		key := cost + to.estimate
+		key := cost + s.estimate(to)
 		if key > s.limit {
 			continue
 		}

@@ -24,7 +24,7 @@ type family struct {
 	next      *compass.Successors
 	graphs    graphPool
 	allVacant func() *lanes.Lanes
-	// mostGraphBytes is where a graph stops remembering, and bounds all that are kept.
+	// mostGraphBytes bounds all the graphs that are kept.
 	mostGraphBytes int64
 }
 
@@ -39,12 +39,16 @@ func NewTable(meter work.Meter, w *grid.World) (*Table, error) {
 }
 
 func newFamily(w *grid.World) *family {
-	const graphBytesPerCell, leastGraphBytes, mostGraphBytes = 64, 1 << 20, 64 << 20
+	const graphBytesPerCell, leastGraphBytes, mostGraphBytes = 64, 1 << 20, 256 << 20
 	f := &family{Steps: compass.StepsOf(w), mostGraphBytes: min(leastGraphBytes+graphBytesPerCell*int64(w.Width*w.Height), mostGraphBytes)}
 	width, height := w.Width, w.Height
 	f.next, f.allVacant = f.Successors(), sync.OnceValue(func() *lanes.Lanes { return lanes.Filled(width, height) })
 	return f
 }
+
+// hasRoom reports whether a graph may remember more. It stops well short of being dropped,
+// since it must still take in every point that a search reaches.
+func (f *family) hasRoom(g *graph) bool { return g.bytes() < f.mostGraphBytes/4*3 }
 
 // markOccupied makes a new table's vacant from one that is right outside some areas.
 func (t *Table) markOccupied(meter work.Meter, before *lanes.Lanes, areas []grid.Rect) error {

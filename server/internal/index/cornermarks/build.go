@@ -1,6 +1,7 @@
 package cornermarks
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -66,7 +67,11 @@ func (d *draft) build(bounds grid.Rect) error {
 		}
 	}
 	d.built = d.nodes
-	for landmark, cells := range d.placeLandmarks(nodes) {
+	placed, err := d.placeLandmarks(nodes)
+	if err != nil {
+		return err
+	}
+	for landmark, cells := range placed {
 		for _, c := range cells {
 			t, i := d.node(c)
 			t.costs[i][landmark] = 0
@@ -80,21 +85,18 @@ func (d *draft) build(bounds grid.Rect) error {
 
 // placeLandmarks spreads them over each part of the graph that links join. No search leaves
 // its part, so one landmark can have a node in each.
-func (d *draft) placeLandmarks(nodes []grid.Cell) (placed [landmarks][]grid.Cell) {
-	met := make(map[grid.Cell]bool, len(nodes))
+func (d *draft) placeLandmarks(nodes []grid.Cell) (placed [landmarks][]grid.Cell, err error) {
+	const scratchBytesPerNode, effortPerNode = 96, 8 * landmarks
+	scratch := &work.Account{Meter: d.meter}
+	defer scratch.Close()
+	if err := scratch.Reserve(scratchBytesPerNode * int64(len(nodes))); err != nil {
+		return placed, err
+	}
+	met := make(map[uint32]bool, len(nodes))
 	for _, first := range nodes {
-		if met[first] {
-			continue
-		}
-		part := []grid.Cell{first}
-		met[first] = true
-		for next := 0; next < len(part); next++ {
-			t, i := d.node(part[next])
-			for _, l := range t.links[i] {
-				if !met[l.cell()] {
-					met[l.cell()], part = true, append(part, l.cell())
-				}
-			}
+		part, err := d.newPart(first, met)
+		if err := cmp.Or(err, d.spend(effortPerNode*len(part))); err != nil {
+			return placed, err
 		}
 		if len(part) < landmarks {
 			continue
@@ -103,5 +105,23 @@ func (d *draft) placeLandmarks(nodes []grid.Cell) (placed [landmarks][]grid.Cell
 			placed[landmark] = append(placed[landmark], part[chosen])
 		}
 	}
-	return placed
+	return placed, nil
+}
+
+// newPart returns the nodes that links join to one, unless that has been met. Then they have.
+func (d *draft) newPart(first grid.Cell, met map[uint32]bool) (part []grid.Cell, err error) {
+	meet := func(c grid.Cell) {
+		if !met[pack(c)] {
+			met[pack(c)], part = true, append(part, c)
+		}
+	}
+	meet(first)
+	for next := 0; next < len(part) && err == nil; next++ {
+		t, i := d.node(part[next])
+		for _, l := range t.links[i] {
+			meet(l.cell())
+		}
+		err = d.spend(40 * len(t.links[i]))
+	}
+	return part, err
 }

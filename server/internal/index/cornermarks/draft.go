@@ -124,7 +124,7 @@ func (d *draft) spread(first []grid.Cell) error {
 	}
 	for d.pending.Ready() {
 		distance, packed := d.pending.Pop()
-		c := grid.Cell{Row: int(packed >> 16), Col: int(uint16(packed))}
+		c := unpack(packed)
 		t, i := d.node(c)
 		waiting, bit := &t.waiting[c.Row&grid.TileMask], uint32(1)<<(c.Col&grid.TileMask)
 		if *waiting&bit == 0 {
@@ -156,5 +156,11 @@ func (d *draft) passOn(from *costs, links []link, distance float64) error {
 // await queues a node in a tile that the draft owns.
 func (d *draft) await(t *tile, c grid.Cell, distance float64) {
 	t.waiting[c.Row&grid.TileMask] |= 1 << (c.Col & grid.TileMask)
-	d.pending.Push(distance, uint32(c.Row<<16|c.Col))
+	d.pending.Push(distance, pack(c))
+}
+
+func pack(c grid.Cell) uint32 { return uint32(c.Row)<<16 | uint32(c.Col) }
+
+func unpack(packed uint32) grid.Cell {
+	return grid.Cell{Row: int(packed >> 16), Col: int(uint16(packed))}
 }

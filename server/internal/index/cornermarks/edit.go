@@ -10,29 +10,24 @@ import (
 	"example.com/gridpath/server/internal/work"
 )
 
-// MostRepairEffort keeps a repair quick, however large the map. It is in about nanoseconds.
-const MostRepairEffort = 8e6
+// MostRepairEffort is about the nanoseconds that a few searches of the whole map would take.
+func (m *Marks) MostRepairEffort() int64 { return 4e6 + 512*int64(m.built) }
 
 // Edited returns the marks for a version of their world whose open cells differ only in some
-// areas. It returns nil if m is, or if a repair would take over a few milliseconds. What it
+// areas. It returns nil if m is, or if a repair would take over MostRepairEffort. What it
 // copies stays reserved.
 func (m *Marks) Edited(meter work.Meter, w *grid.World, areas []grid.Rect) (*Marks, error) {
 	if m == nil || w.Traits().Within(Supports) && compass.StepsOf(w) != m.steps {
 		return nil, nil
 	}
-	d := m.draft(meter, MostRepairEffort)
+	d := m.draft(meter, m.MostRepairEffort())
 	err := d.follow(w, areas)
-	d.repairEffort = MostRepairEffort - d.effort
+	d.repairEffort = m.MostRepairEffort() - d.effort
 	return d.finish(err)
 }
 
-// RepairEffort returns what it took for Edited to return these marks, or nil.
-func (m *Marks) RepairEffort() int64 {
-	if m == nil {
-		return MostRepairEffort
-	}
-	return m.repairEffort
-}
+// RepairEffort returns what it took for Edited to return these marks.
+func (m *Marks) RepairEffort() int64 { return m.repairEffort }
 
 func (d *draft) follow(w *grid.World, areas []grid.Rect) error {
 	around := make([]grid.Rect, len(areas))

@@ -2,7 +2,6 @@ package subgoal
 
 import (
 	"example.com/gridpath/server/internal/engine/compass"
-	"example.com/gridpath/server/internal/engine/jps"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/index/ch"
 	"example.com/gridpath/server/internal/work"
@@ -16,46 +15,89 @@ const none = -1
 type jumpLists struct {
 	start [][4]uint32 // by cell and diagonal: a position in nodes
 	nodes []int32     // each list ends with none
+	// start has only one row in 1<<rowShift. A cell on another scans its way to those.
+	rowShift int
 }
 
 const cellBytes = 16
+
+// listedRowShift lists every row, unless that would take a vast amount of memory.
+func listedRowShift(w *grid.World) int {
+	const mostBytesForAllRows, sparseShift = 256 << 20, 4
+	if int64(w.Width*w.Height) <= mostBytesForAllRows/cellBytes {
+		return 0
+	}
+	return sparseShift
+}
+
+func (j *jumpLists) hasRow(row int) bool { return row&(1<<j.rowShift-1) == 0 }
 
 func (j *jumpLists) bytes() int64 { return int64(cellBytes*len(j.start) + 4*cap(j.nodes)) }
 
 // Ends appends the jump points of an open cell, where a path from it or to it
 // joins the graph. Some come twice.
 func (g *Graph) Ends(links []ch.Link, from grid.Cell) []ch.Link {
+	if !g.jumps.hasRow(from.Row) {
+		return g.scanForEnds(links, from)
+	}
 	// Reading the heads of all four lists first lets the waits for memory overlap.
 	nodes, start := g.jumps.nodes, g.jumps.start[g.index(from)]
 	heads := [4]int32{nodes[start[0]], nodes[start[1]], nodes[start[2]], nodes[start[3]]}
-	for i, node := range heads {
-		for at := start[i] + 1; node != none; node, at = nodes[at], at+1 {
-			links = append(links, ch.Link{Node: node, Cost: g.price(from, g.Cell(node))})
+	for i, head := range heads {
+		if head != none {
+			links = g.appendList(links, from, start[i])
 		}
 	}
 	return links
 }
 
-func (g *Graph) index(c grid.Cell) int { return c.Row*g.world.Width + c.Col }
+func (g *Graph) appendList(links []ch.Link, from grid.Cell, at uint32) []ch.Link {
+	for nodes := g.jumps.nodes; nodes[at] != none; at++ {
+		links = append(links, ch.Link{Node: nodes[at], Cost: g.price(from, g.Cell(nodes[at]))})
+	}
+	return links
+}
 
-func (g *Graph) listJumps(meter work.Meter, table *jps.Table) error {
+// scanForEnds is Ends for a cell on a row that is not listed.
+func (g *Graph) scanForEnds(links []ch.Link, from grid.Cell) []ch.Link {
+	for diagonal, d := range diagonals {
+		for at, more := from, true; more; at, more = at.Plus(d), g.mayStep(at, d) {
+			if g.jumps.hasRow(at.Row) {
+				links = g.appendList(links, from, g.jumps.start[g.index(at)][diagonal])
+				break
+			}
+			for _, side := range compass.Sides(compass.Towards(d)) {
+				if steps, found := g.table.Scan(at, side); found {
+					end := at.Plus(compass.Offsets[side].Times(steps))
+					links = append(links, ch.Link{Node: g.subgoals.Of(end), Cost: g.price(from, end)})
+				}
+			}
+		}
+	}
+	return links
+}
+
+func (g *Graph) index(c grid.Cell) int { return c.Row>>g.jumps.rowShift*g.world.Width + c.Col }
+
+func (g *Graph) listJumps(meter work.Meter) error {
 	w := g.world
-	if err := meter.Reserve(cellBytes * int64(w.Width*w.Height)); err != nil {
+	cells := g.index(grid.Cell{Row: w.Height - 1, Col: w.Width})
+	if err := meter.Reserve(cellBytes * int64(cells)); err != nil {
 		return err
 	}
-	g.jumps.start = make([][4]uint32, w.Width*w.Height)
-	l := lister{Graph: g, table: table, pace: work.Pace(meter), next: make([][4]uint32, w.Width+w.Height), inCol: make([]lookout, w.Width)}
+	g.jumps.start = make([][4]uint32, cells)
+	l := lister{Graph: g, pace: work.Pace(meter), next: make([][4]uint32, w.Width+w.Height), inCol: make([]lookout, w.Width)}
 	// The first pass only counts, so that the lists need never be copied to grow.
 	if err := l.listAll(); err != nil {
 		return err
 	}
-	var total uint32
+	var total int64
 	for diagonal := range diagonals {
 		for line := range l.next {
-			l.next[line][diagonal], total = total, total+l.next[line][diagonal]
+			l.next[line][diagonal], total = uint32(total), total+int64(l.next[line][diagonal])
 		}
 	}
-	if err := meter.Reserve(4 * int64(total)); err != nil {
+	if err := meter.Reserve(4 * total); err != nil {
 		return err
 	}
 	g.jumps.nodes = make([]int32, total)
@@ -66,8 +108,7 @@ func (g *Graph) listJumps(meter work.Meter, table *jps.Table) error {
 // takes all the lists of a diagonal a step further with each row.
 type lister struct {
 	*Graph
-	table *jps.Table
-	pace  work.Pacer
+	pace work.Pacer
 	// next is where an entry goes, by slanting line across the grid and by diagonal.
 	next  [][4]uint32
 	inCol []lookout
@@ -101,13 +142,14 @@ func (l *lister) listRow(row, rowsLeft, diagonal int) {
 	w, j, d := l.world, &l.jumps, diagonals[diagonal]
 	horizontal, vertical := compass.Towards(grid.Offset{DCol: d.DCol}), compass.Towards(grid.Offset{DRow: d.DRow})
 	var inRow lookout
+	listed := j.nodes != nil && j.hasRow(row)
 	for i := range w.Width {
 		at := grid.Cell{Row: row, Col: inOrder(i, w.Width, d.DCol)}
 		if !w.Open(at) {
 			continue
 		}
 		next, inCol := &l.next[i+rowsLeft][diagonal], &l.inCol[i]
-		if j.nodes != nil {
+		if listed {
 			j.start[l.index(at)][diagonal] = *next
 		}
 		if inRow.cells == 0 {

@@ -10,10 +10,11 @@ func (g *Graph) Save(s *snapshot.Stream) { g.jumps.transfer(s) }
 
 // Load reads the graph of a world.
 func Load(s *snapshot.Stream, w *grid.World) (*Graph, error) {
-	g, _, err := withoutJumps(s.Meter(), w)
+	g, err := withoutJumps(s.Meter(), w)
 	if err != nil {
 		return nil, err
 	}
+	g.jumps.rowShift = listedRowShift(w)
 	g.jumps.transfer(s)
 	return g, s.Err()
 }

@@ -37,7 +37,7 @@ type Graph struct {
 	world              *grid.World
 	subgoals           cellgraph.Numbering
 	jumps              jumpLists
-	open               *lanes.Lanes
+	table              *jps.Table
 	sight              Sight
 	straight, diagonal float64
 }
@@ -52,40 +52,45 @@ const Supports = grid.EightWay | compass.Supports&^grid.CutCorners | grid.ManyGo
 
 // New finds the subgoals and jump points of a world that it Supports.
 func New(meter work.Meter, w *grid.World) (*Graph, error) {
-	g, table, err := withoutJumps(meter, w)
+	return build(meter, w, listedRowShift(w))
+}
+
+func build(meter work.Meter, w *grid.World, rowShift int) (*Graph, error) {
+	g, err := withoutJumps(meter, w)
 	if err != nil {
 		return nil, err
 	}
-	return g, g.listJumps(meter, table)
+	g.jumps.rowShift = rowShift
+	return g, g.listJumps(meter)
 }
 
-func withoutJumps(meter work.Meter, w *grid.World) (*Graph, *jps.Table, error) {
+func withoutJumps(meter work.Meter, w *grid.World) (*Graph, error) {
 	g, open := &Graph{world: w, straight: w.LightestPrice(grid.Offset{DCol: 1}), diagonal: w.LightestPrice(diagonals[0])}, w.OpenCells
 	subgoals, err := open.Derive(meter, func(c grid.Cell) uint64 { return In(open, c) })
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	g.subgoals, err = cellgraph.Number(meter, subgoals)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	table, err := jps.NewTable(meter, w)
+	g.table, err = jps.NewTable(meter, w)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	plain, err := open.Derive(meter, func(c grid.Cell) uint64 { return open.Word(c) &^ subgoals.Word(c) })
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	g.open, g.sight = table.Open(), Sight{Rules: octile, Open: open}
+	g.sight = Sight{Rules: octile, Open: open}
 	g.sight.Plain, err = lanes.New(meter, plain, w.Width)
-	return g, table, err
+	return g, err
 }
 
 // Bytes returns the memory that the graph holds.
 func (g *Graph) Bytes() int64 {
 	w := g.world
-	return g.subgoals.Bytes() + g.jumps.bytes() + g.open.Bytes() + g.sight.Plain.Bytes() + grid.BitmapBytes(w.Width, w.Height)
+	return g.subgoals.Bytes() + g.jumps.bytes() + g.table.Bytes() + g.sight.Plain.Bytes() + grid.BitmapBytes(w.Width, w.Height)
 }
 
 // Nodes implements ch.Graph.
@@ -149,7 +154,7 @@ func (g *Graph) walkCost(from, to grid.Cell, limit float64) float64 {
 		return math.Inf(1)
 	}
 	diagonal, straight := octile.Legs(from.To(to))
-	if g.open.Look(to, straight.Times(-1), straight.Count) < straight.Count || !octile.Walks(g.world.OpenCells, from, diagonal) {
+	if g.table.Open().Look(to, straight.Times(-1), straight.Count) < straight.Count || !octile.Walks(g.world.OpenCells, from, diagonal) {
 		return math.Inf(1)
 	}
 	return cost
