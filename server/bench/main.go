@@ -35,7 +35,7 @@ func main() {
 }
 
 func run(ctx context.Context, side int, folder, python string) error {
-	peers := []contender{{"Textbook", runTextbook}, {"gonum", runGonum}}
+	peers := []contender{textbook, {"gonum", runGonum}}
 	if python != "" {
 		peers = append(peers, pythonPeer(python, "python-tcod"), pythonPeer(python, "scikit-image"))
 	}
@@ -53,12 +53,18 @@ func run(ctx context.Context, side int, folder, python string) error {
 			return err
 		}
 	}
+	for _, load := range generate(4 * side) {
+		if load.grows && folder == "" {
+			r, err := measure(ctx, load, peers[:1])
+			if err != nil {
+				return err
+			}
+			reports = append(reports, r)
+		}
+	}
 	printSpeeds(reports, peers)
 	printIndexes(reports)
-	if folder != "" {
-		return nil
-	}
-	return printGrowth(ctx, reports, generate(int(math.Round(float64(side)*math.Sqrt(10)))))
+	return printChanging(ctx, reports)
 }
 
 func printSpeeds(reports []*report, peers []contender) {
@@ -72,8 +78,9 @@ func printSpeeds(reports []*report, peers []contender) {
 		for _, micros := range r.peers {
 			row = append(row, number(micros))
 		}
+		row = append(row, make([]string, len(peers)-len(r.peers))...)
 		for _, micros := range []float64{r.named, r.cold, r.prepared} {
-			row = append(row, fmt.Sprintf("%s (%s×)", number(micros), number(r.peers[0]/micros)))
+			row = append(row, beside(micros, r.peers[0]))
 		}
 		printRow(row...)
 	}
@@ -86,28 +93,29 @@ func printIndexes(reports []*report) {
 	}
 }
 
-// printGrowth measures the larger version of each workload that is marked for it.
-func printGrowth(ctx context.Context, reports []*report, larger []*workload) error {
+func printChanging(ctx context.Context, reports []*report) error {
 	var rows [][]string
-	for i, before := range reports {
-		if !before.grows {
+	for _, r := range reports {
+		if !r.grows {
 			continue
 		}
-		after, err := measure(ctx, larger[i], nil)
+		theirs, ours, err := r.measureChanging(ctx)
 		if err != nil {
 			return err
 		}
-		growth := func(from, to float64) string { return fmt.Sprintf("%s (%s×)", number(to), number(to/from)) }
-		rows = append(rows, []string{
-			after.title(), growth(before.named, after.named), growth(before.cold, after.cold), growth(before.prepared, after.prepared),
-			after.index, growth(before.buildSeconds, after.buildSeconds), growth(float64(before.indexBytes)/(1<<20), float64(after.indexBytes)/(1<<20)),
-		})
+		rows = append(rows, []string{r.title(), number(theirs), beside(ours, theirs)})
 	}
-	printHeader("At ten times the cells, and times the figure above", "Workload", "Named A\\*, µs", "Cold, µs", "Prepared, µs", "Index", "CPU, s", "Kept, MiB")
+	if len(rows) > 0 {
+		printHeader("With an edit before every 20 queries", "Workload", "Textbook", "Prepared")
+	}
 	for _, row := range rows {
 		printRow(row...)
 	}
 	return nil
+}
+
+func beside(micros, textbook float64) string {
+	return fmt.Sprintf("%s (%s×)", number(micros), number(textbook/micros))
 }
 
 func printHeader(title string, columns ...string) {

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"math/rand/v2"
+	"slices"
 )
 
 // Each generator returns a square's cells, row after row, with 0 for a wall.
@@ -95,14 +96,32 @@ func scattered(rng *rand.Rand, side int) []byte {
 	return cells
 }
 
-// terrain has square patches of weights from 1 to 9, one in ten a wall.
+// terrain has lakes, marsh, plains, woods and mountains with ragged borders. Each tenth of the
+// cells, by height, has a weight.
 func terrain(rng *rand.Rand, side int) []byte {
-	const patch = 16
-	c, weights := newCanvas(side), []byte{0, 1, 1, 1, 1, 2, 2, 3, 5, 9}
-	for top := 0; top < side; top += patch {
-		for left := 0; left < side; left += patch {
-			c.paint(top, left, patch, patch, weights[rng.IntN(len(weights))])
-		}
+	heights := make([]float64, side*side)
+	for _, pitch := range []int{4, 16, 64} {
+		addHills(rng, heights, side, pitch)
 	}
-	return c.cells
+	weights, sorted, cells := []byte{0, 3, 1, 1, 1, 1, 2, 2, 5, 9}, slices.Sorted(slices.Values(heights)), make([]byte, side*side)
+	for i, height := range heights {
+		rank, _ := slices.BinarySearch(sorted, height)
+		cells[i] = weights[rank*len(weights)/len(cells)]
+	}
+	return cells
+}
+
+// addHills interpolates between random heights on a lattice, as tall as they are far apart.
+func addHills(rng *rand.Rand, heights []float64, side, pitch int) {
+	across := side/pitch + 2
+	lattice := make([]float64, across*across)
+	for i := range lattice {
+		lattice[i] = rng.Float64() * float64(pitch)
+	}
+	between := func(a, b float64, at int) float64 { return a + (b-a)*float64(at%pitch)/float64(pitch) }
+	for i := range heights {
+		row, col := i/side, i%side
+		near := lattice[row/pitch*across+col/pitch:]
+		heights[i] += between(between(near[0], near[1], col), between(near[across], near[across+1], col), row)
+	}
 }

@@ -31,6 +31,8 @@ var errInexpressible = errors.New("the library cannot express these rules")
 // A report holds one workload's figures. Times of queries are means in µs.
 type report struct {
 	*workload
+	queries               []query
+	compiled              *pathfind.Map
 	peers                 []float64 // NaN for errInexpressible
 	named, cold, prepared float64
 	coldEngine, index     string
@@ -46,6 +48,7 @@ func measure(ctx context.Context, load *workload, peers []contender) (*report, e
 	if err != nil {
 		return nil, err
 	}
+	r.queries = queries
 	// Slow searches get an even sample of the queries, from cheapest to dearest.
 	byCost := slices.SortedFunc(slices.Values(queries), func(a, b query) int { return cmp.Compare(a.cost, b.cost) })
 	sample := make([]query, min(load.sample, len(queries)))
@@ -82,6 +85,7 @@ func (r *report) measureGridpath(ctx context.Context, m *model, queries, sample 
 		return err
 	}
 	r.index, r.indexBytes, r.buildSeconds, r.peakBytes = cmp.Or(index.Name, "none"), index.Bytes, cpuSeconds()-began, host.peak
+	r.compiled = compiled
 	r.prepared, err = clock(ctx, gridpath(compiled, pathfind.Fastest, &engine), m, queries)
 	return err
 }
@@ -113,6 +117,10 @@ func gridpath(compiled *pathfind.Map, algorithm pathfind.Algorithm, engine *stri
 // every cost.
 func clock(ctx context.Context, c contender, m *model, queries []query) (float64, error) {
 	runtime.GC() // so that nobody pays for another's garbage
+	return check(ctx, c, m, queries)
+}
+
+func check(ctx context.Context, c contender, m *model, queries []query) (float64, error) {
 	a, err := c.run(ctx, m, queries)
 	if err != nil {
 		return math.NaN(), fmt.Errorf("%s: %w", c.name, err)

@@ -8,6 +8,8 @@ import (
 	"example.com/gridpath/server/pathfind"
 )
 
+var textbook = contender{"Textbook", runTextbook}
+
 // runTextbook searches as a first course teaches: fresh arrays for each query,
 // and breadth first if all moves cost the same, or else A* on a binary heap.
 func runTextbook(ctx context.Context, m *model, queries []query) (answers, error) {

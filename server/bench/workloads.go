@@ -25,7 +25,7 @@ type workload struct {
 	given []query
 	// The slow searches answer only a sample of the queries.
 	count, sample int
-	// grows says that the workload is also run at ten times the cells.
+	// grows says that the workload is also run at four times the side, and while it changes.
 	grows bool
 }
 

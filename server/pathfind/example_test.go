@@ -1,6 +1,7 @@
 package pathfind_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -142,6 +143,37 @@ func ExampleMap_Field() {
 	// {0 2} 3
 	// {0 3} 2
 	// {0 4} 1
+}
+
+func ExampleMap_Edit() {
+	ctx := context.Background()
+	grid, _ := pathfind.ParseGrid([]string{"..#..", "..#..", "....."}, nil)
+	shut, _ := pathfind.Compile(ctx, grid, pathfind.Rules{})
+	open, _ := shut.Edit(ctx, pathfind.Edit{At: pathfind.Cell{Col: 2}, Value: 1})
+	for _, m := range []*pathfind.Map{shut, open} {
+		result, _ := m.Solve(ctx, pathfind.Between(pathfind.Cell{}, pathfind.Cell{Col: 4}))
+		fmt.Println(result.Cost)
+	}
+	// Output:
+	// 8
+	// 4
+}
+
+func ExampleMap_ReadIndex() {
+	ctx, rules := context.Background(), pathfind.Rules{MoveSet: pathfind.Octile}
+	var file bytes.Buffer
+	first := yard(rules)
+	if _, err := first.Prepare(ctx); err == nil {
+		fmt.Println(first.WriteIndex(ctx, &file))
+	}
+	_, err := yard(pathfind.Rules{}).ReadIndex(ctx, bytes.NewReader(file.Bytes()))
+	fmt.Println(err)
+	index, err := yard(rules).ReadIndex(ctx, &file)
+	fmt.Println(index.Name, err)
+	// Output:
+	// <nil>
+	// the saved index is for another grid, or other rules
+	// subgoal-hierarchy <nil>
 }
 
 func ExampleError() {

@@ -30,7 +30,7 @@ type Facts struct {
 	// Traits include those of the query and of any obstacles.
 	Traits grid.Traits
 	Goals  int
-	// Steps is how many moves away the first goal is on open ground, or as many as
+	// Steps is how many moves away the nearest goal is on open ground, or as many as
 	// the query can pay for.
 	Steps float64
 	// Ready engines have their index or table. Declined ones have failed this query.
@@ -49,7 +49,7 @@ func Choose(f Facts) Engine {
 			return e
 		}
 	}
-	if f.canUseOverlay() && (f.Steps > mostStepsOnTrial || f.Declined.Has(General(f.Traits))) {
+	if f.canUseOverlay() && (f.Steps > f.Map.stepsOnTrial() || f.Declined.Has(General(f.Traits))) {
 		return Overlay
 	}
 	if e := f.Map.TableEngine(); e.Supports(f.Traits) && !f.Declined.Has(e) && (ready.Has(e) || f.repaysTable(e)) {
@@ -59,6 +59,15 @@ func Choose(f Facts) Engine {
 		return Landmarks
 	}
 	return General(f.Traits)
+}
+
+// stepsOnTrial is the length of query that a search answers as fast as an overlay floods its ends.
+func (m Map) stepsOnTrial() float64 {
+	plan, _ := PlanOverlay(m)
+	if m.Traits.Any(grid.Weighted) {
+		return tilesOnTrial * float64(plan.Side)
+	}
+	return tilesOnTrialIfUniform * float64(plan.Side)
 }
 
 func (f *Facts) canUseOverlay() bool {
@@ -112,23 +121,30 @@ func GuideRepays(f Facts, guided, plain float64) bool {
 	return !f.Ready.Has(f.Map.hierarchy()) || !f.Traits.Any(grid.FreeTurns) || guided > leastDetour*plain
 }
 
+// A Matrix is what the choice of an engine for one rests on.
+type Matrix struct {
+	Sources, Targets int
+	// Area is about how many cells a search from one end covers.
+	Area int
+}
+
 // ChooseForMatrix returns the engine that should fill in a matrix fastest. All but a hierarchy
 // search from each cell of its shorter side.
-func ChooseForMatrix(m Map, traits grid.Traits, ready Engines, sources, targets int) Engine {
-	fewer, more := min(sources, targets), max(sources, targets)
-	switch searches := fewer * max(m.Cells, 1<<16); {
-	case ready.Has(m.hierarchy()) && more*(expansionsPerMatrixEnd+fewer*expansionsPerMatrixPair) <= searches:
+func ChooseForMatrix(m Map, traits grid.Traits, ready Engines, x Matrix) Engine {
+	fewer, more := min(x.Sources, x.Targets), max(x.Sources, x.Targets)
+	switch {
+	case ready.Has(m.hierarchy()) && more*(expansionsPerMatrixEnd+fewer*expansionsPerMatrixPair) <= fewer*max(x.Area, 1<<16):
 		return m.hierarchy()
-	case ready.Has(Overlay) && Overlay.Supports(traits) && more*expansionsPerMatrixEnd <= fewer*m.Cells:
+	case ready.Has(Overlay) && Overlay.Supports(traits) && (fewer+more)*expansionsPerMatrixEnd <= fewer*x.Area:
 		return Overlay
 	}
 	return General(traits)
 }
 
-// MatrixByPairs reports whether an overlay fills in a matrix faster a query at a time.
-func MatrixByPairs(m Map, sources, targets int) bool {
-	more := max(sources, targets)
-	return more*more*cellsPerSquaredPairs <= m.Cells
+// ByPairs reports whether an overlay fills in a matrix faster a query at a time.
+func (x Matrix) ByPairs() bool {
+	more := max(x.Sources, x.Targets)
+	return more*more*cellsPerSquaredPairs <= x.Area
 }
 
 // Brief guesses whether a query will take under a millisecond or so. lookedUp says

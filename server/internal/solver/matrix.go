@@ -3,6 +3,7 @@ package solver
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/grid"
@@ -24,15 +25,26 @@ func (s *Session) Matrix(sources, targets []grid.Cell, maxCost float64) (costs [
 	if ready != 0 && s.indexed.stale() { // a hierarchy's paths would each need checking
 		ready &= planner.Overlay.Set()
 	}
-	switch e := planner.ChooseForMatrix(s.survey().Map, s.world.Traits(), ready, len(sources), len(targets)); {
+	matrix := planner.Matrix{Sources: len(sources), Targets: len(targets), Area: s.searchArea(slices.Concat(sources, targets), maxCost)}
+	switch e := planner.ChooseForMatrix(s.survey().Map, s.world.Traits(), ready, matrix); {
 	case e.IsHierarchy():
 		expanded, err = s.lookUpMatrix(sources, targets, maxCost, costs)
-	case e == planner.Overlay && planner.MatrixByPairs(s.survey().Map, len(sources), len(targets)):
+	case e == planner.Overlay && matrix.ByPairs():
 		expanded, err = s.solvePairs(sources, targets, maxCost, costs)
 	default:
 		expanded, err = s.searchMatrix(e, sources, targets, maxCost, costs)
 	}
 	return costs, expanded, err
+}
+
+// searchArea returns about how many cells a search covers to get from one of some cells to the rest.
+func (s *Session) searchArea(cells []grid.Cell, maxCost float64) int {
+	apart := 0
+	for _, c := range cells {
+		apart = max(apart, cells[0].To(c).Reach())
+	}
+	side := 1 + 2*int(s.affordable(apart, s.maxCostIn(s.world.World, maxCost)))
+	return min(side, s.world.Width) * min(side, s.world.Height)
 }
 
 func (s *Session) solvePairs(sources, targets []grid.Cell, maxCost float64, costs []float64) (expanded int, err error) {

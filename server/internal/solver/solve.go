@@ -1,6 +1,8 @@
 package solver
 
 import (
+	"math"
+
 	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/engine/jps"
@@ -62,12 +64,13 @@ func (s *Session) Snap(start grid.Cell, distance float64) (grid.Cell, error) {
 
 func (s *Session) gatherFacts() planner.Facts {
 	q, w, tabled := &s.query, s.world.World, s.survey().TableEngine()
-	f := planner.Facts{
-		Map: s.survey().Map, Traits: q.Traits(w), Goals: len(q.Goals), Steps: float64(q.Start.To(q.Goals[0]).Reach()),
-		Ready: s.indexed.engines(), Spent: s.expanded, Failures: s.tableFailures.Load(),
+	nearest := math.MaxInt
+	for _, goal := range q.Goals {
+		nearest = min(nearest, q.Start.To(goal).Reach())
 	}
-	if price := w.MovePrice(0) * w.Lightest; price > 0 {
-		f.Steps = min(f.Steps, q.MaxCost/price)
+	f := planner.Facts{
+		Map: s.survey().Map, Traits: q.Traits(w), Goals: len(q.Goals), Steps: s.affordable(nearest, q.MaxCost),
+		Ready: s.indexed.engines(), Spent: s.expanded, Failures: s.tableFailures.Load(),
 	}
 	if tabled == planner.JumpPoint { // one table serves every session
 		f.Spent = s.expansions.Load()
@@ -79,6 +82,14 @@ func (s *Session) gatherFacts() planner.Facts {
 		f.Declined |= tabled.Set()
 	}
 	return f
+}
+
+// affordable returns about how many of some steps a bound on the cost can pay for.
+func (s *Session) affordable(steps int, maxCost float64) float64 {
+	if price := s.world.MovePrice(0) * s.world.Lightest; price > 0 {
+		return min(float64(steps), maxCost/price)
+	}
+	return float64(steps)
 }
 
 // A verdict says how an engine's attempt at a query ended.

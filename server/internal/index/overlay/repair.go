@@ -17,8 +17,11 @@ type repairer struct {
 // fundRepairs lets a query spend a part of what it would cost with no index, and as much
 // again many times over if earlier queries have left that unspent.
 func (s *Searcher) fundRepairs(q *route.Query) {
-	const effortPerSquare, mostShares = 16, 16
-	steps := int64(q.Start.To(q.Goals[0]).Reach())
+	const mostShares = 16
+	steps, effortPerSquare := int64(q.Start.To(q.Goals[0]).Reach()), int64(16)
+	if s.world.Uniform() { // A* takes 9 ns for each square of a step, and 65 on terrain
+		effortPerSquare = 2
+	}
 	s.share, s.lacking = effortPerSquare*steps*steps, false
 	s.allowed = s.share + min(s.credit.Load(), mostShares*s.share)
 	s.surveyor.allowance = s.allowed
