@@ -2,7 +2,11 @@
 // are worth building. Its functions are pure, and its choices change speed, never a cost.
 package planner
 
-import "example.com/gridpath/server/internal/grid"
+import (
+	"math"
+
+	"example.com/gridpath/server/internal/grid"
+)
 
 // A Map is what the planner knows of a world, apart from one call's obstacles.
 type Map struct {
@@ -33,6 +37,8 @@ type Facts struct {
 	// Steps is how many moves away the nearest goal is on open ground, or as many as
 	// the query can pay for.
 	Steps float64
+	// ChangedTiles counts those of an overlay that lie on the way.
+	ChangedTiles int
 	// Ready engines have their index or table. Declined ones have failed this query.
 	Ready, Declined Engines
 	// Spent counts the expansions so far that a table would have spared, and Failures
@@ -49,7 +55,7 @@ func Choose(f Facts) Engine {
 			return e
 		}
 	}
-	if f.canUseOverlay() && (f.Steps > f.Map.stepsOnTrial() || f.Declined.Has(General(f.Traits))) {
+	if f.canUseOverlay() && (f.Steps > f.stepsOnTrial() || f.Declined.Has(General(f.Traits))) {
 		return Overlay
 	}
 	if e := f.Map.TableEngine(); e.Supports(f.Traits) && !f.Declined.Has(e) && (ready.Has(e) || f.repaysTable(e)) {
@@ -61,13 +67,15 @@ func Choose(f Facts) Engine {
 	return General(f.Traits)
 }
 
-// stepsOnTrial is the length of query that a search answers as fast as an overlay floods its ends.
-func (m Map) stepsOnTrial() float64 {
-	plan, _ := PlanOverlay(m)
-	if m.Traits.Any(grid.Weighted) {
-		return tilesOnTrial * float64(plan.Side)
+// stepsOnTrial is the length of query that a search answers as fast as an overlay floods its
+// ends, and the changed tiles between them.
+func (f *Facts) stepsOnTrial() float64 {
+	plan, _ := PlanOverlay(f.Map)
+	side := float64(plan.Side) * math.Sqrt(float64(1+queriesPerChangedTile*f.ChangedTiles))
+	if f.Map.Traits.Any(grid.Weighted) {
+		return tilesOnTrial * side
 	}
-	return tilesOnTrialIfUniform * float64(plan.Side)
+	return tilesOnTrialIfUniform * side
 }
 
 func (f *Facts) canUseOverlay() bool {

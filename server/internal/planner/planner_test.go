@@ -48,6 +48,9 @@ func TestChoose(t *testing.T) {
 		facts planner.Facts
 		want  planner.Engine
 	}{
+		"terrain across two tiles":   {far(octile|grid.Weighted, ready(planner.Overlay), steps(40)), planner.Overlay},
+		"a short query on terrain":   {far(octile|grid.Weighted, ready(planner.Overlay), steps(10)), planner.AStar},
+		"changed tiles on the way":   {far(octile|grid.Weighted, ready(planner.Overlay), steps(40), func(f *planner.Facts) { f.ChangedTiles = 2 }), planner.AStar},
 		"rooms":                      {far(octile), planner.JumpPoint},
 		"a short query":              {far(octile, steps(40)), planner.Canonical},
 		"a short query after others": {far(octile, steps(40), spent), planner.JumpPoint},

@@ -15,6 +15,8 @@ const (
 	// On terrain, at 16 steps A* takes 35 µs and the overlay 48. At 24 they take 88 and 53. Among
 	// scattered walls A* takes an eighth as long. Both times grow with the square of the length.
 	tilesOnTrial, tilesOnTrialIfUniform = 0.625, 2
+	// Crossing a changed tile takes about 100 µs, and its share of the repair as long again.
+	queriesPerChangedTile = 4
 	// A guided expansion takes 2.4 to 3.1 times a plain one. Where landmarks see no detour, four
 	// of them spare only 30 to 60% of the expansions.
 	leastDetour = 1.75

@@ -1,7 +1,7 @@
 package solver
 
 import (
-	"math"
+	"slices"
 
 	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/engine/astar"
@@ -64,13 +64,13 @@ func (s *Session) Snap(start grid.Cell, distance float64) (grid.Cell, error) {
 
 func (s *Session) gatherFacts() planner.Facts {
 	q, w, tabled := &s.query, s.world.World, s.survey().TableEngine()
-	nearest := math.MaxInt
-	for _, goal := range q.Goals {
-		nearest = min(nearest, q.Start.To(goal).Reach())
-	}
+	nearest := slices.MinFunc(q.Goals, func(a, b grid.Cell) int { return q.Start.To(a).Reach() - q.Start.To(b).Reach() })
 	f := planner.Facts{
-		Map: s.survey().Map, Traits: q.Traits(w), Goals: len(q.Goals), Steps: s.affordable(nearest, q.MaxCost),
+		Map: s.survey().Map, Traits: q.Traits(w), Goals: len(q.Goals), Steps: s.affordable(q.Start.To(nearest).Reach(), q.MaxCost),
 		Ready: s.indexed.engines(), Spent: s.expanded, Failures: s.tableFailures.Load(),
+	}
+	if f.Ready.Has(planner.Overlay) && s.indexed.stale() {
+		f.ChangedTiles = s.indexed.overlay.ChangedBetween(q.Start, nearest)
 	}
 	if tabled == planner.JumpPoint { // one table serves every session
 		f.Spent = s.expansions.Load()

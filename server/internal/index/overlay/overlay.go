@@ -70,6 +70,18 @@ func (o *Overlay) tile(t tileAt) *tile { return o.tiles[t.row][t.col] }
 // Bytes returns about how much memory the overlay holds.
 func (o *Overlay) Bytes() int64 { return o.bytes }
 
+// ChangedBetween returns about how many tiles on the line between two cells would need flooding.
+func (o *Overlay) ChangedBetween(a, b grid.Cell) (tiles int) {
+	way := a.To(b)
+	stops := 1 + way.Reach()/o.side
+	for i := range stops + 1 {
+		if o.tile(o.tileOf(a.Plus(grid.Offset{DRow: way.DRow * i / stops, DCol: way.DCol * i / stops}))).table.Load() == nil {
+			tiles++
+		}
+	}
+	return tiles
+}
+
 // Edited returns the overlay of a world that differs from o's only in some areas, in time
 // that follows their size.
 func (o *Overlay) Edited(w *grid.World, areas []grid.Rect) *Overlay {
