@@ -21,6 +21,70 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// The shape of the cells. Hexes keep their row and column, and neighbours lie 1 apart.
+type Layout int32
+
+const (
+	// Squares.
+	Layout_LAYOUT_UNSPECIFIED Layout = 0
+	Layout_LAYOUT_SQUARE      Layout = 1
+	// Hexes, with rows 1, 3, 5... shifted half a cell to the right.
+	Layout_LAYOUT_HEX_ODD_ROWS Layout = 2
+	// Hexes, with rows 0, 2, 4... shifted half a cell to the right.
+	Layout_LAYOUT_HEX_EVEN_ROWS Layout = 3
+	// Hexes, with columns 1, 3, 5... shifted half a cell down.
+	Layout_LAYOUT_HEX_ODD_COLS Layout = 4
+	// Hexes, with columns 0, 2, 4... shifted half a cell down.
+	Layout_LAYOUT_HEX_EVEN_COLS Layout = 5
+)
+
+// Enum value maps for Layout.
+var (
+	Layout_name = map[int32]string{
+		0: "LAYOUT_UNSPECIFIED",
+		1: "LAYOUT_SQUARE",
+		2: "LAYOUT_HEX_ODD_ROWS",
+		3: "LAYOUT_HEX_EVEN_ROWS",
+		4: "LAYOUT_HEX_ODD_COLS",
+		5: "LAYOUT_HEX_EVEN_COLS",
+	}
+	Layout_value = map[string]int32{
+		"LAYOUT_UNSPECIFIED":   0,
+		"LAYOUT_SQUARE":        1,
+		"LAYOUT_HEX_ODD_ROWS":  2,
+		"LAYOUT_HEX_EVEN_ROWS": 3,
+		"LAYOUT_HEX_ODD_COLS":  4,
+		"LAYOUT_HEX_EVEN_COLS": 5,
+	}
+)
+
+func (x Layout) Enum() *Layout {
+	p := new(Layout)
+	*p = x
+	return p
+}
+
+func (x Layout) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Layout) Descriptor() protoreflect.EnumDescriptor {
+	return file_gridpath_v1_grid_proto_enumTypes[0].Descriptor()
+}
+
+func (Layout) Type() protoreflect.EnumType {
+	return &file_gridpath_v1_grid_proto_enumTypes[0]
+}
+
+func (x Layout) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Layout.Descriptor instead.
+func (Layout) EnumDescriptor() ([]byte, []int) {
+	return file_gridpath_v1_grid_proto_rawDescGZIP(), []int{0}
+}
+
 // A position, counted from 0 at the top left.
 type Cell struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -75,6 +139,10 @@ func (x *Cell) GetCol() int32 {
 }
 
 // A displacement. Positive is down and to the right.
+//
+// On a hex grid it is axial, so that it means one direction everywhere. With shifted
+// rows, d_col is the change in col − floor(row / 2) for ODD, or in col − ceil(row / 2)
+// for EVEN. With shifted columns, d_row is the like change in row.
 type Offset struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	DRow          int32                  `protobuf:"varint,1,opt,name=d_row,json=dRow,proto3" json:"d_row,omitempty"`
@@ -128,13 +196,17 @@ func (x *Offset) GetDCol() int32 {
 }
 
 // A rectangle of values from 0 to 255, where 0 is a wall and any other value is
-// the cell's weight. Give exactly one of five forms:
+// the cell's weight, or one of real weights. Give exactly one of six forms:
 //
-//	{width, height}          an open board of 1s
-//	{rows, legend}           text
-//	{width, height, cells}   bytes
-//	{id}                     a grid stored with PutGrid
-//	{name, revision}         a map stored with PutMap
+//	{width, height}           an open board of 1s
+//	{rows, legend}            text
+//	{width, height, cells}    bytes
+//	{width, height, weights}  doubles
+//	{id}                      a grid stored with PutGrid
+//	{name, revision}          a map stored with PutMap
+//
+// The first four may have `heights`, `layout`, `wrap_rows`, `wrap_cols`, `links` and
+// `frame`. These are stored with a grid, so they are errors beside `id` or `name`.
 //
 // A grid has at most 2^28 cells, and 65,536 on a side.
 type Grid struct {
@@ -160,7 +232,23 @@ type Grid struct {
 	// FAILED_PRECONDITION.
 	Revision uint64 `protobuf:"varint,8,opt,name=revision,proto3" json:"revision,omitempty"`
 	// Changes to the grid, in any form, for this call alone. They apply in order.
-	Edits         []*Edit `protobuf:"bytes,9,rep,name=edits,proto3" json:"edits,omitempty"`
+	Edits []*Edit `protobuf:"bytes,9,rep,name=edits,proto3" json:"edits,omitempty"`
+	// The weight of each cell, row after row, from 0 to 1e12. Here 0 is free ground,
+	// and NaN and Infinity are walls. Rules.terrain is an error with it.
+	Weights []float64 `protobuf:"fixed64,10,rep,packed,name=weights,proto3" json:"weights,omitempty"`
+	// A finite height for each cell, row after row, for Rules.climb.
+	Heights []float64 `protobuf:"fixed64,11,rep,packed,name=heights,proto3" json:"heights,omitempty"`
+	Layout  Layout    `protobuf:"varint,12,opt,name=layout,proto3,enum=gridpath.v1.Layout" json:"layout,omitempty"`
+	// The last row is next to the first, and distances take the shorter way round.
+	// The height must be more than twice every move's reach along it, and even if
+	// hexes shift rows.
+	WrapRows bool `protobuf:"varint,13,opt,name=wrap_rows,json=wrapRows,proto3" json:"wrap_rows,omitempty"`
+	// As `wrap_rows`, for the last column and the first.
+	WrapCols bool `protobuf:"varint,14,opt,name=wrap_cols,json=wrapCols,proto3" json:"wrap_cols,omitempty"`
+	// Up to 100,000. The floors of a building lie in one grid, with walls between
+	// them and links for stairs.
+	Links         []*Link `protobuf:"bytes,15,rep,name=links,proto3" json:"links,omitempty"`
+	Frame         *Frame  `protobuf:"bytes,16,opt,name=frame,proto3" json:"frame,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -258,8 +346,206 @@ func (x *Grid) GetEdits() []*Edit {
 	return nil
 }
 
-// New values for a rectangle of cells, which must lie within the grid. Set either
-// `value` or `cells`.
+func (x *Grid) GetWeights() []float64 {
+	if x != nil {
+		return x.Weights
+	}
+	return nil
+}
+
+func (x *Grid) GetHeights() []float64 {
+	if x != nil {
+		return x.Heights
+	}
+	return nil
+}
+
+func (x *Grid) GetLayout() Layout {
+	if x != nil {
+		return x.Layout
+	}
+	return Layout_LAYOUT_UNSPECIFIED
+}
+
+func (x *Grid) GetWrapRows() bool {
+	if x != nil {
+		return x.WrapRows
+	}
+	return false
+}
+
+func (x *Grid) GetWrapCols() bool {
+	if x != nil {
+		return x.WrapCols
+	}
+	return false
+}
+
+func (x *Grid) GetLinks() []*Link {
+	if x != nil {
+		return x.Links
+	}
+	return nil
+}
+
+func (x *Grid) GetFrame() *Frame {
+	if x != nil {
+		return x.Frame
+	}
+	return nil
+}
+
+// A one-way stair or portal between two different cells. It is priced as a move of
+// its cost, and counts as a step. Taking it is no turn, and it leaves no heading, as
+// at a start. `exits` and `climb` do not apply to it.
+//
+// In traces and fields, links are numbered after the moves: link i is len(moves) + i.
+type Link struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required, like `to`.
+	From *Cell `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`
+	To   *Cell `protobuf:"bytes,2,opt,name=to,proto3" json:"to,omitempty"`
+	// Default 1.
+	Cost          *float64 `protobuf:"fixed64,3,opt,name=cost,proto3,oneof" json:"cost,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Link) Reset() {
+	*x = Link{}
+	mi := &file_gridpath_v1_grid_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Link) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Link) ProtoMessage() {}
+
+func (x *Link) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpath_v1_grid_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Link.ProtoReflect.Descriptor instead.
+func (*Link) Descriptor() ([]byte, []int) {
+	return file_gridpath_v1_grid_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Link) GetFrom() *Cell {
+	if x != nil {
+		return x.From
+	}
+	return nil
+}
+
+func (x *Link) GetTo() *Cell {
+	if x != nil {
+		return x.To
+	}
+	return nil
+}
+
+func (x *Link) GetCost() float64 {
+	if x != nil && x.Cost != nil {
+		return *x.Cost
+	}
+	return 0
+}
+
+// Where a grid lies in the world. The service only keeps it, so that clients can
+// speak in metres about a stored grid.
+type Frame struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The side of a cell, in the world's units. More than 0.
+	CellSize float64 `protobuf:"fixed64,1,opt,name=cell_size,json=cellSize,proto3" json:"cell_size,omitempty"`
+	// The grid's lower left corner.
+	X float64 `protobuf:"fixed64,2,opt,name=x,proto3" json:"x,omitempty"`
+	Y float64 `protobuf:"fixed64,3,opt,name=y,proto3" json:"y,omitempty"`
+	// The grid's rotation about that corner, anticlockwise in radians.
+	Yaw float64 `protobuf:"fixed64,4,opt,name=yaw,proto3" json:"yaw,omitempty"`
+	// The coordinate system, as WKT or as a code such as "EPSG:32633". Empty if unknown.
+	Projection    string `protobuf:"bytes,5,opt,name=projection,proto3" json:"projection,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Frame) Reset() {
+	*x = Frame{}
+	mi := &file_gridpath_v1_grid_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Frame) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Frame) ProtoMessage() {}
+
+func (x *Frame) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpath_v1_grid_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Frame.ProtoReflect.Descriptor instead.
+func (*Frame) Descriptor() ([]byte, []int) {
+	return file_gridpath_v1_grid_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Frame) GetCellSize() float64 {
+	if x != nil {
+		return x.CellSize
+	}
+	return 0
+}
+
+func (x *Frame) GetX() float64 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *Frame) GetY() float64 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *Frame) GetYaw() float64 {
+	if x != nil {
+		return x.Yaw
+	}
+	return 0
+}
+
+func (x *Frame) GetProjection() string {
+	if x != nil {
+		return x.Projection
+	}
+	return ""
+}
+
+// New values for a rectangle of cells, which must lie within the grid. Set exactly
+// one of `value` and `cells`, or on a grid of `weights`, of `weight` and `weights`.
 //
 // A call may have 100,000 edits, whose areas add up to at most 2^28 cells.
 type Edit struct {
@@ -272,14 +558,18 @@ type Edit struct {
 	// From 0 to 255, for every cell.
 	Value *int32 `protobuf:"varint,4,opt,name=value,proto3,oneof" json:"value,omitempty"`
 	// One byte for each cell, row after row.
-	Cells         []byte `protobuf:"bytes,5,opt,name=cells,proto3" json:"cells,omitempty"`
+	Cells []byte `protobuf:"bytes,5,opt,name=cells,proto3" json:"cells,omitempty"`
+	// As in Grid.weights, for every cell.
+	Weight *float64 `protobuf:"fixed64,6,opt,name=weight,proto3,oneof" json:"weight,omitempty"`
+	// One for each cell, row after row.
+	Weights       []float64 `protobuf:"fixed64,7,rep,packed,name=weights,proto3" json:"weights,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_gridpath_v1_grid_proto_msgTypes[3]
+	mi := &file_gridpath_v1_grid_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -291,7 +581,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_grid_proto_msgTypes[3]
+	mi := &file_gridpath_v1_grid_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -304,7 +594,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_grid_proto_rawDescGZIP(), []int{3}
+	return file_gridpath_v1_grid_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Edit) GetAt() *Cell {
@@ -342,6 +632,20 @@ func (x *Edit) GetCells() []byte {
 	return nil
 }
 
+func (x *Edit) GetWeight() float64 {
+	if x != nil && x.Weight != nil {
+		return *x.Weight
+	}
+	return 0
+}
+
+func (x *Edit) GetWeights() []float64 {
+	if x != nil {
+		return x.Weights
+	}
+	return nil
+}
+
 var File_gridpath_v1_grid_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_grid_proto_rawDesc = "" +
@@ -352,7 +656,7 @@ const file_gridpath_v1_grid_proto_rawDesc = "" +
 	"\x03col\x18\x02 \x01(\x05R\x03col\"2\n" +
 	"\x06Offset\x12\x13\n" +
 	"\x05d_row\x18\x01 \x01(\x05R\x04dRow\x12\x13\n" +
-	"\x05d_col\x18\x02 \x01(\x05R\x04dCol\"\xb9\x02\n" +
+	"\x05d_col\x18\x02 \x01(\x05R\x04dCol\"\xa7\x04\n" +
 	"\x04Grid\x12\x14\n" +
 	"\x05width\x18\x01 \x01(\x05R\x05width\x12\x16\n" +
 	"\x06height\x18\x02 \x01(\x05R\x06height\x12\x12\n" +
@@ -362,19 +666,50 @@ const file_gridpath_v1_grid_proto_rawDesc = "" +
 	"\x02id\x18\x06 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\a \x01(\tR\x04name\x12\x1a\n" +
 	"\brevision\x18\b \x01(\x04R\brevision\x12'\n" +
-	"\x05edits\x18\t \x03(\v2\x11.gridpath.v1.EditR\x05edits\x1a9\n" +
+	"\x05edits\x18\t \x03(\v2\x11.gridpath.v1.EditR\x05edits\x12\x18\n" +
+	"\aweights\x18\n" +
+	" \x03(\x01R\aweights\x12\x18\n" +
+	"\aheights\x18\v \x03(\x01R\aheights\x12+\n" +
+	"\x06layout\x18\f \x01(\x0e2\x13.gridpath.v1.LayoutR\x06layout\x12\x1b\n" +
+	"\twrap_rows\x18\r \x01(\bR\bwrapRows\x12\x1b\n" +
+	"\twrap_cols\x18\x0e \x01(\bR\bwrapCols\x12'\n" +
+	"\x05links\x18\x0f \x03(\v2\x11.gridpath.v1.LinkR\x05links\x12(\n" +
+	"\x05frame\x18\x10 \x01(\v2\x12.gridpath.v1.FrameR\x05frame\x1a9\n" +
 	"\vLegendEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"\xb1\x01\n" +
+	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"r\n" +
+	"\x04Link\x12%\n" +
+	"\x04from\x18\x01 \x01(\v2\x11.gridpath.v1.CellR\x04from\x12!\n" +
+	"\x02to\x18\x02 \x01(\v2\x11.gridpath.v1.CellR\x02to\x12\x17\n" +
+	"\x04cost\x18\x03 \x01(\x01H\x00R\x04cost\x88\x01\x01B\a\n" +
+	"\x05_cost\"r\n" +
+	"\x05Frame\x12\x1b\n" +
+	"\tcell_size\x18\x01 \x01(\x01R\bcellSize\x12\f\n" +
+	"\x01x\x18\x02 \x01(\x01R\x01x\x12\f\n" +
+	"\x01y\x18\x03 \x01(\x01R\x01y\x12\x10\n" +
+	"\x03yaw\x18\x04 \x01(\x01R\x03yaw\x12\x1e\n" +
+	"\n" +
+	"projection\x18\x05 \x01(\tR\n" +
+	"projection\"\xf3\x01\n" +
 	"\x04Edit\x12!\n" +
 	"\x02at\x18\x01 \x01(\v2\x11.gridpath.v1.CellR\x02at\x12\x1b\n" +
 	"\x06height\x18\x02 \x01(\x05H\x00R\x06height\x88\x01\x01\x12\x19\n" +
 	"\x05width\x18\x03 \x01(\x05H\x01R\x05width\x88\x01\x01\x12\x19\n" +
 	"\x05value\x18\x04 \x01(\x05H\x02R\x05value\x88\x01\x01\x12\x14\n" +
-	"\x05cells\x18\x05 \x01(\fR\x05cellsB\t\n" +
+	"\x05cells\x18\x05 \x01(\fR\x05cells\x12\x1b\n" +
+	"\x06weight\x18\x06 \x01(\x01H\x03R\x06weight\x88\x01\x01\x12\x18\n" +
+	"\aweights\x18\a \x03(\x01R\aweightsB\t\n" +
 	"\a_heightB\b\n" +
 	"\x06_widthB\b\n" +
-	"\x06_valueBL\n" +
+	"\x06_valueB\t\n" +
+	"\a_weight*\x99\x01\n" +
+	"\x06Layout\x12\x16\n" +
+	"\x12LAYOUT_UNSPECIFIED\x10\x00\x12\x11\n" +
+	"\rLAYOUT_SQUARE\x10\x01\x12\x17\n" +
+	"\x13LAYOUT_HEX_ODD_ROWS\x10\x02\x12\x18\n" +
+	"\x14LAYOUT_HEX_EVEN_ROWS\x10\x03\x12\x17\n" +
+	"\x13LAYOUT_HEX_ODD_COLS\x10\x04\x12\x18\n" +
+	"\x14LAYOUT_HEX_EVEN_COLS\x10\x05BL\n" +
 	"\x17com.example.gridpath.v1P\x01Z/example.com/gridpath/gen/gridpath/v1;gridpathv1b\x06proto3"
 
 var (
@@ -389,23 +724,32 @@ func file_gridpath_v1_grid_proto_rawDescGZIP() []byte {
 	return file_gridpath_v1_grid_proto_rawDescData
 }
 
-var file_gridpath_v1_grid_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_gridpath_v1_grid_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_gridpath_v1_grid_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_gridpath_v1_grid_proto_goTypes = []any{
-	(*Cell)(nil),   // 0: gridpath.v1.Cell
-	(*Offset)(nil), // 1: gridpath.v1.Offset
-	(*Grid)(nil),   // 2: gridpath.v1.Grid
-	(*Edit)(nil),   // 3: gridpath.v1.Edit
-	nil,            // 4: gridpath.v1.Grid.LegendEntry
+	(Layout)(0),    // 0: gridpath.v1.Layout
+	(*Cell)(nil),   // 1: gridpath.v1.Cell
+	(*Offset)(nil), // 2: gridpath.v1.Offset
+	(*Grid)(nil),   // 3: gridpath.v1.Grid
+	(*Link)(nil),   // 4: gridpath.v1.Link
+	(*Frame)(nil),  // 5: gridpath.v1.Frame
+	(*Edit)(nil),   // 6: gridpath.v1.Edit
+	nil,            // 7: gridpath.v1.Grid.LegendEntry
 }
 var file_gridpath_v1_grid_proto_depIdxs = []int32{
-	4, // 0: gridpath.v1.Grid.legend:type_name -> gridpath.v1.Grid.LegendEntry
-	3, // 1: gridpath.v1.Grid.edits:type_name -> gridpath.v1.Edit
-	0, // 2: gridpath.v1.Edit.at:type_name -> gridpath.v1.Cell
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	7, // 0: gridpath.v1.Grid.legend:type_name -> gridpath.v1.Grid.LegendEntry
+	6, // 1: gridpath.v1.Grid.edits:type_name -> gridpath.v1.Edit
+	0, // 2: gridpath.v1.Grid.layout:type_name -> gridpath.v1.Layout
+	4, // 3: gridpath.v1.Grid.links:type_name -> gridpath.v1.Link
+	5, // 4: gridpath.v1.Grid.frame:type_name -> gridpath.v1.Frame
+	1, // 5: gridpath.v1.Link.from:type_name -> gridpath.v1.Cell
+	1, // 6: gridpath.v1.Link.to:type_name -> gridpath.v1.Cell
+	1, // 7: gridpath.v1.Edit.at:type_name -> gridpath.v1.Cell
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_gridpath_v1_grid_proto_init() }
@@ -414,18 +758,20 @@ func file_gridpath_v1_grid_proto_init() {
 		return
 	}
 	file_gridpath_v1_grid_proto_msgTypes[3].OneofWrappers = []any{}
+	file_gridpath_v1_grid_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpath_v1_grid_proto_rawDesc), len(file_gridpath_v1_grid_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   5,
+			NumEnums:      1,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_gridpath_v1_grid_proto_goTypes,
 		DependencyIndexes: file_gridpath_v1_grid_proto_depIdxs,
+		EnumInfos:         file_gridpath_v1_grid_proto_enumTypes,
 		MessageInfos:      file_gridpath_v1_grid_proto_msgTypes,
 	}.Build()
 	File_gridpath_v1_grid_proto = out.File

@@ -90,7 +90,8 @@ const (
 	PathFormat_PATH_FORMAT_UNSPECIFIED PathFormat = 0
 	// Every cell that the path stands on.
 	PathFormat_PATH_FORMAT_CELLS PathFormat = 1
-	// Both ends, and each cell where the next move differs from the last.
+	// Both ends, each cell where the next move differs from the last, and both ends
+	// of each link.
 	PathFormat_PATH_FORMAT_WAYPOINTS PathFormat = 2
 	// No cells. The cost and the counts are still given.
 	PathFormat_PATH_FORMAT_NONE PathFormat = 3
@@ -402,7 +403,7 @@ type Result struct {
 	// 2^53 when all prices are whole numbers, and otherwise within a relative
 	// 1e-9 of the optimum.
 	Cost *float64 `protobuf:"fixed64,3,opt,name=cost,proto3,oneof" json:"cost,omitempty"`
-	// The number of moves.
+	// The number of moves and links.
 	Steps int32 `protobuf:"varint,4,opt,name=steps,proto3" json:"steps,omitempty"`
 	// The number of turns, including any from the start heading or to the goal's.
 	Turns int32 `protobuf:"varint,5,opt,name=turns,proto3" json:"turns,omitempty"`

@@ -21,6 +21,59 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Which weight a move pays.
+type Charge int32
+
+const (
+	// That of the cell entered.
+	Charge_CHARGE_UNSPECIFIED Charge = 0
+	// That of the cell entered, so the start cell is free.
+	Charge_CHARGE_ENTERED Charge = 1
+	// The mean of the cell left and the cell entered, as in GIS tools.
+	Charge_CHARGE_MEAN Charge = 2
+)
+
+// Enum value maps for Charge.
+var (
+	Charge_name = map[int32]string{
+		0: "CHARGE_UNSPECIFIED",
+		1: "CHARGE_ENTERED",
+		2: "CHARGE_MEAN",
+	}
+	Charge_value = map[string]int32{
+		"CHARGE_UNSPECIFIED": 0,
+		"CHARGE_ENTERED":     1,
+		"CHARGE_MEAN":        2,
+	}
+)
+
+func (x Charge) Enum() *Charge {
+	p := new(Charge)
+	*p = x
+	return p
+}
+
+func (x Charge) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Charge) Descriptor() protoreflect.EnumDescriptor {
+	return file_gridpath_v1_rules_proto_enumTypes[0].Descriptor()
+}
+
+func (Charge) Type() protoreflect.EnumType {
+	return &file_gridpath_v1_rules_proto_enumTypes[0]
+}
+
+func (x Charge) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Charge.Descriptor instead.
+func (Charge) EnumDescriptor() ([]byte, []int) {
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{0}
+}
+
 // A built-in list of moves, sorted by d_row and then d_col.
 type MoveSet int32
 
@@ -70,11 +123,11 @@ func (x MoveSet) String() string {
 }
 
 func (MoveSet) Descriptor() protoreflect.EnumDescriptor {
-	return file_gridpath_v1_rules_proto_enumTypes[0].Descriptor()
+	return file_gridpath_v1_rules_proto_enumTypes[1].Descriptor()
 }
 
 func (MoveSet) Type() protoreflect.EnumType {
-	return &file_gridpath_v1_rules_proto_enumTypes[0]
+	return &file_gridpath_v1_rules_proto_enumTypes[1]
 }
 
 func (x MoveSet) Number() protoreflect.EnumNumber {
@@ -83,7 +136,7 @@ func (x MoveSet) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use MoveSet.Descriptor instead.
 func (MoveSet) EnumDescriptor() ([]byte, []int) {
-	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{0}
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{1}
 }
 
 // What a diagonal step needs of the two cells that it passes between.
@@ -127,11 +180,11 @@ func (x Corners) String() string {
 }
 
 func (Corners) Descriptor() protoreflect.EnumDescriptor {
-	return file_gridpath_v1_rules_proto_enumTypes[1].Descriptor()
+	return file_gridpath_v1_rules_proto_enumTypes[2].Descriptor()
 }
 
 func (Corners) Type() protoreflect.EnumType {
-	return &file_gridpath_v1_rules_proto_enumTypes[1]
+	return &file_gridpath_v1_rules_proto_enumTypes[2]
 }
 
 func (x Corners) Number() protoreflect.EnumNumber {
@@ -140,24 +193,27 @@ func (x Corners) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Corners.Descriptor instead.
 func (Corners) EnumDescriptor() ([]byte, []int) {
-	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{1}
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{2}
 }
 
-// What may move where, and at what price. The default is four moves of cost 1.
+// What may move where, and at what price. The default is four moves of cost 1, or
+// on a hex grid six: (-1,0) (-1,1) (0,-1) (0,1) (1,-1) (1,0).
 //
-// A move costs step_cost × the move's cost × the weight of the cell it enters,
-// plus its turn. The start cell is free. Every price is finite, from 0 to 1e12.
+// A move costs step_cost × the move's cost × the weight that `charge` names, plus
+// its turn and its climb. Every price is finite, from 0 to 1e12.
 type Rules struct {
-	state   protoimpl.MessageState `protogen:"open.v1"`
-	MoveSet MoveSet                `protobuf:"varint,1,opt,name=move_set,json=moveSet,proto3,enum=gridpath.v1.MoveSet" json:"move_set,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An error on a hex grid, like `corners`.
+	MoveSet MoveSet `protobuf:"varint,1,opt,name=move_set,json=moveSet,proto3,enum=gridpath.v1.MoveSet" json:"move_set,omitempty"`
 	// Your own moves, in place of `move_set`: up to 128, with distinct offsets.
 	// A move's opposite exists only if it is listed too.
 	Moves []*Move `protobuf:"bytes,2,rep,name=moves,proto3" json:"moves,omitempty"`
 	// Only for MOVE_SET_OCTILE and MOVE_SET_KING; an error with other moves.
 	Corners Corners `protobuf:"varint,3,opt,name=corners,proto3,enum=gridpath.v1.Corners" json:"corners,omitempty"`
-	// Multiplies the cost of every move, but not of turns. Default 1.
+	// Multiplies the cost of every move, but not of turns or climbs. Default 1.
 	StepCost *float64 `protobuf:"fixed64,4,opt,name=step_cost,json=stepCost,proto3,oneof" json:"step_cost,omitempty"`
 	// New meanings for grid values, for this call. A value may appear once.
+	// An error on a grid of `weights`.
 	Terrain []*Terrain `protobuf:"bytes,5,rep,name=terrain,proto3" json:"terrain,omitempty"`
 	Turns   *Turns     `protobuf:"bytes,6,opt,name=turns,proto3" json:"turns,omitempty"`
 	// Up to 100,000 cells that are walls for this call only.
@@ -169,13 +225,16 @@ type Rules struct {
 	AgentRadius float64 `protobuf:"fixed64,8,opt,name=agent_radius,json=agentRadius,proto3" json:"agent_radius,omitempty"`
 	// The agent is a square of this many cells a side, placed by its top left cell.
 	// It fits where every cell under it is open, and pays for the heaviest of them.
-	// At most 1,024, and an error with `agent_radius`.
+	// At most 1,024, and an error with `agent_radius` or on a hex grid.
 	AgentSize int32   `protobuf:"varint,9,opt,name=agent_size,json=agentSize,proto3" json:"agent_size,omitempty"`
 	Margin    *Margin `protobuf:"bytes,10,opt,name=margin,proto3" json:"margin,omitempty"`
 	// Up to 100,000 cells that no move enters, for this call only. They are not
 	// walls: a path may start on one, and `corners`, `clear` and the body ignore
 	// them. So one batch can route every unit round all the others.
-	Occupied      []*Cell `protobuf:"bytes,11,rep,name=occupied,proto3" json:"occupied,omitempty"`
+	Occupied []*Cell `protobuf:"bytes,11,rep,name=occupied,proto3" json:"occupied,omitempty"`
+	Charge   Charge  `protobuf:"varint,12,opt,name=charge,proto3,enum=gridpath.v1.Charge" json:"charge,omitempty"`
+	// An error on a grid without `heights`.
+	Climb         *Climb `protobuf:"bytes,13,opt,name=climb,proto3" json:"climb,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -287,6 +346,93 @@ func (x *Rules) GetOccupied() []*Cell {
 	return nil
 }
 
+func (x *Rules) GetCharge() Charge {
+	if x != nil {
+		return x.Charge
+	}
+	return Charge_CHARGE_UNSPECIFIED
+}
+
+func (x *Rules) GetClimb() *Climb {
+	if x != nil {
+		return x.Climb
+	}
+	return nil
+}
+
+// Limits and prices on the difference in height between a move's two ends.
+type Climb struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How far one move may rise. Default: no limit.
+	MaxUp *float64 `protobuf:"fixed64,1,opt,name=max_up,json=maxUp,proto3,oneof" json:"max_up,omitempty"`
+	// How far one move may fall. Default: no limit.
+	MaxDown *float64 `protobuf:"fixed64,2,opt,name=max_down,json=maxDown,proto3,oneof" json:"max_down,omitempty"`
+	// Added for each unit that a move rises.
+	CostUp float64 `protobuf:"fixed64,3,opt,name=cost_up,json=costUp,proto3" json:"cost_up,omitempty"`
+	// Added for each unit that a move falls.
+	CostDown      float64 `protobuf:"fixed64,4,opt,name=cost_down,json=costDown,proto3" json:"cost_down,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Climb) Reset() {
+	*x = Climb{}
+	mi := &file_gridpath_v1_rules_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Climb) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Climb) ProtoMessage() {}
+
+func (x *Climb) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpath_v1_rules_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Climb.ProtoReflect.Descriptor instead.
+func (*Climb) Descriptor() ([]byte, []int) {
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Climb) GetMaxUp() float64 {
+	if x != nil && x.MaxUp != nil {
+		return *x.MaxUp
+	}
+	return 0
+}
+
+func (x *Climb) GetMaxDown() float64 {
+	if x != nil && x.MaxDown != nil {
+		return *x.MaxDown
+	}
+	return 0
+}
+
+func (x *Climb) GetCostUp() float64 {
+	if x != nil {
+		return x.CostUp
+	}
+	return 0
+}
+
+func (x *Climb) GetCostDown() float64 {
+	if x != nil {
+		return x.CostDown
+	}
+	return 0
+}
+
 // Keeps paths away from walls by making the cells near them heavier. A cell's
 // room is its clearance less `agent_radius`. Where that is under `distance`, the
 // cell weighs weight × (1 − room / distance) more. With `agent_size`, this comes
@@ -302,7 +448,7 @@ type Margin struct {
 
 func (x *Margin) Reset() {
 	*x = Margin{}
-	mi := &file_gridpath_v1_rules_proto_msgTypes[1]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -314,7 +460,7 @@ func (x *Margin) String() string {
 func (*Margin) ProtoMessage() {}
 
 func (x *Margin) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_rules_proto_msgTypes[1]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -327,7 +473,7 @@ func (x *Margin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Margin.ProtoReflect.Descriptor instead.
 func (*Margin) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{1}
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Margin) GetDistance() float64 {
@@ -361,7 +507,7 @@ type Move struct {
 
 func (x *Move) Reset() {
 	*x = Move{}
-	mi := &file_gridpath_v1_rules_proto_msgTypes[2]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -373,7 +519,7 @@ func (x *Move) String() string {
 func (*Move) ProtoMessage() {}
 
 func (x *Move) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_rules_proto_msgTypes[2]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -386,7 +532,7 @@ func (x *Move) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Move.ProtoReflect.Descriptor instead.
 func (*Move) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{2}
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Move) GetDRow() int32 {
@@ -417,21 +563,25 @@ func (x *Move) GetClear() []*Offset {
 	return nil
 }
 
-// Reprices one grid value. Set either `weight` or `wall`.
+// Gives one grid value a new meaning. Set `weight` or `wall`, or neither if there
+// are `exits`: then the value keeps its weight.
 type Terrain struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// From 0 to 255. Giving 0 a weight lets a unit fly over walls.
 	Value int32 `protobuf:"varint,1,opt,name=value,proto3" json:"value,omitempty"`
 	// 0 is ground that is free to enter.
-	Weight        *float64 `protobuf:"fixed64,2,opt,name=weight,proto3,oneof" json:"weight,omitempty"`
-	Wall          bool     `protobuf:"varint,3,opt,name=wall,proto3" json:"wall,omitempty"`
+	Weight *float64 `protobuf:"fixed64,2,opt,name=weight,proto3,oneof" json:"weight,omitempty"`
+	Wall   bool     `protobuf:"varint,3,opt,name=wall,proto3" json:"wall,omitempty"`
+	// Only these moves leave a cell of this value: for one-way aisles, ledges and
+	// thin walls. Each must be one of the moves. Empty means all of them.
+	Exits         []*Offset `protobuf:"bytes,4,rep,name=exits,proto3" json:"exits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Terrain) Reset() {
 	*x = Terrain{}
-	mi := &file_gridpath_v1_rules_proto_msgTypes[3]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -443,7 +593,7 @@ func (x *Terrain) String() string {
 func (*Terrain) ProtoMessage() {}
 
 func (x *Terrain) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_rules_proto_msgTypes[3]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -456,7 +606,7 @@ func (x *Terrain) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Terrain.ProtoReflect.Descriptor instead.
 func (*Terrain) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{3}
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Terrain) GetValue() int32 {
@@ -480,25 +630,37 @@ func (x *Terrain) GetWall() bool {
 	return false
 }
 
+func (x *Terrain) GetExits() []*Offset {
+	if x != nil {
+		return x.Exits
+	}
+	return nil
+}
+
 // The price of changing direction. The heading is the direction of the last
 // move, and any move at an angle to it is a turn: (0,1) then (0,2) is none.
 // A turn costs cost + cost_per90 × degrees / 90.
 //
-// Turns "matter" when one costs something or is forbidden.
+// Turns "matter" when one costs something or is forbidden, or runs are limited.
 type Turns struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Cost      float64                `protobuf:"fixed64,1,opt,name=cost,proto3" json:"cost,omitempty"`
 	CostPer90 float64                `protobuf:"fixed64,2,opt,name=cost_per90,json=costPer90,proto3" json:"cost_per90,omitempty"`
 	// Forbids sharper turns, so the best path may loop across itself.
 	// In degrees, from 0 to 180. Default 180.
-	MaxAngle      *float64 `protobuf:"fixed64,3,opt,name=max_angle,json=maxAngle,proto3,oneof" json:"max_angle,omitempty"`
+	MaxAngle *float64 `protobuf:"fixed64,3,opt,name=max_angle,json=maxAngle,proto3,oneof" json:"max_angle,omitempty"`
+	// A run is a longest row of moves with no turn or link among them. Every run, the
+	// first and last too, has from `min_run` to `max_run` moves. 0 is no limit, and
+	// each is at most 64.
+	MinRun        int32 `protobuf:"varint,4,opt,name=min_run,json=minRun,proto3" json:"min_run,omitempty"`
+	MaxRun        int32 `protobuf:"varint,5,opt,name=max_run,json=maxRun,proto3" json:"max_run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Turns) Reset() {
 	*x = Turns{}
-	mi := &file_gridpath_v1_rules_proto_msgTypes[4]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -510,7 +672,7 @@ func (x *Turns) String() string {
 func (*Turns) ProtoMessage() {}
 
 func (x *Turns) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_rules_proto_msgTypes[4]
+	mi := &file_gridpath_v1_rules_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -523,7 +685,7 @@ func (x *Turns) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Turns.ProtoReflect.Descriptor instead.
 func (*Turns) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{4}
+	return file_gridpath_v1_rules_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Turns) GetCost() float64 {
@@ -547,11 +709,25 @@ func (x *Turns) GetMaxAngle() float64 {
 	return 0
 }
 
+func (x *Turns) GetMinRun() int32 {
+	if x != nil {
+		return x.MinRun
+	}
+	return 0
+}
+
+func (x *Turns) GetMaxRun() int32 {
+	if x != nil {
+		return x.MaxRun
+	}
+	return 0
+}
+
 var File_gridpath_v1_rules_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_rules_proto_rawDesc = "" +
 	"\n" +
-	"\x17gridpath/v1/rules.proto\x12\vgridpath.v1\x1a\x16gridpath/v1/grid.proto\"\xe6\x03\n" +
+	"\x17gridpath/v1/rules.proto\x12\vgridpath.v1\x1a\x16gridpath/v1/grid.proto\"\xbd\x04\n" +
 	"\x05Rules\x12/\n" +
 	"\bmove_set\x18\x01 \x01(\x0e2\x14.gridpath.v1.MoveSetR\amoveSet\x12'\n" +
 	"\x05moves\x18\x02 \x03(\v2\x11.gridpath.v1.MoveR\x05moves\x12.\n" +
@@ -565,9 +741,18 @@ const file_gridpath_v1_rules_proto_rawDesc = "" +
 	"agent_size\x18\t \x01(\x05R\tagentSize\x12+\n" +
 	"\x06margin\x18\n" +
 	" \x01(\v2\x13.gridpath.v1.MarginR\x06margin\x12-\n" +
-	"\boccupied\x18\v \x03(\v2\x11.gridpath.v1.CellR\boccupiedB\f\n" +
+	"\boccupied\x18\v \x03(\v2\x11.gridpath.v1.CellR\boccupied\x12+\n" +
+	"\x06charge\x18\f \x01(\x0e2\x13.gridpath.v1.ChargeR\x06charge\x12(\n" +
+	"\x05climb\x18\r \x01(\v2\x12.gridpath.v1.ClimbR\x05climbB\f\n" +
 	"\n" +
-	"_step_cost\"<\n" +
+	"_step_cost\"\x91\x01\n" +
+	"\x05Climb\x12\x1a\n" +
+	"\x06max_up\x18\x01 \x01(\x01H\x00R\x05maxUp\x88\x01\x01\x12\x1e\n" +
+	"\bmax_down\x18\x02 \x01(\x01H\x01R\amaxDown\x88\x01\x01\x12\x17\n" +
+	"\acost_up\x18\x03 \x01(\x01R\x06costUp\x12\x1b\n" +
+	"\tcost_down\x18\x04 \x01(\x01R\bcostDownB\t\n" +
+	"\a_max_upB\v\n" +
+	"\t_max_down\"<\n" +
 	"\x06Margin\x12\x1a\n" +
 	"\bdistance\x18\x01 \x01(\x01R\bdistance\x12\x16\n" +
 	"\x06weight\x18\x02 \x01(\x01R\x06weight\"}\n" +
@@ -576,19 +761,26 @@ const file_gridpath_v1_rules_proto_rawDesc = "" +
 	"\x05d_col\x18\x02 \x01(\x05R\x04dCol\x12\x17\n" +
 	"\x04cost\x18\x03 \x01(\x01H\x00R\x04cost\x88\x01\x01\x12)\n" +
 	"\x05clear\x18\x04 \x03(\v2\x13.gridpath.v1.OffsetR\x05clearB\a\n" +
-	"\x05_cost\"[\n" +
+	"\x05_cost\"\x86\x01\n" +
 	"\aTerrain\x12\x14\n" +
 	"\x05value\x18\x01 \x01(\x05R\x05value\x12\x1b\n" +
 	"\x06weight\x18\x02 \x01(\x01H\x00R\x06weight\x88\x01\x01\x12\x12\n" +
-	"\x04wall\x18\x03 \x01(\bR\x04wallB\t\n" +
-	"\a_weight\"j\n" +
+	"\x04wall\x18\x03 \x01(\bR\x04wall\x12)\n" +
+	"\x05exits\x18\x04 \x03(\v2\x13.gridpath.v1.OffsetR\x05exitsB\t\n" +
+	"\a_weight\"\x9c\x01\n" +
 	"\x05Turns\x12\x12\n" +
 	"\x04cost\x18\x01 \x01(\x01R\x04cost\x12\x1d\n" +
 	"\n" +
 	"cost_per90\x18\x02 \x01(\x01R\tcostPer90\x12 \n" +
-	"\tmax_angle\x18\x03 \x01(\x01H\x00R\bmaxAngle\x88\x01\x01B\f\n" +
+	"\tmax_angle\x18\x03 \x01(\x01H\x00R\bmaxAngle\x88\x01\x01\x12\x17\n" +
+	"\amin_run\x18\x04 \x01(\x05R\x06minRun\x12\x17\n" +
+	"\amax_run\x18\x05 \x01(\x05R\x06maxRunB\f\n" +
 	"\n" +
-	"_max_angle*\x94\x01\n" +
+	"_max_angle*E\n" +
+	"\x06Charge\x12\x16\n" +
+	"\x12CHARGE_UNSPECIFIED\x10\x00\x12\x12\n" +
+	"\x0eCHARGE_ENTERED\x10\x01\x12\x0f\n" +
+	"\vCHARGE_MEAN\x10\x02*\x94\x01\n" +
 	"\aMoveSet\x12\x18\n" +
 	"\x14MOVE_SET_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13MOVE_SET_ORTHOGONAL\x10\x01\x12\x13\n" +
@@ -615,34 +807,39 @@ func file_gridpath_v1_rules_proto_rawDescGZIP() []byte {
 	return file_gridpath_v1_rules_proto_rawDescData
 }
 
-var file_gridpath_v1_rules_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_gridpath_v1_rules_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_gridpath_v1_rules_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_gridpath_v1_rules_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_gridpath_v1_rules_proto_goTypes = []any{
-	(MoveSet)(0),    // 0: gridpath.v1.MoveSet
-	(Corners)(0),    // 1: gridpath.v1.Corners
-	(*Rules)(nil),   // 2: gridpath.v1.Rules
-	(*Margin)(nil),  // 3: gridpath.v1.Margin
-	(*Move)(nil),    // 4: gridpath.v1.Move
-	(*Terrain)(nil), // 5: gridpath.v1.Terrain
-	(*Turns)(nil),   // 6: gridpath.v1.Turns
-	(*Cell)(nil),    // 7: gridpath.v1.Cell
-	(*Offset)(nil),  // 8: gridpath.v1.Offset
+	(Charge)(0),     // 0: gridpath.v1.Charge
+	(MoveSet)(0),    // 1: gridpath.v1.MoveSet
+	(Corners)(0),    // 2: gridpath.v1.Corners
+	(*Rules)(nil),   // 3: gridpath.v1.Rules
+	(*Climb)(nil),   // 4: gridpath.v1.Climb
+	(*Margin)(nil),  // 5: gridpath.v1.Margin
+	(*Move)(nil),    // 6: gridpath.v1.Move
+	(*Terrain)(nil), // 7: gridpath.v1.Terrain
+	(*Turns)(nil),   // 8: gridpath.v1.Turns
+	(*Cell)(nil),    // 9: gridpath.v1.Cell
+	(*Offset)(nil),  // 10: gridpath.v1.Offset
 }
 var file_gridpath_v1_rules_proto_depIdxs = []int32{
-	0, // 0: gridpath.v1.Rules.move_set:type_name -> gridpath.v1.MoveSet
-	4, // 1: gridpath.v1.Rules.moves:type_name -> gridpath.v1.Move
-	1, // 2: gridpath.v1.Rules.corners:type_name -> gridpath.v1.Corners
-	5, // 3: gridpath.v1.Rules.terrain:type_name -> gridpath.v1.Terrain
-	6, // 4: gridpath.v1.Rules.turns:type_name -> gridpath.v1.Turns
-	7, // 5: gridpath.v1.Rules.blocked:type_name -> gridpath.v1.Cell
-	3, // 6: gridpath.v1.Rules.margin:type_name -> gridpath.v1.Margin
-	7, // 7: gridpath.v1.Rules.occupied:type_name -> gridpath.v1.Cell
-	8, // 8: gridpath.v1.Move.clear:type_name -> gridpath.v1.Offset
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	1,  // 0: gridpath.v1.Rules.move_set:type_name -> gridpath.v1.MoveSet
+	6,  // 1: gridpath.v1.Rules.moves:type_name -> gridpath.v1.Move
+	2,  // 2: gridpath.v1.Rules.corners:type_name -> gridpath.v1.Corners
+	7,  // 3: gridpath.v1.Rules.terrain:type_name -> gridpath.v1.Terrain
+	8,  // 4: gridpath.v1.Rules.turns:type_name -> gridpath.v1.Turns
+	9,  // 5: gridpath.v1.Rules.blocked:type_name -> gridpath.v1.Cell
+	5,  // 6: gridpath.v1.Rules.margin:type_name -> gridpath.v1.Margin
+	9,  // 7: gridpath.v1.Rules.occupied:type_name -> gridpath.v1.Cell
+	0,  // 8: gridpath.v1.Rules.charge:type_name -> gridpath.v1.Charge
+	4,  // 9: gridpath.v1.Rules.climb:type_name -> gridpath.v1.Climb
+	10, // 10: gridpath.v1.Move.clear:type_name -> gridpath.v1.Offset
+	10, // 11: gridpath.v1.Terrain.exits:type_name -> gridpath.v1.Offset
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_gridpath_v1_rules_proto_init() }
@@ -652,16 +849,17 @@ func file_gridpath_v1_rules_proto_init() {
 	}
 	file_gridpath_v1_grid_proto_init()
 	file_gridpath_v1_rules_proto_msgTypes[0].OneofWrappers = []any{}
-	file_gridpath_v1_rules_proto_msgTypes[2].OneofWrappers = []any{}
+	file_gridpath_v1_rules_proto_msgTypes[1].OneofWrappers = []any{}
 	file_gridpath_v1_rules_proto_msgTypes[3].OneofWrappers = []any{}
 	file_gridpath_v1_rules_proto_msgTypes[4].OneofWrappers = []any{}
+	file_gridpath_v1_rules_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpath_v1_rules_proto_rawDesc), len(file_gridpath_v1_rules_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   5,
+			NumEnums:      3,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -723,7 +723,7 @@ type SolveFieldResponse struct {
 	// With `include_moves`, an index into `move_list` for each cell: the last move
 	// of its path from the origins, or the first of its path to them. It is -1 at
 	// origins and where the cost is Infinity. Following the moves always ends at
-	// an origin.
+	// an origin. Numbers past the list's end are the grid's links, in order.
 	Moves []int32 `protobuf:"zigzag32,4,rep,packed,name=moves,proto3" json:"moves,omitempty"`
 	// With `include_moves`, the same list in every band.
 	MoveList []*Offset `protobuf:"bytes,5,rep,name=move_list,json=moveList,proto3" json:"move_list,omitempty"`
@@ -810,6 +810,10 @@ type PutGridRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// In any form but `id` or `name`, and as wide as the bands before it. Only a
 	// grid that is sent as one message may have `edits`, and it is stored with them made.
+	//
+	// Every band has its own `weights` and `heights`, if the first has them. Only the
+	// first has `layout`, `wrap_rows`, `wrap_cols`, `links` and `frame`, which describe
+	// the whole grid.
 	Grid          *Grid `protobuf:"bytes,1,opt,name=grid,proto3" json:"grid,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -855,7 +859,7 @@ func (x *PutGridRequest) GetGrid() *Grid {
 // A grid that is now stored.
 type PutGridResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A hash of the size and the values: the same on any server, whatever form or
+	// A hash of all that the grid holds: the same on any server, whatever form or
 	// bands the grid came in.
 	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	Width         int32  `protobuf:"varint,2,opt,name=width,proto3" json:"width,omitempty"`
@@ -981,7 +985,8 @@ func (x *GetGridRequest) GetRevision() uint64 {
 // A band of whole rows of a stored grid.
 type GetGridResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The band, as {width, height, cells}.
+	// The band, as {width, height} with `cells` or `weights`, and any `heights`. Every
+	// wall in `weights` is Infinity. The first band has the rest, as in PutGridRequest.
 	Grid     *Grid `protobuf:"bytes,1,opt,name=grid,proto3" json:"grid,omitempty"`
 	FirstRow int32 `protobuf:"varint,2,opt,name=first_row,json=firstRow,proto3" json:"first_row,omitempty"`
 	// The height of the whole grid.
@@ -1614,8 +1619,13 @@ type GetLimitsResponse struct {
 	// How many of a map's latest writes are recognised if they are sent again. DeleteMap
 	// forgets all but the last 200.
 	RememberedWrites int32 `protobuf:"varint,30,opt,name=remembered_writes,json=rememberedWrites,proto3" json:"remembered_writes,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	MaxLinks         int32 `protobuf:"varint,31,opt,name=max_links,json=maxLinks,proto3" json:"max_links,omitempty"`
+	// Turns.min_run and max_run.
+	MaxRun int32 `protobuf:"varint,32,opt,name=max_run,json=maxRun,proto3" json:"max_run,omitempty"`
+	// The bytes in Frame.projection.
+	MaxProjectionLength int32 `protobuf:"varint,33,opt,name=max_projection_length,json=maxProjectionLength,proto3" json:"max_projection_length,omitempty"`
+	unknownFields       protoimpl.UnknownFields
+	sizeCache           protoimpl.SizeCache
 }
 
 func (x *GetLimitsResponse) Reset() {
@@ -1858,6 +1868,27 @@ func (x *GetLimitsResponse) GetRememberedWrites() int32 {
 	return 0
 }
 
+func (x *GetLimitsResponse) GetMaxLinks() int32 {
+	if x != nil {
+		return x.MaxLinks
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxRun() int32 {
+	if x != nil {
+		return x.MaxRun
+	}
+	return 0
+}
+
+func (x *GetLimitsResponse) GetMaxProjectionLength() int32 {
+	if x != nil {
+		return x.MaxProjectionLength
+	}
+	return 0
+}
+
 var File_gridpath_v1_service_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_service_proto_rawDesc = "" +
@@ -1961,8 +1992,7 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x14WatchPrepareResponse\x12\x12\n" +
 	"\x04done\x18\x01 \x01(\x01R\x04done\x126\n" +
 	"\x05ready\x18\x02 \x01(\v2 .gridpath.v1.PrepareGridResponseR\x05ready\"\x12\n" +
-	"\x10GetLimitsRequest\"\xcb\n" +
-	"\n" +
+	"\x10GetLimitsRequest\"\xb5\v\n" +
 	"\x11GetLimitsResponse\x12*\n" +
 	"\x11max_request_bytes\x18\x01 \x01(\x05R\x0fmaxRequestBytes\x12$\n" +
 	"\x0emax_grid_cells\x18\x02 \x01(\x05R\fmaxGridCells\x12\"\n" +
@@ -1995,7 +2025,10 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x10max_edited_cells\x18\x1b \x01(\x05R\x0emaxEditedCells\x12&\n" +
 	"\x0fmax_name_length\x18\x1c \x01(\x05R\rmaxNameLength\x121\n" +
 	"\x15max_request_id_length\x18\x1d \x01(\x05R\x12maxRequestIdLength\x12+\n" +
-	"\x11remembered_writes\x18\x1e \x01(\x05R\x10rememberedWrites*\\\n" +
+	"\x11remembered_writes\x18\x1e \x01(\x05R\x10rememberedWrites\x12\x1b\n" +
+	"\tmax_links\x18\x1f \x01(\x05R\bmaxLinks\x12\x17\n" +
+	"\amax_run\x18  \x01(\x05R\x06maxRun\x122\n" +
+	"\x15max_projection_length\x18! \x01(\x05R\x13maxProjectionLength*\\\n" +
 	"\tDirection\x12\x19\n" +
 	"\x15DIRECTION_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16DIRECTION_FROM_ORIGINS\x10\x01\x12\x18\n" +

@@ -28,7 +28,8 @@ type TraceStarted struct {
 	Height int32                  `protobuf:"varint,2,opt,name=height,proto3" json:"height,omitempty"`
 	// The algorithm that runs; never unspecified.
 	Algorithm Algorithm `protobuf:"varint,3,opt,name=algorithm,proto3,enum=gridpath.v1.Algorithm" json:"algorithm,omitempty"`
-	// The list that each `move` in the trace is an index into.
+	// The list that each `move` in the trace is an index into. Numbers past its end
+	// are the grid's links, in order.
 	Moves         []*Offset `protobuf:"bytes,4,rep,name=moves,proto3" json:"moves,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -138,7 +139,7 @@ func (x *ExpansionBatch) GetExpansions() []*Expansion {
 }
 
 // One state leaving the frontier. A state is a cell or, when turns matter, a
-// cell together with the move that arrived on it.
+// cell together with the move that arrived on it and its `run`.
 type Expansion struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Counts from 1.
@@ -159,7 +160,10 @@ type Expansion struct {
 	// The states that this step put on the frontier or made cheaper. Where A* and
 	// Dijkstra break ties by length (see Result), a shorter way of the same cost
 	// puts a state there anew.
-	Discovered    []*Discovery `protobuf:"bytes,9,rep,name=discovered,proto3" json:"discovered,omitempty"`
+	Discovered []*Discovery `protobuf:"bytes,9,rep,name=discovered,proto3" json:"discovered,omitempty"`
+	// With Turns.min_run or max_run, how many moves the current run has. Without
+	// `max_run`, the count stops at `min_run`. Otherwise 0.
+	Run           int32 `protobuf:"varint,10,opt,name=run,proto3" json:"run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -257,6 +261,13 @@ func (x *Expansion) GetDiscovered() []*Discovery {
 	return nil
 }
 
+func (x *Expansion) GetRun() int32 {
+	if x != nil {
+		return x.Run
+	}
+	return 0
+}
+
 // A state that joined the frontier or got cheaper.
 type Discovery struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -265,7 +276,9 @@ type Discovery struct {
 	// The move that arrives there.
 	Move int32 `protobuf:"varint,3,opt,name=move,proto3" json:"move,omitempty"`
 	// Its new cost from the start.
-	Cost          float64 `protobuf:"fixed64,4,opt,name=cost,proto3" json:"cost,omitempty"`
+	Cost float64 `protobuf:"fixed64,4,opt,name=cost,proto3" json:"cost,omitempty"`
+	// As in Expansion.
+	Run           int32 `protobuf:"varint,5,opt,name=run,proto3" json:"run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -328,6 +341,13 @@ func (x *Discovery) GetCost() float64 {
 	return 0
 }
 
+func (x *Discovery) GetRun() int32 {
+	if x != nil {
+		return x.Run
+	}
+	return 0
+}
+
 var File_gridpath_v1_trace_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_trace_proto_rawDesc = "" +
@@ -341,7 +361,7 @@ const file_gridpath_v1_trace_proto_rawDesc = "" +
 	"\x0eExpansionBatch\x126\n" +
 	"\n" +
 	"expansions\x18\x01 \x03(\v2\x16.gridpath.v1.ExpansionR\n" +
-	"expansions\"\x93\x02\n" +
+	"expansions\"\xa5\x02\n" +
 	"\tExpansion\x12\x12\n" +
 	"\x04step\x18\x01 \x01(\rR\x04step\x12\x10\n" +
 	"\x03row\x18\x02 \x01(\x05R\x03row\x12\x10\n" +
@@ -354,13 +374,16 @@ const file_gridpath_v1_trace_proto_rawDesc = "" +
 	"\rfrontier_size\x18\b \x01(\rR\ffrontierSize\x126\n" +
 	"\n" +
 	"discovered\x18\t \x03(\v2\x16.gridpath.v1.DiscoveryR\n" +
-	"discoveredB\a\n" +
-	"\x05_move\"W\n" +
+	"discovered\x12\x10\n" +
+	"\x03run\x18\n" +
+	" \x01(\x05R\x03runB\a\n" +
+	"\x05_move\"i\n" +
 	"\tDiscovery\x12\x10\n" +
 	"\x03row\x18\x01 \x01(\x05R\x03row\x12\x10\n" +
 	"\x03col\x18\x02 \x01(\x05R\x03col\x12\x12\n" +
 	"\x04move\x18\x03 \x01(\x05R\x04move\x12\x12\n" +
-	"\x04cost\x18\x04 \x01(\x01R\x04costBL\n" +
+	"\x04cost\x18\x04 \x01(\x01R\x04cost\x12\x10\n" +
+	"\x03run\x18\x05 \x01(\x05R\x03runBL\n" +
 	"\x17com.example.gridpath.v1P\x01Z/example.com/gridpath/gen/gridpath/v1;gridpathv1b\x06proto3"
 
 var (
