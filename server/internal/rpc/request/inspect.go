@@ -21,6 +21,10 @@ var listLimits = map[protoreflect.Name]int{
 	"moves":    pathfind.MaxMoves,
 	"clear":    pathfind.MaxClearOffsets,
 	"terrain":  256,
+	"exits":    pathfind.MaxMoves,
+	"links":    MaxCellList,
+	"weights":  MaxDoubles,
+	"heights":  MaxDoubles,
 	"blocked":  MaxCellList,
 	"occupied": MaxCellList,
 	"goals":    MaxCellList,
@@ -30,6 +34,10 @@ var listLimits = map[protoreflect.Name]int{
 	"sources":  MaxMatrixEntries,
 	"targets":  MaxMatrixEntries,
 }
+
+// maxPieces bounds how many packed pieces a list of doubles comes in. Encoders send one, and
+// the decoder copies all that it has so far for each.
+const maxPieces = 16
 
 // ErrMalformed is the fault of bytes that are no message at all.
 var ErrMalformed = fault.Invalid("", "the request is not a well-formed protobuf message")
@@ -46,7 +54,7 @@ func Inspect(message protoreflect.MessageDescriptor, data []byte) (decodedBytes 
 	return in.bytes, nil
 }
 
-// A shape describes a string, bytes or message field at one place in a request.
+// A shape describes a string, bytes, message or list of doubles at one place in a request.
 type shape struct {
 	name   string
 	kind   protoreflect.Kind
@@ -86,6 +94,10 @@ func (s *shape) addFields(message protoreflect.MessageDescriptor) {
 			child.bytes += structBytes(field.Message())
 			child.addFields(field.Message())
 		case protoreflect.StringKind, protoreflect.BytesKind:
+		case protoreflect.DoubleKind:
+			if !field.IsList() {
+				continue
+			}
 		default:
 			continue
 		}
@@ -117,7 +129,11 @@ func (in *inspection) message(s *shape, data []byte) error {
 			return ErrMalformed
 		}
 		data = data[tagSize:]
-		if wireType != protowire.BytesType || int(number) >= len(s.fields) || s.fields[number] == nil {
+		known := int(number) < len(s.fields) && s.fields[number] != nil
+		if wireType != protowire.BytesType || !known {
+			if known && s.fields[number].kind == protoreflect.DoubleKind {
+				in.bytes += s.fields[number].bytes // It is not packed.
+			}
 			size := protowire.ConsumeFieldValue(number, wireType, data)
 			if size < 0 {
 				return ErrMalformed
@@ -148,7 +164,10 @@ func (in *inspection) field(s *shape, value []byte) error {
 	}
 	index := in.counts[s.counter]
 	in.counts[s.counter]++
-	if index == s.limit {
+	switch {
+	case s.kind == protoreflect.DoubleKind && index == maxPieces:
+		return fault.Invalid(s.name, "is packed in more than %d pieces, which is the limit", maxPieces)
+	case index == s.limit:
 		return fault.Invalid(s.name, "has more than %d entries, which is the limit", s.limit)
 	}
 	clear(in.counts[s.counter+1 : s.end])

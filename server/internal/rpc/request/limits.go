@@ -5,6 +5,7 @@ package request
 // The limits on a request, besides the library's. The lengths of lists are enforced by [Inspect].
 const (
 	MaxBytes         = 20 << 20
+	MaxDoubles       = MaxBytes / 8
 	MaxEmptyMessages = 500_000
 	MaxLegendEntries = 1 << 16
 	MaxCellList      = 100_000
