@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"slices"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -18,15 +17,11 @@ import (
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
-const (
-	// bandBytes is roughly the most that PutGrid sends in one message.
-	bandBytes = 1 << 20
-	// messageHeaderBytes is what gRPC puts before each message.
-	messageHeaderBytes = 5
-)
+// messageHeaderBytes is what gRPC puts before each message.
+const messageHeaderBytes = 5
 
-// PutGrid stores a grid of any size and returns its id, a hash of its size and
-// values. Storing a grid twice is harmless.
+// PutGrid stores a grid of any size and returns its id, a hash of all that it
+// holds. Storing a grid twice is harmless.
 func (c *Client) PutGrid(ctx context.Context, grid *pb.Grid) (id string, err error) {
 	err = resend(pb.GridPathService_PutGrid_FullMethodName, func() (committed bool, err error) {
 		id, committed, err = c.upload(ctx, Bands(grid))
@@ -36,9 +31,10 @@ func (c *Client) PutGrid(ctx context.Context, grid *pb.Grid) (id string, err err
 }
 
 // PutBands stores a grid given as bands of rows from the top, each a grid of the
-// same width, so the whole need never be in memory. To abandon an upload, cancel
-// ctx before bands ends: nothing is stored. Bands is read once, so unlike
-// [Client.PutGrid] this is not retried after its first 20 MiB.
+// same width, so the whole need never be in memory. Only the first may have the layout,
+// wraps, links and frame. To abandon an upload, cancel ctx before bands ends: nothing is
+// stored. Bands is read once, so unlike [Client.PutGrid] this is not retried after its
+// first 20 MiB.
 func (c *Client) PutBands(ctx context.Context, bands iter.Seq[*pb.Grid]) (id string, err error) {
 	id, _, err = c.upload(ctx, bands)
 	return id, callError(err)
@@ -82,35 +78,7 @@ func (exactCodec) Marshal(message any) (mem.BufferSlice, error) {
 	return mem.BufferSlice{mem.SliceBuffer(data)}, err
 }
 
-// Bands cuts a grid into bands of about 1 MiB, which share its memory. A grid that
-// is small or has edits is yielded whole, and so is a malformed one, for the server to explain.
-func Bands(grid *pb.Grid) iter.Seq[*pb.Grid] {
-	width, height := int(grid.GetWidth()), int(grid.GetHeight())
-	cells, rows := grid.GetCells(), grid.GetRows()
-	onlyCells := len(rows) == 0 && len(grid.GetLegend()) == 0 && width > 0 && len(cells) == width*height
-	onlyRows := len(cells) == 0 && width == 0 && height == 0 && len(rows) > 0
-	divisible := grid.GetId() == "" && grid.GetName() == "" && grid.GetRevision() == 0 && len(grid.GetEdits()) == 0
-	return func(yield func(*pb.Grid) bool) {
-		switch {
-		case divisible && onlyCells && len(cells) > bandBytes:
-			for band := range slices.Chunk(cells, width*max(1, bandBytes/width)) {
-				if !yield(Cells(width, len(band)/width, band)) {
-					return
-				}
-			}
-		case divisible && onlyRows:
-			for band := range slices.Chunk(rows, max(1, bandBytes/(len(rows[0])+1))) {
-				if !yield(&pb.Grid{Rows: band, Legend: grid.GetLegend()}) {
-					return
-				}
-			}
-		default:
-			yield(grid)
-		}
-	}
-}
-
-// GetGrid returns a stored grid, as its Width, Height and Cells.
+// GetGrid returns a stored grid, with Cells or Weights and all else that it was stored with.
 func (c *Client) GetGrid(ctx context.Context, id string) (*pb.Grid, error) {
 	grid, _, err := c.Fetch(ctx, Stored(id))
 	return grid, err
@@ -129,8 +97,14 @@ func (c *Client) Fetch(ctx context.Context, reference *pb.Grid) (grid *pb.Grid, 
 		if err != nil {
 			return nil, 0, err
 		}
-		grid.Width, grid.Height, revision = band.GetGrid().GetWidth(), band.GetTotalHeight(), band.GetRevision()
-		grid.Cells = append(grid.Cells, band.GetGrid().GetCells()...)
+		g := band.GetGrid()
+		if band.GetFirstRow() == 0 {
+			grid.Width, grid.Height, revision = g.GetWidth(), band.GetTotalHeight(), band.GetRevision()
+			grid.Layout, grid.WrapRows, grid.WrapCols, grid.Links, grid.Frame = g.GetLayout(), g.GetWrapRows(), g.GetWrapCols(), g.GetLinks(), g.GetFrame()
+		}
+		grid.Cells = appendBand(grid.Cells, g.GetCells(), band)
+		grid.Weights = appendBand(grid.Weights, g.GetWeights(), band)
+		grid.Heights = appendBand(grid.Heights, g.GetHeights(), band)
 	}
 	return grid, revision, nil
 }

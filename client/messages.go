@@ -45,6 +45,17 @@ func Cells(width, height int, values []byte) *pb.Grid {
 	return &pb.Grid{Width: saturate(width), Height: saturate(height), Cells: values}
 }
 
+// Weights returns a grid of real weights, row after row: 0 is free ground, and NaN and
+// +Inf are walls. It does not copy them.
+func Weights(width, height int, weights []float64) *pb.Grid {
+	return &pb.Grid{Width: saturate(width), Height: saturate(height), Weights: weights}
+}
+
+// Stairs returns the links of this cost that join two cells both ways, for a grid's Links.
+func Stairs(a, b *pb.Cell, cost float64) []*pb.Link {
+	return []*pb.Link{{From: a, To: b, Cost: new(cost)}, {From: b, To: a, Cost: new(cost)}}
+}
+
 // Stored returns a reference to the grid that [Client.PutGrid] gave this id.
 func Stored(id string) *pb.Grid {
 	return &pb.Grid{Id: id}
@@ -64,6 +75,16 @@ func Set(at *pb.Cell, value byte) *pb.Edit {
 // Fill returns the edit that gives a value to a rectangle, placed by its top left cell.
 func Fill(at *pb.Cell, height, width int, value byte) *pb.Edit {
 	return &pb.Edit{At: at, Height: new(saturate(height)), Width: new(saturate(width)), Value: new(int32(value))}
+}
+
+// SetWeight is [Set] for a grid of [Weights].
+func SetWeight(at *pb.Cell, weight float64) *pb.Edit {
+	return &pb.Edit{At: at, Weight: &weight}
+}
+
+// FillWeight is [Fill] for a grid of [Weights].
+func FillWeight(at *pb.Cell, height, width int, weight float64) *pb.Edit {
+	return &pb.Edit{At: at, Height: new(saturate(height)), Width: new(saturate(width)), Weight: &weight}
 }
 
 // WithEdits returns a grid in any form with more edits, which last for one call. It

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 
+	"google.golang.org/protobuf/proto"
+
 	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/console"
 	"example.com/gridpath/client/internal/notation"
@@ -32,7 +34,7 @@ const RequestRoom = 3 << 20
 // Attach gives the job its server, and stores the map there if it is too large for a request.
 func (j *Job) Attach(ctx context.Context, c *client.Client, isRemote bool) error {
 	j.Client, j.Grid, j.isRemote = c, client.WithEdits(j.Source.Grid, j.Edits...), isRemote
-	size := len(j.Grid.GetCells())
+	size := proto.Size(j.Source.Grid)
 	if size <= 1<<20 {
 		return nil
 	}
