@@ -4,7 +4,8 @@ import "example.com/gridpath/server/internal/grid"
 
 // Draw returns the map as lines of text, with a query's ends and its result's path: 'S'
 // is the start, 'G' a goal, '*' the path, '#' where the agent does not fit, 'o' an occupied
-// cell, '.' weight 1, '2' to '9' those weights, and '~' any other.
+// cell, '.' weight 1, '2' to '9' those weights, and '~' any other. Hexes are drawn by
+// their row and column, with no shift.
 func (m *Map) Draw(q Query, result Result) string {
 	text := make([]byte, 0, (m.Width()+1)*m.Height())
 	for row := range m.Height() {
@@ -14,7 +15,7 @@ func (m *Map) Draw(q Query, result Result) string {
 		text = append(text, '\n')
 	}
 	mark := func(at Cell, char byte) {
-		if m.bounds().checkCell("", at) == nil {
+		if m.outline.checkCell("", at) == nil {
 			text[at.Row*(m.Width()+1)+at.Col] = char
 		}
 	}

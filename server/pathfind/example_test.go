@@ -134,7 +134,7 @@ func ExampleMap_Field() {
 		log.Fatal(err)
 	}
 	at := pathfind.Cell{Row: 1, Col: 2}
-	for move, ok := field.Move(at); ok; move, ok = field.Move(at) {
+	for move, ok := field.Arrow(at); ok; move, ok = field.Move(at) {
 		fmt.Println(at, field.Cost(at))
 		at = at.Plus(move)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"example.com/gridpath/server/internal/fault"
+	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/solver"
 	"example.com/gridpath/server/internal/work"
 )
@@ -24,9 +25,9 @@ type FieldQuery struct {
 }
 
 // Validate returns the query's first fault on a grid under some rules, if it has one.
-func (q FieldQuery) Validate(g Grid, rules Rules) error { return q.check(g, rules.Turns.Matter()) }
+func (q FieldQuery) Validate(g Outline, rules Rules) error { return q.check(g, rules.Turns.Matter()) }
 
-func (q FieldQuery) check(g Grid, turnsMatter bool) error {
+func (q FieldQuery) check(g Outline, turnsMatter bool) error {
 	if q.IncludeMoves && turnsMatter {
 		return fault.Invalid("include_moves", "cannot be used when turns matter, because the best move then depends "+
 			"on the heading; leave out this or rules.turns")
@@ -45,7 +46,7 @@ type Field struct {
 
 // Field finds the cost between every cell and the cheapest origin.
 func (m *Map) Field(ctx context.Context, q FieldQuery) (*Field, error) {
-	if err := cmp.Or(q.check(m.bounds(), m.solver.World().Turns.Matter()), ctx.Err()); err != nil {
+	if err := cmp.Or(q.check(m.outline, m.solver.World().Turns.Matter()), ctx.Err()); err != nil {
 		return nil, err
 	}
 	session := m.solver.NewSession(work.HostOf(ctx))
@@ -63,14 +64,17 @@ func (f *Field) Cost(c Cell) float64 {
 	return cost
 }
 
-// Move returns the last move of a cell's path from the origins, or the first of its path
+// An Arrow is a move by its Offset or, if Link is not 0, that link of the grid, counting from 1.
+type Arrow = route.Arrow
+
+// Arrow returns the last step of a cell's path from the origins, or the first of its path
 // to them. There is none at an origin, where the cost is +Inf, or without IncludeMoves.
-// Following the moves always ends at an origin.
-func (f *Field) Move(c Cell) (move Offset, ok bool) {
+// Following the arrows always ends at an origin.
+func (f *Field) Arrow(c Cell) (arrow Arrow, ok bool) {
 	if f.moves {
-		_, move = f.found.At(c)
+		_, arrow = f.found.At(c)
 	}
-	return move, move != Offset{}
+	return arrow, arrow != Arrow{}
 }
 
 // AppendRow appends the costs of a whole row, faster than Cost would give them.
@@ -80,13 +84,13 @@ func (f *Field) AppendRow(costs []float64, row int) []float64 {
 	return costs
 }
 
-// AppendRowMoves appends the moves of a whole row, with the zero Offset for none.
-func (f *Field) AppendRowMoves(moves []Offset, row int) []Offset {
-	moves = append(moves, make([]Offset, f.width)...)
+// AppendRowArrows appends the arrows of a whole row, with the zero Arrow for none.
+func (f *Field) AppendRowArrows(arrows []Arrow, row int) []Arrow {
+	arrows = append(arrows, make([]Arrow, f.width)...)
 	if f.moves {
-		f.found.Row(row, nil, moves[len(moves)-f.width:])
+		f.found.Row(row, nil, arrows[len(arrows)-f.width:])
 	}
-	return moves
+	return arrows
 }
 
 // Expanded returns how many states the search expanded.

@@ -1,6 +1,8 @@
 package pathfind
 
 import (
+	"cmp"
+	"math"
 	"unicode/utf8"
 
 	"example.com/gridpath/server/internal/fault"
@@ -19,6 +21,18 @@ type Grid struct {
 	Width, Height int
 	// Cells holds the values row after row. Without it, every value is 1.
 	Cells []byte
+	// Weights takes the place of Cells, with a weight for each. 0 is then free ground, and NaN
+	// and +Inf are walls.
+	Weights []float64
+	// Heights, if given, has one for each cell. They matter only under a Climb.
+	Heights []float64
+
+	Layout Layout
+	// WrapRows puts the last row next to the first, and WrapCols the last column. Distances
+	// then take the shorter way round.
+	WrapRows, WrapCols bool
+	Links              []Link
+	Frame              *Frame
 }
 
 // Validate returns the grid's first fault, if it has one.
@@ -30,8 +44,55 @@ func (g Grid) Validate() error {
 		return fault.Invalid("grid.height", "is %d, but must be from 1 to %d", g.Height, MaxGridSide)
 	case len(g.Cells) > 0 && int64(len(g.Cells)) != int64(g.Width)*int64(g.Height):
 		return fault.Invalid("grid.cells", "has %d bytes, but width %d and height %d need %d", len(g.Cells), g.Width, g.Height, int64(g.Width)*int64(g.Height))
+	case len(g.Cells) > 0 && len(g.Weights) > 0:
+		return fault.Invalid("grid.weights", "cannot be combined with cells or rows; give one or the other")
 	}
-	return CheckSize(g.Width, g.Height)
+	if err := CheckSize(g.Width, g.Height); err != nil {
+		return err
+	}
+	o := g.Outline()
+	return cmp.Or(
+		checkWeights("grid.weights", g.Weights, g.Width, g.Height),
+		checkEach("grid.heights", g.Heights, g.Width, g.Height, isFinite, "must be a finite number"),
+		o.checkShape(), o.checkLinks(g.Links), g.Frame.check(),
+	)
+}
+
+const weightRule = "must be from 0 to 1e+12, or NaN or Infinity for a wall"
+
+func isWeight(weight float64) bool {
+	return !(weight < 0 || weight > MaxPrice) || math.IsInf(weight, 1)
+}
+
+func checkWeights(field string, weights []float64, width, height int) error {
+	return checkEach(field, weights, width, height, isWeight, weightRule)
+}
+
+// checkEach takes no numbers, or one for each cell of a rectangle.
+func checkEach(field string, numbers []float64, width, height int, isValid func(float64) bool, rule string) error {
+	if len(numbers) > 0 && len(numbers) != width*height {
+		return fault.Invalid(field, "has %d numbers, but width %d and height %d need %d", len(numbers), width, height, width*height)
+	}
+	for i, number := range numbers {
+		if (number < 0 || !(number <= MaxPrice)) && !isValid(number) {
+			return fault.Invalid(fault.Element(field, i), "is %v, in row %d and column %d, but %s", number, i/width, i%width, rule)
+		}
+	}
+	return nil
+}
+
+func (g Grid) compile() *grid.Grid {
+	compiled := &grid.Grid{Width: g.Width, Height: g.Height, Heights: g.Heights, Shape: g.Outline().shape()}
+	if len(g.Cells) > 0 {
+		compiled.Values = g.Cells
+	}
+	if len(g.Weights) > 0 {
+		compiled.Weights = g.Weights
+	}
+	for _, l := range g.Links {
+		compiled.Links = append(compiled.Links, grid.Link{From: l.From, To: l.To, Cost: valueOr(l.Cost, 1)})
+	}
+	return compiled
 }
 
 // CheckSize returns a fault if a grid would be past the limits.
@@ -40,30 +101,6 @@ func CheckSize(width, height int) error {
 		return fault.Invalid("grid", "is %d wide and %d high, but the limits are %d a side and %d cells", width, height, MaxGridSide, MaxGridCells)
 	}
 	return nil
-}
-
-func (g Grid) checkCell(field string, c Cell) error {
-	if c.Row < 0 || c.Row >= g.Height || c.Col < 0 || c.Col >= g.Width {
-		return fault.Invalid(field, "row %d, col %d is off the grid; rows run from 0 to %d, and columns from 0 to %d",
-			c.Row, c.Col, g.Height-1, g.Width-1)
-	}
-	return nil
-}
-
-func (g Grid) checkCells(field string, cells []Cell) error {
-	for i, c := range cells {
-		if err := g.checkCell("", c); err != nil {
-			return fault.Within(fault.Element(field, i), err)
-		}
-	}
-	return nil
-}
-
-func (g Grid) requireCells(field string, cells []Cell) error {
-	if len(cells) == 0 {
-		return fault.Invalid(field, "needs at least one cell")
-	}
-	return g.checkCells(field, cells)
 }
 
 // A Legend gives characters their values. Unless it says otherwise, '.' is 1, and '#'

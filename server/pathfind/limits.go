@@ -13,6 +13,10 @@ const (
 	// MaxMoveOffset is how far a move, or one of its Clear offsets, reaches along either axis.
 	MaxMoveOffset   = 64
 	MaxClearOffsets = 128
+	MaxLinks        = 100_000
+	// MaxRun bounds MinRun and MaxRun in Turns.
+	MaxRun             = 64
+	MaxProjectionBytes = 16 << 10
 	// MaxBody bounds an agent's radius, its size, and the distance of its margin.
 	MaxBody = 1024
 	// MaxPrice bounds every cost and weight.

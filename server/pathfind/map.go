@@ -13,26 +13,23 @@ import (
 // A Map is a grid compiled under a set of rules. Its answers never change, and it is
 // safe for concurrent use.
 type Map struct {
-	solver *solver.Solver
-	idle   sync.Pool // of *session
+	solver  *solver.Solver
+	outline Outline
+	idle    sync.Pool // of *session
 }
 
 // Compile applies rules to a grid, in time linear in its cells. The Map keeps no
 // reference to either.
 func Compile(ctx context.Context, g Grid, rules Rules) (*Map, error) {
-	compiled, err := rules.compile()
+	compiled, err := rules.compile(g.Outline())
 	if err := cmp.Or(g.Validate(), err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	values := grid.Grid{Width: g.Width, Height: g.Height}
-	if len(g.Cells) > 0 {
-		values.Values = g.Cells
-	}
-	world, err := grid.Compile(work.HostOf(ctx), &values, compiled)
+	world, err := grid.Compile(work.HostOf(ctx), g.compile(), compiled)
 	if err != nil {
 		return nil, err
 	}
-	return &Map{solver: solver.New(world)}, nil
+	return &Map{solver: solver.New(world), outline: g.Outline()}, nil
 }
 
 // Width returns the number of columns.
@@ -41,8 +38,8 @@ func (m *Map) Width() int { return m.solver.World().Width }
 // Height returns the number of rows.
 func (m *Map) Height() int { return m.solver.World().Height }
 
-// bounds returns a grid of the map's size, to check cells against.
-func (m *Map) bounds() Grid { return Grid{Width: m.Width(), Height: m.Height()} }
+// Outline returns that of the map's grid.
+func (m *Map) Outline() Outline { return m.outline }
 
 // Bytes returns about how much memory the map holds. That grows as it builds tables
 // and an index.
@@ -59,7 +56,7 @@ type Obstacles struct {
 }
 
 // Validate returns the first of the cells that is off a grid, as a fault.
-func (o Obstacles) Validate(g Grid) error {
+func (o Obstacles) Validate(g Outline) error {
 	return cmp.Or(g.checkCells("rules.blocked", o.Blocked), g.checkCells("rules.occupied", o.Occupied))
 }
 
@@ -69,14 +66,14 @@ func (m *Map) WithObstacles(ctx context.Context, o Obstacles) (*Map, error) {
 	if len(o.Blocked)+len(o.Occupied) == 0 {
 		return m, nil
 	}
-	if err := o.Validate(m.bounds()); err != nil {
+	if err := o.Validate(m.outline); err != nil {
 		return nil, err
 	}
 	view, err := m.solver.WithObstacles(work.HostOf(ctx), o.Blocked, o.Occupied)
 	if err != nil {
 		return nil, err
 	}
-	return &Map{solver: view}, nil
+	return &Map{solver: view, outline: m.outline}, nil
 }
 
 // Ground is what a cell is to the agent.

@@ -194,7 +194,7 @@ func TestFaultsNameTheirFields(t *testing.T) {
 		"rules.moves":          rulesFault(pathfind.Rules{Moves: make([]pathfind.Move, 129)}),
 		"rules.moves[0]":       rulesFault(pathfind.Rules{Moves: []pathfind.Move{{DRow: math.MinInt}}}),
 		"rules.moves[0].clear": rulesFault(pathfind.Rules{Moves: []pathfind.Move{{DRow: 1, Clear: make([]pathfind.Offset, 129)}}}),
-		"rules.terrain[0]":     rulesFault(pathfind.Rules{Terrain: []pathfind.Terrain{{Weight: 2, Wall: true}}}),
+		"rules.terrain[0]":     rulesFault(pathfind.Rules{Terrain: []pathfind.Terrain{{Weight: new(2.0), Wall: true}}}),
 		"rules.occupied[0]":    failure(m.WithObstacles(ctx, pathfind.Obstacles{Occupied: []pathfind.Cell{{Row: 2}}})),
 		"query.goals":          failure(m.Solve(ctx, pathfind.Query{})),
 		"query.algorithm":      failure(m.Solve(ctx, pathfind.Query{Goals: []pathfind.Cell{{}}, Algorithm: 9})),

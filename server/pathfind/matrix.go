@@ -13,7 +13,7 @@ type MatrixQuery struct {
 }
 
 // Validate returns the query's first fault on a grid, if it has one.
-func (q MatrixQuery) Validate(g Grid) error {
+func (q MatrixQuery) Validate(g Outline) error {
 	return cmp.Or(g.requireCells("sources", q.Sources), g.requireCells("targets", q.Targets), checkMaxCost(q.MaxCost))
 }
 
@@ -31,7 +31,7 @@ func (m Matrix) At(source, target int) float64 { return m.Costs[source*m.Targets
 
 // Matrix gives the costs that Solve would, with far less work than one query for each.
 func (m *Map) Matrix(ctx context.Context, q MatrixQuery) (Matrix, error) {
-	if err := cmp.Or(q.Validate(m.bounds()), ctx.Err()); err != nil {
+	if err := cmp.Or(q.Validate(m.outline), ctx.Err()); err != nil {
 		return Matrix{}, err
 	}
 	s := m.openSession(ctx)

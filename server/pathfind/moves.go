@@ -8,8 +8,8 @@ import (
 	"example.com/gridpath/server/internal/grid"
 )
 
-// A MoveSet is a built-in list of moves. The zero MoveSet is Orthogonal, unless the
-// rules have Moves of their own.
+// A MoveSet is a built-in list of moves between squares. The zero MoveSet is Orthogonal, or on
+// hexes their six steps, unless the rules have Moves of their own.
 type MoveSet int
 
 // The move sets.
@@ -51,8 +51,8 @@ type Move struct {
 
 // Offsets returns where the moves of valid rules lead: Moves in their order, or a
 // MoveSet's sorted by DRow and then DCol.
-func (r Rules) Offsets() []Offset {
-	moves, _ := r.compileMoves()
+func (r Rules) Offsets(g Outline) []Offset {
+	moves, _ := r.compileMoves(g.Layout)
 	offsets := make([]Offset, len(moves))
 	for i, m := range moves {
 		offsets[i] = m.Offset
@@ -60,17 +60,23 @@ func (r Rules) Offsets() []Offset {
 	return offsets
 }
 
-func (r Rules) compileMoves() ([]grid.Move, error) {
+func (r Rules) compileMoves(layout Layout) ([]grid.Move, error) {
 	cornerRules := [...]grid.Corners{0: grid.BothOpen, BothOpen: grid.BothOpen, OneOpen: grid.OneOpen, AnyCorners: grid.AnyCorners}
 	switch {
 	case r.Corners < 0 || int(r.Corners) >= len(cornerRules):
 		return nil, fault.UnknownEnum("corners", r.Corners)
 	case len(r.Moves) > 0 && r.MoveSet != 0:
 		return nil, fault.Invalid("moves", "cannot be combined with move_set; give one or the other")
+	case layout != Square && r.MoveSet != 0:
+		return nil, fault.Invalid("move_set", "cannot be used on a hex grid; leave it out for the six steps, or give moves")
+	case layout != Square && r.Corners != 0:
+		return nil, fault.Invalid("corners", "cannot be used on a hex grid, which has none; leave it out")
 	case r.Corners != 0 && r.MoveSet != Octile && r.MoveSet != King:
 		return nil, fault.Invalid("corners", "only applies to the octile and king move sets; leave it out")
 	case len(r.Moves) > 0:
 		return compileCustomMoves(r.Moves)
+	case layout != Square:
+		return grid.Hex(), nil
 	}
 	switch r.MoveSet {
 	case 0, Orthogonal:

@@ -77,7 +77,7 @@ func TestADiscOverlapsNoWallAlongItsPath(t *testing.T) {
 }
 
 func TestPathsDoNotWander(t *testing.T) {
-	king, freeGround := pathfind.Rules{MoveSet: pathfind.King}, pathfind.Rules{Terrain: []pathfind.Terrain{{Value: 1, Weight: 0}}}
+	king, freeGround := pathfind.Rules{MoveSet: pathfind.King}, pathfind.Rules{Terrain: []pathfind.Terrain{{Value: 1, Weight: new(0.0)}}}
 	board := strings.Repeat(strings.Repeat(".", 21)+"/", 11) + strings.Repeat(".", 20)
 	for name, c := range map[string]struct {
 		rows        string
@@ -106,7 +106,7 @@ func TestLandmarksDoNotMultiplyWorkWherePricesLieFarApart(t *testing.T) {
 		copy(g.Cells[row*side:], slices.Repeat([]byte{2}, side))
 	}
 	m := must(pathfind.Compile(t.Context(), g, pathfind.Rules{
-		MoveSet: pathfind.Octile, Turns: pathfind.Turns{CostPer90: 1}, Terrain: []pathfind.Terrain{{Value: 2, Weight: 1e9}},
+		MoveSet: pathfind.Octile, Turns: pathfind.Turns{CostPer90: 1}, Terrain: []pathfind.Terrain{{Value: 2, Weight: new(1e9)}},
 	}))
 	query := pathfind.Between(cell(6, 67), cell(186, 156))
 	cold := must(m.Solve(t.Context(), query))

@@ -50,10 +50,10 @@ const (
 )
 
 // Validate returns the query's first fault on a grid, if it has one.
-func (q Query) Validate(g Grid) error { return fault.Within("query", q.check(g)) }
+func (q Query) Validate(g Outline) error { return fault.Within("query", q.check(g)) }
 
 // ValidateBatch returns the first fault in any of the queries.
-func ValidateBatch(g Grid, queries []Query) error {
+func ValidateBatch(g Outline, queries []Query) error {
 	for i := range queries {
 		if err := queries[i].check(g); err != nil {
 			return fault.Within(fault.Element("queries", i), err)
@@ -62,7 +62,7 @@ func ValidateBatch(g Grid, queries []Query) error {
 	return nil
 }
 
-func (q *Query) check(g Grid) error {
+func (q *Query) check(g Outline) error {
 	if q.Algorithm < Fastest || q.Algorithm > BFS {
 		return fault.UnknownEnum("algorithm", q.Algorithm)
 	}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"time"
 
+	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 )
 
@@ -60,11 +61,14 @@ type Stats struct {
 // A Path is a start and the runs of moves that follow it.
 type Path struct {
 	Start Cell
-	// Neighbouring legs have different offsets.
-	Legs []Leg
+	// Neighbouring legs of moves have different offsets.
+	Legs  []Leg
+	shape grid.Shape
 }
 
-// A Leg is one move, its Offset, made Count times in a row.
+// A Leg is one move, its Offset, made Count times in a row. If Link is not 0, it is instead
+// that link of the grid, counting from 1. On hexes and across seams, adding an offset to a cell
+// does not give the next, so walk a path by Cells or Waypoints.
 type Leg = route.Leg
 
 // Cells yields every cell that the path stands on, both ends included.
@@ -76,14 +80,14 @@ func (p Path) Cells() iter.Seq[Cell] {
 				if !yield(at) {
 					return
 				}
-				at = at.Plus(leg.Offset)
+				at = leg.After(p.shape, at, 1)
 			}
 		}
 		yield(at)
 	}
 }
 
-// Waypoints yields both ends, and each cell where the move changes.
+// Waypoints yields both ends, each cell where the move changes, and both ends of each link.
 func (p Path) Waypoints() iter.Seq[Cell] {
 	return func(yield func(Cell) bool) {
 		at := p.Start
@@ -91,7 +95,7 @@ func (p Path) Waypoints() iter.Seq[Cell] {
 			if !yield(at) {
 				return
 			}
-			at = at.Plus(leg.Times(leg.Count))
+			at = leg.After(p.shape, at, leg.Count)
 		}
 		yield(at)
 	}

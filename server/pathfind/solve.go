@@ -22,7 +22,7 @@ func (m *Map) SolveInto(ctx context.Context, result *Result, q Query) error {
 }
 
 // An Expansion is one state leaving the frontier. A state is a cell or, when turns
-// matter, a cell with the move that arrived on it.
+// matter, a cell with the move or link that arrived on it, and the length of any limited run.
 type Expansion struct {
 	// Step counts from 1. ParentStep is the one that this state was reached from, and 0
 	// for the start.
@@ -39,9 +39,12 @@ type Expansion struct {
 // A State is a cell that a search has reached, at a cost from the start.
 type State struct {
 	Cell
-	// Move is the one that arrived, and is zero for the start.
+	// Move is the one that arrived, and is zero for the start and after a link.
 	Move Offset
 	Cost float64
+	// Link counts from 1 among the grid's, if one arrived. Run is how many moves the run has
+	// had, under limits on that, up to the greater limit.
+	Link, Run int
 }
 
 // Trace is Solve, but shows each expansion to watch as it happens, the goal's included.
@@ -62,7 +65,7 @@ func (m *Map) Trace(ctx context.Context, q Query, watch func(*Expansion) error) 
 
 func (m *Map) answer(ctx context.Context, result *Result, q *Query, emit func(*route.Expansion) error) error {
 	*result = Result{Path: Path{Legs: result.Path.Legs[:0]}}
-	if err := cmp.Or(q.Validate(m.bounds()), ctx.Err()); err != nil {
+	if err := cmp.Or(q.Validate(m.outline), ctx.Err()); err != nil {
 		return err
 	}
 	s := m.openSession(ctx)
@@ -97,5 +100,5 @@ func (s *session) answer(q *Query, emit func(*route.Expansion) error) (Result, e
 	if q.OmitPath {
 		found.Path.Legs = nil
 	}
-	return Result{Outcome(found.Outcome), found.NoRoom, found.HasPath, found.Partial, found.Cost, found.Steps, found.Turns, Path(found.Path), stats}, nil
+	return Result{Outcome(found.Outcome), found.NoRoom, found.HasPath, found.Partial, found.Cost, found.Steps, found.Turns, Path{found.Path.Start, found.Path.Legs, s.World().Shape}, stats}, nil
 }

@@ -174,40 +174,6 @@ func (b Bitmap) Covers(r Rect) bool {
 	return true
 }
 
-// Nearest returns the set cell that is nearest to c, if one is within a squared
-// distance. A tie goes to the lowest row, and then column.
-func (b Bitmap) Nearest(meter work.Meter, c Cell, maxSquare int) (nearest Cell, found bool, err error) {
-	pace := work.Pace(meter)
-	for rows := 0; rows*rows <= maxSquare && rows < len(b); rows++ {
-		for _, row := range [2]int{c.Row - rows, c.Row + rows} {
-			col, ok := b.nearestInRow(Cell{row, c.Col}, maxSquare-rows*rows)
-			square := rows*rows + (col-c.Col)*(col-c.Col)
-			if ok && (!found || square < maxSquare || row < nearest.Row) {
-				nearest, found, maxSquare = Cell{row, col}, true, square
-			}
-		}
-		if err := pace.Spend(16 * len(b[0])); err != nil {
-			return Cell{}, false, err
-		}
-	}
-	return nearest, found, nil
-}
-
-func (b Bitmap) nearestInRow(c Cell, maxSquare int) (col int, found bool) {
-	for passed := 0; passed*passed <= maxSquare && passed < 64*len(b[0]); passed += 64 {
-		left := bits.LeadingZeros64(b.Word(Cell{c.Row, c.Col - passed - 63}))
-		right := bits.TrailingZeros64(b.Word(Cell{c.Row, c.Col + passed}))
-		switch gap := passed + min(left, right); {
-		case gap == passed+64:
-		case left <= right:
-			return c.Col - gap, gap*gap <= maxSquare
-		default:
-			return c.Col + gap, gap*gap <= maxSquare
-		}
-	}
-	return 0, false
-}
-
 // A bitmapDraft is a copy of a bitmap that shares the rows that it has not changed.
 type bitmapDraft struct {
 	Bitmap

@@ -37,21 +37,21 @@ func (b Body) normal() Body {
 }
 
 // sight returns how many cells away a wall can close a cell or add to its weight.
-func (b Body) sight() int { return int(math.Ceil(b.Radius + b.Margin.Distance - 0.5)) }
+func (w *World) sight() int {
+	reach := w.Body.Radius + w.Body.Margin.Distance
+	if w.Layout != Square && reach > 0.5 {
+		return int((reach+0.5)/math.Sqrt(0.75)) + 1
+	}
+	return int(math.Ceil(reach - 0.5))
+}
 
 // overhang returns how many cells a square body covers below and right of its own.
 func (b Body) overhang() int { return max(b.Size-1, 0) }
 
-// Affected returns the cells whose openness or weight can depend on the ground in
-// a rectangle.
-func (w *World) Affected(r Rect) Rect {
-	return r.Grown(w.Body.sight()+w.Body.overhang(), w.Body.sight()).Within(w.Bounds())
-}
-
-// needBodyWeights makes BodyWeights, if the body calls for them and there are none.
+// needBodyWeights makes bodyWeights, if the body calls for them and there are none.
 func (w *World) needBodyWeights(meter work.Meter, weighted bool) (err error) {
-	if w.BodyWeights == nil && (w.Body.Margin != Margin{} || w.Body.Size > 1 && weighted) {
-		w.BodyWeights, err = filledLayer(meter, w.Width, w.Height, w.Lightest)
+	if w.bodyWeights == nil && (w.Body.Margin != Margin{} || w.Body.Size > 1 && weighted) {
+		w.bodyWeights, err = filledLayer(meter, w.Width, w.Height, w.Lightest)
 	}
 	return err
 }
@@ -67,7 +67,7 @@ func (w *World) fitBody(meter work.Meter, changed []Rect) error {
 	}
 	f := fitter{
 		World: w, isNew: changed == nil, scratch: work.Account{Meter: meter}, pace: work.Pace(meter),
-		open: w.OpenCells.draft(meter), weighed: w.BodyWeights.draft(meter),
+		open: w.OpenCells.draft(meter), weighed: w.bodyWeights.draft(meter),
 	}
 	defer f.scratch.Close()
 	for _, r := range w.toFit(changed) {
@@ -75,16 +75,17 @@ func (w *World) fitBody(meter work.Meter, changed []Rect) error {
 			return err
 		}
 	}
-	w.OpenCells, w.BodyWeights = f.open.Bitmap, f.weighed.Layer
+	w.OpenCells, w.bodyWeights = f.open.Bitmap, f.weighed.Layer
 	return nil
 }
 
 // toFit returns what some changes affect, or the whole grid if that is less work.
 func (w *World) toFit(changed []Rect) []Rect {
-	affected, cells := make([]Rect, len(changed)), 0
-	for i, r := range changed {
-		affected[i] = w.Affected(r)
-		cells += affected[i].Height() * affected[i].Width()
+	affected, cells := make([]Rect, 0, len(changed)), 0
+	for _, r := range changed {
+		for _, part := range w.Covered(r.Grown(w.sight()+w.Body.overhang(), w.sight())) {
+			affected, cells = append(affected, part), cells+part.Height()*part.Width()
+		}
 	}
 	if changed == nil || cells > w.Width*w.Height {
 		return []Rect{w.Bounds()}
@@ -103,11 +104,12 @@ type fitter struct {
 	pace      work.Pacer
 	block     []float64 // weights, row after row
 	clearance clearance
+	onHexes   hexClearance
 }
 
 func (f *fitter) fitInBlocks(r Rect) error {
 	// A block looks this far outside itself, which must stay a modest share of it.
-	side := max(4*TileSide, f.Body.sight()+f.Body.overhang())
+	side := max(4*TileSide, f.sight()+f.Body.overhang())
 	for top := r.Top; top < r.Bottom; top += side {
 		for left := r.Left; left < r.Right; left += side {
 			if err := f.fit(Rect{top, left, top + side, left + side}.Within(r)); err != nil {
@@ -119,19 +121,19 @@ func (f *fitter) fitInBlocks(r Rect) error {
 }
 
 func (f *fitter) fit(r Rect) error {
-	under := r.Grown(0, f.Body.overhang()).Within(f.Bounds().Grown(0, 1))
-	seen := under.Grown(f.Body.sight(), f.Body.sight()).Within(f.Bounds().Grown(1, 1))
+	under := f.grownInSight(r, 0, f.Body.overhang(), 1)
+	seen := f.grownInSight(under, f.sight(), f.sight(), 2)
 	// A new world starts as the floor at its lightest, which is right far from walls.
-	if f.isNew && (f.BodyWeights == nil || len(f.Prices.weights) == 1) && f.floor.Covers(seen) {
+	if f.isNew && (f.bodyWeights == nil || len(f.weights.values) == 1) && f.floor.Covers(seen) {
 		return f.pace.Spend(seen.Height() * seen.Width() / 16)
 	}
-	if err := f.scratch.Cover(int64(under.Height() * (4*under.Width() + seen.Width()))); err != nil {
+	if err := f.scratch.Cover(int64(8*under.Height()*under.Width() + 2*max(under.Height()*seen.Width(), under.Width()*seen.Height()))); err != nil {
 		return err
 	}
 	if err := f.weighForDisc(under, seen); err != nil {
 		return err
 	}
-	if err := cmp.Or(f.spreadHeaviest(1, under.Width()), f.spreadHeaviest(under.Width(), under.Height())); err != nil {
+	if err := cmp.Or(f.spreadHeaviest(1, min(under.Width(), f.Width+1)), f.spreadHeaviest(under.Width(), min(under.Height(), f.Height+1))); err != nil {
 		return err
 	}
 	for row := range r.Height() {
@@ -147,10 +149,9 @@ func (f *fitter) fit(r Rect) error {
 func (f *fitter) weighForDisc(r, seen Rect) error {
 	f.block = resized(f.block, r.Height()*r.Width())
 	body, reach := f.Body, f.Body.Radius+f.Body.Margin.Distance
-	if body.sight() > 0 {
-		if err := f.clearance.measureColumns(&f.pace, f.floor, r, seen, body.sight()); err != nil {
-			return err
-		}
+	squaresInRow, err := f.measureClearance(r, seen)
+	if err != nil {
+		return err
 	}
 	for row := range r.Height() {
 		weights := f.block[row*r.Width():][:r.Width()]
@@ -158,10 +159,10 @@ func (f *fitter) weighForDisc(r, seen Rect) error {
 		if err := f.pace.Spend(16 * seen.Width()); err != nil {
 			return err
 		}
-		if body.sight() <= 0 {
+		if squaresInRow == nil {
 			continue
 		}
-		for col, square := range f.clearance.squaresInRow(row) {
+		for col, square := range squaresInRow(row) {
 			if square >= reach*reach {
 				continue
 			}
@@ -175,9 +176,21 @@ func (f *fitter) weighForDisc(r, seen Rect) error {
 	return nil
 }
 
+// measureClearance returns nil if no wall is near enough to matter.
+func (f *fitter) measureClearance(r, seen Rect) (squaresInRow func(row int) []float64, err error) {
+	switch {
+	case f.sight() <= 0:
+		return nil, nil
+	case f.Layout == Square:
+		return f.clearance.squaresInRow, f.clearance.measureColumns(&f.pace, f.World, r, seen, f.sight())
+	}
+	return func(row int) []float64 { return f.onHexes.squares[row*r.Width():][:r.Width()] }, f.onHexes.measure(&f.pace, f.World, r, seen)
+}
+
 // spreadHeaviest gives each weight in the block the greatest of those that the
 // square covers along one axis. The span covered doubles with each pass. Where the
-// block stops short of a square, it ends beyond the grid, and so in +Inf.
+// block stops short of a square, it ends beyond the grid, and so in +Inf, or has
+// been all the way round.
 func (f *fitter) spreadHeaviest(stride, length int) error {
 	size := min(f.Body.Size, length)
 	for span := 1; span < size; span *= 2 {
@@ -204,7 +217,7 @@ func (f *fitter) store(c Cell, weights []float64) error {
 			}
 		}
 	}
-	if f.BodyWeights == nil {
+	if f.bodyWeights == nil {
 		return nil
 	}
 	return f.weighed.write(c, weights)

@@ -13,7 +13,7 @@ type Change struct {
 
 // ChangeFrom compares a world with another version of it, in some areas that do not overlap.
 func (w *World) ChangeFrom(old *World, areas ...Rect) (change Change) {
-	alike := w.Uniform() && old.Uniform() && w.Lightest == old.Lightest
+	alike := w.Uniform() && old.Uniform() && w.Lightest == old.Lightest && w.barred == nil
 	for _, area := range areas {
 		for row := area.Top; row < area.Bottom; row++ {
 			for col := area.Left; col < area.Right; col += 64 {
@@ -38,8 +38,21 @@ func (w *World) compareWord(old *World, c Cell, mask uint64, weighAlike bool) (c
 		case weight > oldWeight:
 			dearer |= both & -both
 		}
+		if w.barred != nil {
+			gained, lost := compareExits(w, old, at)
+			cheaper, dearer = cheaper|both&-both&gained, dearer|both&-both&lost
+		}
 	}
 	return cheaper, dearer
+}
+
+// compareExits returns a word of ones or of zeros for whether a cell has gained any, and lost any.
+func compareExits(w, old *World, c Cell) (gained, lost uint64) {
+	barred, wasBarred := w.barred[w.Values.At(c)], w.barred[old.Values.At(c)]
+	for i := range barred {
+		gained, lost = gained|wasBarred[i]&^barred[i], lost|barred[i]&^wasBarred[i]
+	}
+	return -min(gained, 1), -min(lost, 1)
 }
 
 // Differences returns areas, at most one to a tile, outside which a world is the same as
@@ -52,12 +65,13 @@ func (w *World) Differences(old *World) (areas []Rect) {
 		if len(w.occupied)+len(old.occupied) > 0 {
 			d.inBits(w.entries, old.entries, band)
 		}
-		switch {
-		case w.BodyWeights != nil && old.BodyWeights != nil:
-			inTiles(&d, w.BodyWeights, old.BodyWeights, band)
-		case w.BodyWeights == nil && old.BodyWeights == nil:
+		if w.FineWeights() == nil || w.barred != nil {
 			inTiles(&d, w.Values, old.Values, band)
-		default:
+		}
+		switch {
+		case w.FineWeights() != nil && old.FineWeights() != nil:
+			inTiles(&d, w.FineWeights(), old.FineWeights(), band)
+		case w.FineWeights() != nil || old.FineWeights() != nil:
 			for left := 0; left < w.Width; left += TileSide {
 				d.add(Rect{top, left, band.Bottom, min(left+TileSide, w.Width)})
 			}

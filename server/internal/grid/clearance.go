@@ -34,6 +34,22 @@ func hides(before, middle, after parabola) bool {
 	return (after.at(0)-middle.at(0))*(middle.vertex-before.vertex) <= (middle.at(0)-before.at(0))*(after.vertex-middle.vertex)
 }
 
+// extended adds a parabola to the right of a lower envelope.
+func extended(envelope []parabola, next parabola) []parabola {
+	for len(envelope) > 1 && hides(envelope[len(envelope)-2], envelope[len(envelope)-1], next) {
+		envelope = envelope[:len(envelope)-1]
+	}
+	return append(envelope, next)
+}
+
+// lowestAt drops the parabolas of an envelope before the one that is lowest at x.
+func lowestAt(envelope []parabola, x int) []parabola {
+	for len(envelope) > 1 && envelope[1].at(x) <= envelope[0].at(x) {
+		envelope = envelope[1:]
+	}
+	return envelope
+}
+
 // squareToEdge returns the squared distance to the near edge of a cell so many away.
 func squareToEdge(cells uint16) int {
 	doubled := max(2*int(cells)-1, 0)
@@ -41,7 +57,7 @@ func squareToEdge(cells uint16) int {
 }
 
 // measureColumns starts on a block. Only walls in seen, and within sight, count.
-func (c *clearance) measureColumns(pace *work.Pacer, floor Bitmap, block, seen Rect, sight int) error {
+func (c *clearance) measureColumns(pace *work.Pacer, w *World, block, seen Rect, sight int) error {
 	c.far, c.seenWidth, c.firstCol = uint16(sight+1), seen.Width(), block.Left-seen.Left
 	c.gaps, c.running = resized(c.gaps, block.Height()*c.seenWidth), resized(c.running, c.seenWidth)
 	c.squares = resized(c.squares, block.Width())
@@ -49,7 +65,7 @@ func (c *clearance) measureColumns(pace *work.Pacer, floor Bitmap, block, seen R
 	for _, sweep := range []struct{ first, end, step int }{{seen.Top, block.Bottom, 1}, {seen.Bottom - 1, block.Top - 1, -1}} {
 		fill(c.running, c.far)
 		for row := sweep.first; row != sweep.end; row += sweep.step {
-			c.pass(floor, Cell{row, seen.Left})
+			c.pass(w, Cell{row, seen.Left})
 			if row >= block.Top && row < block.Bottom {
 				gaps := c.gaps[(row-block.Top)*c.seenWidth:][:len(c.running)]
 				for i, gap := range c.running {
@@ -65,9 +81,9 @@ func (c *clearance) measureColumns(pace *work.Pacer, floor Bitmap, block, seen R
 }
 
 // pass moves the running gaps on to the row that starts at first.
-func (c *clearance) pass(floor Bitmap, first Cell) {
+func (c *clearance) pass(w *World, first Cell) {
 	for col := 0; col < len(c.running); col += 64 {
-		word, gaps := floor.Word(Cell{first.Row, first.Col + col}), c.running[col:min(col+64, len(c.running))]
+		word, gaps := w.wordAcross(w.floor, Cell{first.Row, first.Col + col}), c.running[col:min(col+64, len(c.running))]
 		for i, gap := range gaps {
 			gaps[i] = min(gap+1, c.far) * uint16(word>>(i&63)&1)
 		}
@@ -84,11 +100,7 @@ func (c *clearance) squaresInRow(row int) []float64 {
 		if gap == c.far {
 			continue
 		}
-		next := parabola{2*col - 1, squareToEdge(gap)}
-		for len(envelope) > 1 && hides(envelope[len(envelope)-2], envelope[len(envelope)-1], next) {
-			envelope = envelope[:len(envelope)-1]
-		}
-		envelope = append(envelope, next)
+		envelope = extended(envelope, parabola{2*col - 1, squareToEdge(gap)})
 	}
 	c.envelope = envelope
 	if len(envelope) == 0 {
@@ -97,9 +109,7 @@ func (c *clearance) squaresInRow(row int) []float64 {
 	}
 	for i := range c.squares {
 		col := c.firstCol + i
-		for len(envelope) > 1 && envelope[1].at(2*col) <= envelope[0].at(2*col) {
-			envelope = envelope[1:]
-		}
+		envelope = lowestAt(envelope, 2*col)
 		c.squares[i] = float64(min(envelope[0].at(2*col), squareToEdge(gaps[col]))) / 4
 	}
 	return c.squares

@@ -12,10 +12,10 @@ import (
 // Digest returns a hash of all that the cost of a path depends on, obstacles apart.
 func (w *World) Digest(meter work.Meter) (digest [sha256.Size]byte, err error) {
 	hash, pace := sha256.New(), work.Pace(meter)
-	buffer := fmt.Appendf(nil, "%d %d %v %q", w.Width, w.Height, w.Lightest, w.Rules.Key())
+	buffer := fmt.Appendf(nil, "%d %d %v %v %v %q", w.Width, w.Height, w.Shape, w.Links, w.Lightest, w.Rules.Key())
 	for row := range w.Height {
 		for col := 0; col < w.Width; col += 64 {
-			buffer = w.appendGround(buffer, Cell{row, col})
+			buffer = w.appendSlopesAndExits(w.appendGround(buffer, Cell{row, col}), Cell{row, col})
 		}
 		hash.Write(buffer)
 		if err := pace.Spend(2 * len(buffer)); err != nil {
@@ -25,6 +25,19 @@ func (w *World) Digest(meter work.Meter) (digest [sha256.Size]byte, err error) {
 	}
 	hash.Sum(digest[:0])
 	return digest, nil
+}
+
+func (w *World) appendSlopesAndExits(buffer []byte, c Cell) []byte {
+	if w.Heights == nil && w.barred == nil {
+		return buffer
+	}
+	for at := range CellsOf(c, w.OpenCells.Word(c)) {
+		if w.Heights != nil {
+			buffer = binary.LittleEndian.AppendUint64(buffer, math.Float64bits(w.Heights.At(at)))
+		}
+		buffer = append(buffer, w.Values.At(at))
+	}
+	return buffer
 }
 
 // appendGround describes 64 cells from c rightwards: which are open, and where the weight changes.

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -8,34 +9,40 @@ import (
 )
 
 // An Edit gives new values to a rectangle inside the grid: Values row after row, or
-// else Value all over.
+// else Value all over. On a grid of doubles it gives Weights, or Weight.
 type Edit struct {
 	Rect
-	Value  byte
-	Values []byte
+	Value   byte
+	Values  []byte
+	Weight  float64
+	Weights []float64
 }
 
 // ReadRow fills in the new values of one of the edit's rows, counted as in the grid.
 func (e *Edit) ReadRow(row int, values []byte) {
-	if e.Values == nil {
-		fill(values, e.Value)
+	readRow(e.Values, e.Value, (row-e.Top)*e.Width(), values)
+}
+
+// ReadWeights is ReadRow for a grid of doubles.
+func (e *Edit) ReadWeights(row int, weights []float64) {
+	readRow(e.Weights, e.Weight, (row-e.Top)*e.Width(), weights)
+}
+
+func readRow[T any](each []T, all T, first int, row []T) {
+	if each == nil {
+		fill(row, all)
 	} else {
-		copy(values, e.Values[(row-e.Top)*e.Width():])
+		copy(row, each[first:])
 	}
 }
 
 // Edited returns the world after some edits, in time that follows their size.
 func (w *World) Edited(meter work.Meter, edits []Edit) (*World, error) {
 	e := w.newEditor(meter)
-	var values []byte
 	for _, edit := range edits {
-		values = resized(values, edit.Width())
 		for row := edit.Top; row < edit.Bottom; row++ {
-			edit.ReadRow(row, values)
-			for i, value := range values {
-				if err := e.set(Cell{row, edit.Left + i}, value, w.ValueWeights[value]); err != nil {
-					return nil, err
-				}
+			if err := e.editRow(&edit, row); err != nil {
+				return nil, err
 			}
 		}
 		e.touch(edit.Rect)
@@ -57,41 +64,76 @@ func (w *World) WithObstacles(meter work.Meter, blocked, occupied []Cell) (*Worl
 
 // An editor drafts the next version of a world.
 type editor struct {
-	next    World
-	account work.Account
-	pace    work.Pacer
-	floor   bitmapDraft
-	values  layerDraft[byte]
+	next       World
+	account    work.Account
+	pace       work.Pacer
+	floor      bitmapDraft
+	values     layerDraft[byte]
+	weights    layerDraft[float64]
+	rowValues  []byte
+	rowWeights []float64
 	// touched is where the ground has changed, if that matters to a body.
 	touched []Rect
 }
 
 func (w *World) newEditor(meter work.Meter) *editor {
 	e := &editor{next: *w, account: work.Account{Meter: meter}, pace: work.Pace(meter)}
-	e.floor, e.values, e.next.census = w.floor.draft(&e.account), w.Values.draft(&e.account), new(*w.census)
+	e.floor, e.values, e.weights = w.floor.draft(&e.account), w.Values.draft(&e.account), w.ownWeights.draft(&e.account)
+	if w.ownWeights != nil {
+		e.next.tally = w.tally.clone()
+	} else {
+		e.next.census = new(*w.census)
+	}
 	return e
 }
 
-// set gives a cell a value of some weight, which is +Inf for a wall.
-func (e *editor) set(c Cell, value byte, weight float64) error {
-	w, old := &e.next, e.values.At(c)
-	if e.floor.Has(c) {
-		w.census[old]--
-		w.floorCells--
-	}
-	if IsFinite(weight) {
-		if w.ValueWeights[old] == weight {
-			value = old
-		} else if err := e.values.write(c, []byte{value}); err != nil {
-			return err
+func (e *editor) editRow(edit *Edit, row int) (err error) {
+	if e.next.ownWeights != nil {
+		e.rowWeights = resized(e.rowWeights, edit.Width())
+		edit.ReadWeights(row, e.rowWeights)
+		for i := 0; i < edit.Width() && err == nil; i++ {
+			err = e.set(Cell{row, edit.Left + i}, 0, asWeight(e.rowWeights[i]))
 		}
-		w.census[value]++
-		w.floorCells++
-	}
-	if err := e.floor.set(c, IsFinite(weight)); err != nil {
 		return err
 	}
-	return e.pace.Spend(32)
+	e.rowValues = resized(e.rowValues, edit.Width())
+	edit.ReadRow(row, e.rowValues)
+	for i := 0; i < edit.Width() && err == nil; i++ {
+		err = e.set(Cell{row, edit.Left + i}, e.rowValues[i], e.next.ValueWeights[e.rowValues[i]])
+	}
+	return err
+}
+
+// set gives a cell a value of some weight, which is +Inf for a wall.
+func (e *editor) set(c Cell, value byte, weight float64) (err error) {
+	if e.floor.Has(c) {
+		e.count(c, -1)
+	}
+	switch {
+	case !IsFinite(weight):
+	case e.next.ownWeights != nil:
+		err = e.weights.write(c, []float64{weight})
+	case !e.next.alike(e.values.At(c), value):
+		err = e.values.write(c, []byte{value})
+	}
+	if err != nil {
+		return err
+	}
+	if IsFinite(weight) {
+		e.count(c, 1)
+	}
+	return cmp.Or(e.floor.set(c, IsFinite(weight)), e.pace.Spend(32))
+}
+
+// count adds a cell to the census, or takes it away.
+func (e *editor) count(c Cell, times int) {
+	w := &e.next
+	w.floorCells += times
+	if w.ownWeights != nil {
+		w.tally.add(e.weights.At(c), times)
+	} else {
+		w.census[e.values.At(c)] += int32(times)
+	}
 }
 
 func (e *editor) touch(r Rect) {
@@ -102,7 +144,7 @@ func (e *editor) touch(r Rect) {
 
 func (e *editor) finish(occupied []Cell) (*World, error) {
 	w := new(e.next)
-	w.floor, w.Values = e.floor.Bitmap, e.values.Layer
+	w.floor, w.Values, w.ownWeights = e.floor.Bitmap, e.values.Layer, e.weights.Layer
 	if err := w.reprice(&e.account); err != nil {
 		return nil, err
 	}
@@ -126,21 +168,23 @@ func (e *editor) finish(occupied []Cell) (*World, error) {
 
 // reprice brings the prices up to date with the census.
 func (w *World) reprice(meter work.Meter) error {
-	weights := w.ground.weights(w.ValueWeights)
-	if slices.Equal(weights, w.Prices.weights) {
+	weights := w.spectrum(w.ValueWeights)
+	if weights.equal(w.weights) {
 		return nil
 	}
 	// The cells that the edit left alone keep the one weight that they had.
-	err := w.needBodyWeights(meter, len(weights) > 1)
-	w.Prices = newPrices(w.Rules, w.ValueWeights, weights)
+	err := w.needBodyWeights(meter, len(weights.values) > 1)
+	w.Prices = newPrices(w.setting, weights)
 	return err
 }
 
 // mostBytes bounds what a world can hold, however many of its parts are copies.
 func (w *World) mostBytes() int64 {
 	perCell := 1
-	if w.BodyWeights != nil {
-		perCell += 8
+	for _, layer := range []Layer[float64]{w.bodyWeights, w.ownWeights, w.Heights} {
+		if layer != nil {
+			perCell += 8
+		}
 	}
 	return 4*BitmapBytes(w.Width, w.Height) + int64(Tiles(w.Width)*Tiles(w.Height)*(perCell*TileCells+16))
 }

@@ -58,4 +58,10 @@ type Grid struct {
 	Width, Height int
 	// Values holds the cells row after row. Nil stands for a board of 1s.
 	Values []byte
+	// Weights takes the place of Values. NaN and +Inf are walls.
+	Weights []float64
+	// Heights must be given if the rules have a Climb.
+	Heights []float64
+	Shape
+	Links []Link
 }

@@ -13,42 +13,59 @@ type ground struct {
 	// floor has a bit set for each cell that is no wall.
 	floor      Bitmap
 	floorCells int
-	// Values gives each cell of the floor a value of its weight. That need not be the
+	// Values gives each cell of the floor a value of its weight and exits. That need not be the
 	// grid's own value, so that ground of one weight can be one tile all over.
 	Values Layer[byte]
 	// census counts the floor's cells by their Values.
 	census *[256]int32
+	// A grid of doubles has these instead of Values and a census.
+	ownWeights Layer[float64]
+	tally      tally
 }
 
 // IsWall reports whether a cell is a wall, rather than only too tight for the agent.
 func (g *ground) IsWall(c Cell) bool { return !g.floor.Has(c) }
 
-// weights lists the weights that occur, in order.
-func (g *ground) weights(valueWeights *[256]float64) (weights []float64) {
+// spectrum describes the weights that occur.
+func (g *ground) spectrum(valueWeights *[256]float64) spectrum {
+	if g.ownWeights != nil {
+		return g.tally.spectrum()
+	}
+	var weights []float64
 	for value, cells := range g.census {
 		if cells > 0 {
 			weights = append(weights, valueWeights[value])
 		}
 	}
 	slices.Sort(weights)
-	return slices.Compact(weights)
+	return spectrum{values: slices.Compact(weights)}
 }
 
 // readWeights fills in the weights of the cells from c rightwards, with +Inf for
 // walls and beyond the grid.
 func (w *World) readWeights(c Cell, weights []float64) {
 	for i := range weights {
-		if at := (Cell{c.Row, c.Col + i}); w.floor.Has(at) {
-			weights[i] = w.ValueWeights[w.Values.At(at)]
+		if at := w.Wrap(Cell{c.Row, c.Col + i}); w.floor.Has(at) {
+			weights[i] = w.groundWeight(at)
 		} else {
 			weights[i] = math.Inf(1)
 		}
 	}
 }
 
-func readGround(meter work.Meter, g *Grid, valueWeights *[256]float64) (read ground, err error) {
+func (w *World) groundWeight(c Cell) float64 {
+	if w.ownWeights != nil {
+		return w.ownWeights.At(c)
+	}
+	return w.ValueWeights[w.Values.At(c)]
+}
+
+func readGround(meter work.Meter, g *Grid, s *setting) (read ground, err error) {
+	if g.Weights != nil {
+		return readWeighted(meter, g)
+	}
 	var floorValues []byte
-	read.floor, floorValues, err = readFloor(meter, g, valueWeights)
+	read.floor, floorValues, err = readFloor(meter, g, s.ValueWeights)
 	if err != nil {
 		return ground{}, err
 	}
@@ -61,7 +78,7 @@ func readGround(meter work.Meter, g *Grid, valueWeights *[256]float64) (read gro
 	if err != nil {
 		return ground{}, err
 	}
-	if !slices.ContainsFunc(floorValues, func(value byte) bool { return valueWeights[value] != valueWeights[first] }) {
+	if !slices.ContainsFunc(floorValues, func(value byte) bool { return !s.alike(value, first) }) {
 		read.census[first] = int32(read.floorCells)
 		return read, nil
 	}

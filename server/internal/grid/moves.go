@@ -37,6 +37,9 @@ func Octile(corners Corners) []Move { return compass(math.Sqrt2, corners) }
 // King returns eight steps of equal cost.
 func King(corners Corners) []Move { return compass(1, corners) }
 
+// Hex returns the six steps between hexes.
+func Hex() []Move { return unitMoves([][2]int{{-1, 0}, {-1, 1}, {0, -1}, {0, 1}, {1, -1}, {1, 0}}) }
+
 // Knight returns the leaps of a chess knight.
 func Knight() []Move {
 	return unitMoves([][2]int{{-2, -1}, {-2, 1}, {-1, -2}, {-1, 2}, {1, -2}, {1, 2}, {2, -1}, {2, 1}})

@@ -5,13 +5,35 @@ import (
 	"slices"
 )
 
-// Prices is all about a world that does not depend on where its cells lie. Worlds
-// share one for as long as edits leave them with the same set of weights.
-type Prices struct {
+// A setting is all about a world that no edit changes.
+type setting struct {
 	// Rules has its moves in an order of its own.
 	Rules
+	Shape
+	linkTable
+	relief
 	// ValueWeights gives each value its weight, or +Inf for a wall.
 	ValueWeights *[256]float64
+	// barred is nil unless some values have exits.
+	barred *[256]moveSet
+}
+
+// alike reports whether the rules treat two values the same.
+func (s *setting) alike(a, b byte) bool {
+	return s.ValueWeights[a] == s.ValueWeights[b] && (s.barred == nil || s.barred[a] == s.barred[b])
+}
+
+// under returns the setting with other rules.
+func (s setting) under(rules Rules) setting {
+	s.Rules = rules.normal()
+	s.ValueWeights, s.barred = weighValues(s.Terrain), s.barMoves()
+	return s
+}
+
+// Prices is a setting with the weights that occur in it. Worlds share one for as long as
+// edits leave them with the same set of weights.
+type Prices struct {
+	setting
 	// No open cell's weight is below Lightest or above Heaviest.
 	Lightest, Heaviest float64
 	// Whole says that every move and turn has a whole-number price, so that sums
@@ -26,7 +48,8 @@ type Prices struct {
 	Corners Corners
 
 	traits     Traits
-	weights    []float64 // those that occur, in order
+	weights    spectrum
+	reach      int
 	moveIndex  MoveIndex
 	turnPrices [][]float64
 	span       span
@@ -36,7 +59,7 @@ type Prices struct {
 func weighValues(terrain []Terrain) *[256]float64 {
 	var weights [256]float64
 	for value := range weights {
-		weights[value] = usualWeight(byte(value))
+		weights[value] = UsualWeight(byte(value))
 	}
 	for _, t := range terrain {
 		weights[t.Value] = t.Weight
@@ -44,9 +67,8 @@ func weighValues(terrain []Terrain) *[256]float64 {
 	return &weights
 }
 
-// newPrices takes rules in normal form, and the weights that occur.
-func newPrices(rules Rules, valueWeights *[256]float64, weights []float64) *Prices {
-	p := &Prices{Rules: rules, ValueWeights: valueWeights, weights: weights, Whole: true, LeastPrice: math.Inf(1)}
+func newPrices(s setting, weights spectrum) *Prices {
+	p := &Prices{setting: s, weights: weights, Whole: true, LeastPrice: math.Inf(1)}
 	p.indexMoves()
 	p.priceGround()
 	if p.Turns.Matter() {
@@ -57,22 +79,41 @@ func newPrices(rules Rules, valueWeights *[256]float64, weights []float64) *Pric
 	return p
 }
 
-func (p *Prices) indexMoves() { p.moveIndex, p.span = IndexMoves(p.Moves), newSpan(p.Moves) }
+func (p *Prices) indexMoves() {
+	p.moveIndex, p.span = IndexMoves(p.Moves), newSpan(p.Moves)
+	for _, m := range p.Moves {
+		p.reach = max(p.reach, p.Layout.StrideReach(m.Offset).Reach())
+	}
+}
 
 func (p *Prices) priceGround() {
-	if len(p.weights) == 0 {
+	if len(p.weights.values) == 0 {
 		return
 	}
-	p.Lightest, p.Heaviest = p.weights[0], p.weights[len(p.weights)-1]+p.Body.Margin.Weight
-	weights := p.weights
+	p.Lightest, p.Heaviest = p.weights.values[0], slices.Max(p.weights.values)+p.Body.Margin.Weight
+	weights := p.weights.samples()
+	p.Whole = !p.weights.fractions && !p.linkCosts.fractions
 	if margin := p.Body.Margin.Weight; margin > 0 {
 		const faintest = 0x1p-10 // the share of a margin's weight at its far edge, roughly
 		p.Whole, weights = false, append(slices.Clone(weights), p.Lightest+faintest*margin)
 	}
+	share := 1.0
+	if p.MeanCharge && !p.Uniform() {
+		share = 0.5
+	}
+	linkCosts := p.linkCosts.samples()
 	for _, weight := range weights {
 		for move := range p.Moves {
-			p.notePrice(p.MovePrice(move) * weight)
+			p.notePrice(p.MovePrice(move) * weight * share)
 		}
+		for _, cost := range linkCosts {
+			p.notePrice(p.StepCost * cost * weight * share)
+		}
+	}
+	if p.Climb.costs() {
+		p.notePrice(p.Climb.CostUp)
+		p.notePrice(p.Climb.CostDown)
+		p.Whole = p.Whole && p.wholeHeights
 	}
 }
 
@@ -80,7 +121,7 @@ func (p *Prices) priceTurns() {
 	for _, from := range p.Moves {
 		prices := make([]float64, len(p.Moves))
 		for i, to := range p.Moves {
-			prices[i] = p.Turns.Price(from.Offset, to.Offset)
+			prices[i] = p.TurnPrice(from.Offset, to.Offset)
 			p.notePrice(prices[i])
 		}
 		p.turnPrices = append(p.turnPrices, prices)
@@ -106,6 +147,7 @@ func (p *Prices) reversed() *Prices {
 	for i, m := range p.Moves {
 		back.Moves[i] = m.reversed()
 	}
+	back.linkTable = p.linkTable.reversed()
 	back.indexMoves()
 	return &back
 }
@@ -125,13 +167,16 @@ func (p *Prices) Uniform() bool { return p.Lightest == p.Heaviest }
 // MoveAt returns the index of the move with an offset, or -1.
 func (p *Prices) MoveAt(o Offset) int { return p.moveIndex.Find(o) }
 
-// MoveReach returns the longest reach of any move.
-func (p *Prices) MoveReach() int { return p.moveIndex.reach }
+// MoveReach returns the most rows or columns that any move crosses.
+func (p *Prices) MoveReach() int { return p.reach }
 
 // ClearReach returns how far outside the box around a move's two ends a cell can bear on it.
 func (p *Prices) ClearReach() (reach int) {
 	for _, m := range p.Moves {
 		for _, o := range m.Clear {
+			if p.Layout != Square {
+				reach = max(reach, p.Layout.StrideReach(o).Reach())
+			}
 			reach = max(reach, o.DRow-max(m.DRow, 0), min(m.DRow, 0)-o.DRow, o.DCol-max(m.DCol, 0), min(m.DCol, 0)-o.DCol)
 		}
 	}
@@ -141,6 +186,14 @@ func (p *Prices) ClearReach() (reach int) {
 // MovePrice returns the price of a move onto ground of weight 1.
 func (p *Prices) MovePrice(move int) float64 { return p.StepCost * p.Moves[move].Cost }
 
+// DearestLink returns the most that a link can cost.
+func (p *Prices) DearestLink() float64 {
+	if len(p.Links) == 0 {
+		return 0
+	}
+	return p.StepCost * slices.Max(p.linkCosts.values) * p.Heaviest
+}
+
 // LightestPrice returns the price of the move with an offset, onto the lightest ground.
 func (p *Prices) LightestPrice(o Offset) float64 { return p.MovePrice(p.MoveAt(o)) * p.Lightest }
 
@@ -148,6 +201,8 @@ func (p *Prices) LightestPrice(o Offset) float64 { return p.MovePrice(p.MoveAt(o
 // +Inf where that is forbidden. Turns must matter.
 func (p *Prices) TurnPrices(after int) []float64 { return p.turnPrices[after] }
 
-// Spans reports whether moves could add up to an offset, were there no walls or
-// edges. If not, no path covers it.
-func (p *Prices) Spans(o Offset) bool { return p.span.contains(o) }
+// Spans reports whether moves could lead from one cell to another, were there no walls
+// or edges. If not, no path does.
+func (p *Prices) Spans(from, to Cell) bool {
+	return p.traits.Any(Wrapped|Linked) || p.span.contains(p.Layout.Between(from, to))
+}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 )
 
 // Rules price the moves over a grid. A new field reaches [Rules.Key] by itself, but
@@ -14,16 +15,21 @@ import (
 type Rules struct {
 	Moves    []Move
 	StepCost float64
-	// Terrain lists the values that do not have their usual weight.
+	// Terrain lists the values that do not have their usual weight and exits.
 	Terrain []Terrain
 	Turns   Turns
 	Body    Body
+	// MeanCharge makes a move pay the mean weight of its two cells, and not that of the second.
+	MeanCharge bool
+	Climb      Climb
 }
 
 // A Terrain gives a value a weight, or +Inf for a wall.
 type Terrain struct {
 	Value  byte
 	Weight float64
+	// Exits, if there are any, are the only moves that leave it.
+	Exits []Offset
 }
 
 // DefaultRules returns orthogonal moves with free turns.
@@ -31,8 +37,8 @@ func DefaultRules() Rules {
 	return Rules{Moves: Orthogonal(), StepCost: 1, Turns: Turns{MaxAngle: 180}}
 }
 
-// usualWeight makes 0 a wall, and any other value its own weight.
-func usualWeight(value byte) float64 {
+// UsualWeight makes 0 a wall, and any other value its own weight.
+func UsualWeight(value byte) float64 {
 	if value == 0 {
 		return math.Inf(1)
 	}
@@ -48,14 +54,22 @@ func (r Rules) normal() Rules {
 	}
 	slices.SortFunc(r.Moves, compareMoves)
 
-	r.Terrain = slices.DeleteFunc(slices.Clone(r.Terrain), func(t Terrain) bool { return t.Weight == usualWeight(t.Value) })
+	r.Terrain = slices.Clone(r.Terrain)
 	for i, t := range r.Terrain {
-		r.Terrain[i].Weight = math.Abs(t.Weight)
+		exits := slices.Compact(slices.SortedFunc(slices.Values(t.Exits), compareOffsets))
+		if len(exits) == len(r.Moves) || !IsFinite(t.Weight) {
+			exits = nil
+		}
+		r.Terrain[i] = Terrain{t.Value, math.Abs(t.Weight), exits}
 	}
+	r.Terrain = slices.DeleteFunc(r.Terrain, func(t Terrain) bool { return t.Weight == UsualWeight(t.Value) && t.Exits == nil })
 	slices.SortFunc(r.Terrain, func(a, b Terrain) int { return cmp.Compare(a.Value, b.Value) })
 
 	r.StepCost, r.Turns.Cost, r.Turns.CostPer90 = math.Abs(r.StepCost), math.Abs(r.Turns.Cost), math.Abs(r.Turns.CostPer90)
-	r.Body = r.Body.normal()
+	r.Body, r.Climb = r.Body.normal(), r.Climb.normal()
+	if r.Turns.MinRun == 1 && r.Turns.MaxRun > 0 {
+		r.Turns.MinRun = 0
+	}
 	return r
 }
 
@@ -67,6 +81,8 @@ func (r Rules) Key() string {
 
 func appendKey(key []byte, v reflect.Value) []byte {
 	switch v.Kind() {
+	case reflect.Bool:
+		return strconv.AppendBool(key, v.Bool())
 	case reflect.Int:
 		return binary.AppendVarint(key, v.Int())
 	case reflect.Uint8:

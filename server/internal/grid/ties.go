@@ -27,33 +27,50 @@ type ties struct {
 }
 
 func (p *Prices) breakTies() {
-	if p.Turns.Matter() || len(p.weights) == 0 {
+	if p.Turns.Matter() || len(p.weights.values) == 0 || p.Climb.costs() {
 		return
 	}
-	rules := Rules{Moves: slices.Clone(p.Moves), Turns: p.Turns}
-	isFree := !slices.ContainsFunc(p.Moves, func(m Move) bool { return p.StepCost*m.Cost*p.Heaviest > 0 })
-	switch {
-	case isFree:
-		rules.StepCost = 1
+	s, rules := p.setting, Rules{Moves: slices.Clone(p.Moves), Turns: p.Turns, Terrain: p.Terrain, Climb: p.Climb}
+	switch step := p.Moves[0].Cost; {
+	case p.isFree():
+		rules.StepCost, s.linkTable = 1, s.repriced(func(float64) float64 { return 1 })
 		for i, m := range rules.Moves {
-			rules.Moves[i].Cost = m.Length()
+			rules.Moves[i].Cost = p.Layout.Length(m.Offset)
 		}
-	case p.isEvenKing():
-		rules.StepCost = kingStep
+	case p.isEvenKing() && p.linksAreWholeSteps():
+		rules.StepCost, s.linkTable = kingStep, s.repriced(func(cost float64) float64 { return cost / step })
 		for i, m := range rules.Moves {
 			rules.Moves[i].Cost = 1 + float64(m.Dot(m.Offset)-1)/kingStep
 		}
 	default:
 		return
 	}
-	p.byLength = newPrices(rules.normal(), p.ValueWeights, []float64{1})
+	p.byLength = newPrices(s.under(rules), spectrum{values: []float64{1}})
 	p.byLength.ties = ties{broken: true, trueStep: p.MovePrice(0) * p.Heaviest}
+}
+
+func (p *Prices) isFree() bool {
+	costs := func(cost float64) bool { return p.StepCost*cost*p.Heaviest > 0 }
+	return !slices.ContainsFunc(p.Moves, func(m Move) bool { return costs(m.Cost) }) && !slices.ContainsFunc(p.linkCosts.values, costs)
+}
+
+// linksAreWholeSteps reports whether each link costs as much as a few moves.
+func (p *Prices) linksAreWholeSteps() bool {
+	const mostSteps = 1 << 22
+	total := 0.0
+	for _, l := range p.Links {
+		steps := l.Cost / p.Moves[0].Cost
+		if total += steps; !IsWhole(steps) || steps*p.Moves[0].Cost != l.Cost || total > mostSteps {
+			return false
+		}
+	}
+	return true
 }
 
 // isEvenKing reports whether straight and diagonal steps are all the moves, and
 // cost the same everywhere.
 func (p *Prices) isEvenKing() bool {
-	return p.MoveReach() == 1 && !p.traits.Any(Weighted|UnequalMoves) &&
+	return p.MoveReach() == 1 && !p.traits.Any(Weighted|UnequalMoves|Hexagonal) &&
 		slices.ContainsFunc(p.Moves, func(m Move) bool { return m.Length() != p.Moves[0].Length() })
 }
 

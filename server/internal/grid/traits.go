@@ -40,6 +40,18 @@ const (
 	// Occupied means that some open cells cannot be entered.
 	Occupied
 
+	// Hexagonal cells have moves that cross rows and columns differently from odd ones.
+	Hexagonal
+	// Wrapped means that moves may cross a seam.
+	Wrapped
+	Linked
+	// Restricted means that exits or slopes bar some moves between open cells.
+	Restricted
+	// ClimbCosts means that rising or falling adds to a move's price.
+	ClimbCosts
+	// MeanCharged means that a move pays for two cells that may differ in weight.
+	MeanCharged
+
 	// A world has exactly one of these three too.
 
 	FreeTurns
@@ -51,6 +63,9 @@ const (
 	// SlightSteps means that, beside AxisTurns or heavy ground, a step is so cheap that
 	// retracing one could be lost in rounding.
 	SlightSteps
+	// Runs are limited in length. MixedRuns, besides, can be made of different moves.
+	Runs
+	MixedRuns
 
 	// These belong to a query.
 
@@ -61,7 +76,9 @@ const (
 	// AllTraits is what the general search supports.
 	AllTraits Traits = Headings<<1 - 1
 	// CellTraits are those that an edit or an obstacle can bring in.
-	CellTraits = Weighted | Occupied | FreeSteps | VastPrices | SlightSteps
+	CellTraits = Weighted | Occupied | FreeSteps | VastPrices | SlightSteps | MeanCharged
+	// Irregular traits make a step depend on more than its move and the cell that it enters.
+	Irregular = Hexagonal | Wrapped | Linked | Restricted | ClimbCosts | MeanCharged | Runs
 )
 
 // FewMoves is the most moves that a world without ManyMoves has.
@@ -92,16 +109,19 @@ func (p *Prices) findTraits() Traits {
 		ClearOffsets.If(some(func(m Move) bool { return m.Needed > 0 })) |
 		ManyMoves.If(len(p.Moves) > FewMoves) |
 		FarMoves.If(p.MoveReach() > NearReach) |
-		VastPrices.If(p.Whole && some(func(m Move) bool { return p.StepCost*m.Cost*p.Heaviest >= vastPrice })) |
+		VastPrices.If(p.Whole && some(func(m Move) bool { return p.StepCost*m.Cost*p.Heaviest+p.DearestClimb() >= vastPrice })) |
+		VastPrices.If(p.Whole && p.DearestLink() >= vastPrice) |
 		FreeSteps.If(some(func(m Move) bool { return p.StepCost*m.Cost*min(p.Lightest, 1) < leastPrice })) |
 		Weighted.If(!p.Uniform()) |
-		Bodied.If(p.Body != Body{})
+		Bodied.If(p.Body != Body{}) |
+		Hexagonal.If(p.Layout != Square) | Wrapped.If(p.Wraps()) | Linked.If(len(p.Links) > 0) |
+		Restricted.If(p.barred != nil || p.Climb.limits()) | ClimbCosts.If(p.Climb.costs()) | MeanCharged.If(p.MeanCharge && !p.Uniform())
 }
 
 // moveTraits tells which kind the moves are, and notes the corner rule of a compass.
 func (p *Prices) moveTraits() Traits {
 	right, diagonal := p.MoveAt(Offset{DCol: 1}), p.MoveAt(Offset{1, 1})
-	if right < 0 {
+	if right < 0 || p.Layout != Square {
 		return OtherMoves
 	}
 	are := func(moves []Move) bool {
@@ -129,9 +149,21 @@ func (p *Prices) hasMove(m Move) bool {
 	return i >= 0 && p.Moves[i].equal(m.normal())
 }
 
+func (p *Prices) hasParallelMoves() bool {
+	for i, m := range p.Moves {
+		if slices.ContainsFunc(p.Moves[:i], func(n Move) bool { return !IsTurn(m.Offset, n.Offset) }) {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *Prices) turnTraits() Traits {
 	if !p.Turns.Matter() {
 		return FreeTurns
+	}
+	if p.Turns.LongestCounted() > 0 {
+		return OtherTurns | Runs | MixedRuns.If(p.hasParallelMoves())
 	}
 	var turns, steps []float64
 	for move, m := range p.Moves {

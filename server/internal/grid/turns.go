@@ -2,21 +2,35 @@ package grid
 
 import "math"
 
-// Turns prices changes of direction. MaxAngle is in degrees.
-type Turns struct{ Cost, CostPer90, MaxAngle float64 }
+// Turns prices changes of direction, and limits the runs of moves between them.
+type Turns struct {
+	// MaxAngle is in degrees.
+	Cost, CostPer90, MaxAngle float64
+	// These are 0 for no limit.
+	MinRun, MaxRun int
+}
 
-// Matter reports whether some turn costs something or is forbidden.
-func (t Turns) Matter() bool { return t.Cost > 0 || t.CostPer90 > 0 || t.MaxAngle < 180 }
+// Matter reports whether some turn costs something or is forbidden, or runs are limited.
+func (t Turns) Matter() bool {
+	return t.Cost > 0 || t.CostPer90 > 0 || t.MaxAngle < 180 || t.LongestCounted() > 0
+}
 
-// Price returns the cost of turning between two headings, or +Inf if that is
+// LongestCounted returns the length beyond which runs need not be told apart.
+func (t Turns) LongestCounted() int { return max(t.MinRun, t.MaxRun) }
+
+// TurnPrice returns the cost of turning between two headings, or +Inf if that is
 // forbidden.
-func (t Turns) Price(from, to Offset) float64 {
+func (p *Prices) TurnPrice(from, to Offset) float64 {
+	t := p.Turns
 	if !IsTurn(from, to) || !t.Matter() {
 		return 0
 	}
+	along, across := dot(from, to), math.Abs(float64(from.Cross(to)))
+	if p.Layout != Square {
+		along, across = 2*along+dot(from, Offset{to.DCol, to.DRow}), math.Sqrt(3)*across
+	}
 	// Going by the acute angle keeps multiples of 45° exact.
-	along := dot(from, to)
-	quarters := math.Atan2(math.Abs(float64(from.Cross(to))), math.Abs(along)) / (math.Pi / 2)
+	quarters := math.Atan2(across, math.Abs(along)) / (math.Pi / 2)
 	if along < 0 {
 		quarters = 2 - quarters
 	}

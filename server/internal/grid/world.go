@@ -16,8 +16,8 @@ type World struct {
 	ground
 	// OpenCells has a bit set for each cell where the agent fits.
 	OpenCells Bitmap
-	// BodyWeights is nil unless the agent's body changes what cells weigh.
-	BodyWeights Layer[float64]
+	// bodyWeights is nil unless the agent's body changes what cells weigh.
+	bodyWeights Layer[float64]
 
 	// A move must leave a cell of exits and enter one of entries. Both are OpenCells,
 	// unless some are occupied.
@@ -29,14 +29,19 @@ type World struct {
 // Compile applies rules to a grid, in time linear in the cells that it holds. The
 // world keeps neither's memory, and its own stays reserved.
 func Compile(meter work.Meter, g *Grid, rules Rules) (*World, error) {
-	rules = rules.normal()
-	account, valueWeights := &work.Account{Meter: meter}, weighValues(rules.Terrain)
-	ground, err := readGround(account, g, valueWeights)
+	account, s := &work.Account{Meter: meter}, setting{Shape: g.Shape}.under(rules)
+	ground, err := readGround(account, g, &s)
+	if err == nil && len(g.Links) > 0 {
+		s.linkTable, err = newLinkTable(account, g.Links)
+	}
+	if err == nil && s.Climb.Applies {
+		s.relief, err = readRelief(account, g)
+	}
 	if err != nil {
 		return nil, err
 	}
 	w := &World{Width: g.Width, Height: g.Height, ground: ground, OpenCells: ground.floor}
-	w.Prices = newPrices(rules, valueWeights, ground.weights(valueWeights))
+	w.Prices = newPrices(s, ground.spectrum(s.ValueWeights))
 	if err := w.fitBody(account, nil); err != nil {
 		return nil, err
 	}
@@ -59,7 +64,7 @@ func (w *World) WithoutTurns() *World {
 	}
 	relaxed, rules := *w, w.Rules
 	rules.Turns = DefaultRules().Turns
-	relaxed.Prices = newPrices(rules, w.ValueWeights, w.Prices.weights)
+	relaxed.Prices = newPrices(w.under(rules), w.weights)
 	return &relaxed
 }
 
@@ -68,11 +73,14 @@ func (w *World) Traits() Traits { return w.traits | Occupied.If(len(w.occupied) 
 
 // Symmetric reports whether every path can be walked backwards at the same cost.
 func (w *World) Symmetric() bool {
-	return !w.Traits().Any(Weighted|Occupied) && !slices.ContainsFunc(w.Moves, func(m Move) bool { return !w.hasMove(m.reversed()) })
+	return !w.Traits().Any(Occupied|Linked|Restricted|ClimbCosts|Weighted.If(!w.MeanCharge)) &&
+		!slices.ContainsFunc(w.Moves, func(m Move) bool { return !w.hasMove(m.reversed()) })
 }
 
 // Bare reports whether the grid is all open ground of one weight.
-func (w *World) Bare() bool { return w.Uniform() && w.floorCells == w.Width*w.Height }
+func (w *World) Bare() bool {
+	return w.Uniform() && w.floorCells == w.Width*w.Height && !w.traits.Any(Restricted|ClimbCosts)
+}
 
 // Bounds returns the rectangle of all cells.
 func (w *World) Bounds() Rect { return Rect{Bottom: w.Height, Right: w.Width} }
@@ -94,10 +102,18 @@ func (w *World) Weight(c Cell) float64 {
 	switch {
 	case w.Uniform():
 		return w.Lightest
-	case w.BodyWeights != nil:
-		return w.BodyWeights.At(c)
+	case w.bodyWeights != nil:
+		return w.bodyWeights.At(c)
 	}
-	return w.ValueWeights[w.Values.At(c)]
+	return w.groundWeight(c)
+}
+
+// FineWeights returns the weights of the open cells, or nil if their Values give those.
+func (w *World) FineWeights() Layer[float64] {
+	if w.bodyWeights != nil {
+		return w.bodyWeights
+	}
+	return w.ownWeights
 }
 
 // Weights fills in those of up to 64 cells from c rightwards, with +Inf where none is open.
@@ -118,42 +134,11 @@ func (w *World) weightsInTile(c Cell, weights []float64) {
 	switch index := IndexInTile(c.Row, c.Col); {
 	case w.Uniform():
 		fill(weights, w.Lightest)
-	case w.BodyWeights != nil:
-		copy(weights, w.BodyWeights.Tile(c)[index:])
+	case w.FineWeights() != nil:
+		copy(weights, w.FineWeights().Tile(c)[index:])
 	default:
 		for i, value := range w.Values.Tile(c)[index:][:len(weights)] {
 			weights[i] = w.ValueWeights[value]
 		}
-	}
-}
-
-// Legal returns a bit for each of 64 cells from c rightwards, set where the cell
-// is open and the move may be made from it.
-func (w *World) Legal(move int, c Cell) uint64 {
-	m := &w.Moves[move]
-	legal := w.exits.Word(c) & w.entries.Word(c.Plus(m.Offset))
-	if legal == 0 || m.Needed == 0 {
-		return legal
-	}
-	all, some := ^uint64(0), uint64(0)
-	for _, o := range m.Clear {
-		word := w.OpenCells.Word(c.Plus(o))
-		all, some = all&word, some|word
-	}
-	if m.Needed == 1 {
-		return legal & some
-	}
-	return legal & all
-}
-
-// LegalMasks gives each cell from c rightwards a byte in masks, whose bit i says
-// whether move firstMove+i may be made from it.
-func (w *World) LegalMasks(firstMove int, c Cell, masks []uint8) {
-	for ; len(masks) > 0; masks, c.Col = masks[min(64, len(masks)):], c.Col+64 {
-		var words [8]uint64
-		for i := range min(8, len(w.Moves)-firstMove) {
-			words[i] = w.Legal(firstMove+i, c)
-		}
-		Interleave(&words, masks)
 	}
 }

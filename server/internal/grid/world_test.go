@@ -80,7 +80,7 @@ func TestTheNearestOpenCellAgreesWithNaive(t *testing.T) {
 	enginetest.Run(t, 200, nil, func(p *enginetest.Problem) {
 		for _, from := range enginetest.Cells(p.Rand, p.Grid, 6) {
 			distance := enginetest.Pick(p.Rand, 0, 1, 2, 5, 70, 500)
-			got, found, err := p.World.OpenCells.Nearest(p.Meter, from, distance*distance)
+			got, found, err := p.World.NearestOpen(p.Meter, from, distance*distance*p.Grid.Layout.SquareUnit())
 			p.Must(err)
 			if want := p.Naive.Snap(from, float64(distance)); found != p.Naive.Open(want) || found && got != want {
 				p.Fatalf("within %d of %v: %v, %v, want %v", distance, from, got, found, want)
@@ -104,10 +104,12 @@ func TestBlockingLeavesTheBaseAlone(t *testing.T) {
 
 func TestTurnPrices(t *testing.T) {
 	right, turns := grid.Offset{DCol: 1}, grid.Turns{Cost: 10, CostPer90: 2, MaxAngle: 135}
+	w := &grid.Prices{}
+	w.Turns = turns
 	for to, want := range map[grid.Offset]float64{
 		{}: 0, {DCol: 2}: 0, {DRow: 1, DCol: 1}: 11, {DRow: -3}: 12, {DRow: 1, DCol: -1}: 13, {DRow: 1, DCol: -2}: math.Inf(1), {DCol: -1}: math.Inf(1),
 	} {
-		if got := turns.Price(right, to); got != want {
+		if got := w.TurnPrice(right, to); got != want {
 			t.Errorf("turning to %v costs %v, want %v", to, got, want)
 		}
 	}

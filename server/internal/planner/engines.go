@@ -26,6 +26,7 @@ const (
 	UnitCost
 	Landmarks
 	Canonical
+	WholeRuns
 	AStar
 	EngineCount
 )
@@ -42,6 +43,7 @@ var engines = [EngineCount]struct {
 	UnitCost:         {"unit-cost", unitcost.Supports},
 	Landmarks:        {"landmarks", alt.Supports},
 	Canonical:        {"canonical", astar.CanonicalSupports},
+	WholeRuns:        {"whole-runs", astar.WholeRunsSupports},
 	AStar:            {"a-star", astar.Supports},
 }
 
@@ -55,7 +57,7 @@ func (e Engine) Supports(t grid.Traits) bool { return e != None && t.Within(engi
 func (e Engine) IsHierarchy() bool { return e == SubgoalHierarchy || e == CellHierarchy }
 
 // IsGeneral reports whether the engine can find the closest cell to a goal that it misses.
-func (e Engine) IsGeneral() bool { return e == Canonical || e == AStar }
+func (e Engine) IsGeneral() bool { return e >= Canonical }
 
 // Engines is a set.
 type Engines uint16

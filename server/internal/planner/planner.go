@@ -88,8 +88,11 @@ func Trial(f Facts, e Engine) bool { return e.IsGeneral() && f.canUseOverlay() }
 
 // General returns the fastest form of the general search.
 func General(t grid.Traits) Engine {
-	if Canonical.Supports(t) {
+	switch {
+	case Canonical.Supports(t):
 		return Canonical
+	case WholeRuns.Supports(t) && t.Any(grid.Runs):
+		return WholeRuns
 	}
 	return AStar
 }

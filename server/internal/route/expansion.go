@@ -13,7 +13,9 @@ type Expansion struct {
 // A State is a cell that a search has reached.
 type State struct {
 	grid.Cell
-	// Move is the one that arrived, and is zero for the start.
+	// Move is the one that arrived, and is zero for the start and for a link.
 	Move grid.Offset
 	Cost float64
+	// Link is one more than the index of a link that arrived, and Run the length of a limited run.
+	Link, Run int
 }

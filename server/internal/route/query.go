@@ -47,7 +47,7 @@ func (q *Query) headingsMatter(w *grid.World) bool {
 
 // MayReach reports false if a glance shows that no path leads from the start to a cell.
 func (q *Query) MayReach(w *grid.World, c grid.Cell) bool {
-	return w.Open(q.Start) && (c == q.Start || w.Enterable(c) && w.Spans(q.Start.To(c)))
+	return w.Open(q.Start) && (c == q.Start || w.Enterable(c) && w.Spans(q.Start, c))
 }
 
 // Limit returns the highest cost that counts: MaxCost, with slack for rounding
@@ -74,11 +74,11 @@ func (q *Query) Whole(w *grid.World) bool {
 		return w.Whole
 	}
 	for _, m := range w.Moves {
-		if !grid.IsWhole(w.Turns.Price(q.StartHeading, m.Offset)) || !grid.IsWhole(w.Turns.Price(m.Offset, q.GoalHeading)) {
+		if !grid.IsWhole(w.TurnPrice(q.StartHeading, m.Offset)) || !grid.IsWhole(w.TurnPrice(m.Offset, q.GoalHeading)) {
 			return false
 		}
 	}
-	return grid.IsWhole(w.Turns.Price(q.StartHeading, q.GoalHeading))
+	return grid.IsWhole(w.TurnPrice(q.StartHeading, q.GoalHeading))
 }
 
 // An Outcome says how a search ended.

@@ -26,15 +26,15 @@ func (s *Session) maxCostIn(w *grid.World, maxCost float64) float64 {
 	return (&route.Query{MaxCost: maxCost}).In(w, s.exact.World).MaxCost
 }
 
-// At returns a cell's cost, +Inf where no path counts, and the move that joins it to an
-// origin, or the zero Offset.
-func (f *Field) At(c grid.Cell) (cost float64, move grid.Offset) {
+// At returns a cell's cost, +Inf where no path counts, and the move or link that joins it
+// to an origin, if any.
+func (f *Field) At(c grid.Cell) (cost float64, move route.Arrow) {
 	cost, move = f.found.At(c)
 	return f.world.TrueCost(cost), move
 }
 
 // Row is At for a whole row. It fills in whichever of the slices is not nil.
-func (f *Field) Row(row int, costs []float64, moves []grid.Offset) {
+func (f *Field) Row(row int, costs []float64, moves []route.Arrow) {
 	f.found.Row(row, costs, moves)
 	f.world.ToTrueCosts(costs)
 }

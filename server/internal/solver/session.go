@@ -37,7 +37,11 @@ type Session struct {
 }
 
 // A generalKind tells a session's general searchers apart.
-type generalKind struct{ exact, canonical, backward bool }
+type generalKind struct {
+	exact, backward bool
+	// tuned allows a variant that passes over some states.
+	tuned bool
+}
 
 // NewSession returns a session that charges its work to meter. Close it when done.
 func (s *Solver) NewSession(meter work.Meter) *Session {
@@ -101,10 +105,13 @@ func (s *Session) generalSearcher(kind generalKind, options astar.Options) *asta
 
 func (s *Session) generalEngine(kind generalKind) *astar.Engine {
 	w := s.worldOf(kind)
-	switch {
+	switch variant := planner.General(w.Traits()); {
+	case kind.tuned && variant == planner.WholeRuns:
+		kind.tuned = false
+		return s.generalEngine(kind).WholeRuns()
 	case kind.backward:
 		return w.reversed().In(w.Reversed())
-	case kind.canonical:
+	case kind.tuned && variant == planner.Canonical:
 		return w.canonical().In(w.World)
 	}
 	return w.plain().In(w.World)
@@ -120,7 +127,7 @@ func (s *Session) worldOf(kind generalKind) *priced {
 // fastestKind returns the fastest general search of the exact world, or of the other.
 func (s *Session) fastestKind(exact, backward bool, traits grid.Traits) generalKind {
 	kind := generalKind{exact: exact, backward: backward}
-	kind.canonical = !backward && planner.General(traits|s.worldOf(kind).Traits()) == planner.Canonical
+	kind.tuned = planner.General(traits|s.worldOf(kind).Traits()) != planner.AStar
 	return kind
 }
 

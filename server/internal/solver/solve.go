@@ -55,7 +55,7 @@ func (s *Session) Snap(start grid.Cell, distance float64) (grid.Cell, error) {
 	}
 	// The slack makes a distance such as √13 reach the cells that are that far.
 	reach := min(distance+1e-9, float64(w.Width+w.Height))
-	nearest, found, err := w.OpenCells.Nearest(s.meter, start, int(reach*reach))
+	nearest, found, err := w.NearestOpen(s.meter, start, int(reach*reach*float64(w.Layout.SquareUnit())))
 	if !found {
 		return start, err
 	}
@@ -64,7 +64,7 @@ func (s *Session) Snap(start grid.Cell, distance float64) (grid.Cell, error) {
 
 func (s *Session) gatherFacts() planner.Facts {
 	q, w, tabled := &s.query, s.world.World, s.survey().TableEngine()
-	nearest := slices.MinFunc(q.Goals, func(a, b grid.Cell) int { return q.Start.To(a).Reach() - q.Start.To(b).Reach() })
+	nearest := slices.MinFunc(q.Goals, func(a, b grid.Cell) int { return w.Gap(q.Start, a) - w.Gap(q.Start, b) })
 	f := planner.Facts{
 		Map: s.survey().Map, Traits: q.Traits(w), Goals: len(q.Goals), Steps: s.affordable(q.Start.To(nearest).Reach(), q.MaxCost),
 		Ready: s.indexed.engines(), Spent: s.expanded, Failures: s.tableFailures.Load(),
@@ -195,7 +195,7 @@ func (s *Session) leavesAlone(at grid.Cell, legs []route.Leg) bool {
 		move := w.MoveAt(leg.Offset)
 		for range leg.Count {
 			next := at.Plus(leg.Offset)
-			if w.Legal(move, at)&1 == 0 || w.Weight(next) != before.Weight(next) {
+			if w.Legal(move, at)&1 == 0 || w.StepPrice(move, at, next) != before.StepPrice(move, at, next) {
 				return false
 			}
 			at = next

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/gridpath/server/internal/engine/enginetest"
+	"example.com/gridpath/server/internal/engine/naive"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/solver"
@@ -135,15 +136,27 @@ func TestFieldsAgreeWithNaive(t *testing.T) {
 }
 
 func followField(p *enginetest.Problem, field *solver.Field, at grid.Cell, inward bool) (cost float64) {
-	for _, move := field.At(at); move != (grid.Offset{}); _, move = field.At(at) {
-		from := at
-		if inward {
-			at = at.Plus(move)
-		} else {
-			at = at.Plus(move.Times(-1))
-			from = at
+	for _, arrow := field.At(at); arrow != (route.Arrow{}); _, arrow = field.At(at) {
+		from, take := at, func(s naive.State) (naive.State, float64) { return p.Naive.Move(s, arrow.Offset) }
+		if arrow.Link != 0 {
+			take = func(s naive.State) (naive.State, float64) { return p.Naive.Link(s, arrow.Link-1) }
 		}
-		cost += p.Naive.MovePrice(from, grid.Offset{}, move)
+		switch {
+		case inward:
+		case arrow.Link != 0:
+			from = p.Grid.Links[arrow.Link-1].From
+		default:
+			from = p.Naive.Beside(at, arrow.Times(-1))
+		}
+		to, price := take(naive.State{At: from})
+		switch cost += price; {
+		case inward:
+			at = to.At
+		case to.At != at:
+			p.Fatalf("the arrow at %v comes from %v, and leads to %v", at, from, to.At)
+		default:
+			at = from
+		}
 	}
 	return cost
 }

@@ -36,6 +36,9 @@ type Searcher struct {
 	legs          []route.Leg
 	feasibleGoals []grid.Cell
 	start         [1]grid.Cell
+	linkArrivals  map[uint32]linkArrival
+	// settled has the goals that a plan with everyGoal has reached.
+	settled map[grid.Cell]bool
 
 	plan
 	arrivals
@@ -84,9 +87,9 @@ func toleranceFor(whole bool) float64 {
 // NewSearcher returns a searcher for one goroutine. Close it when done.
 func (e *Engine) NewSearcher(meter work.Meter) *Searcher {
 	s := &Searcher{Engine: e, aimed: e.heuristic, turnsMatter: e.world.Turns.Matter(), frontier: bucket.NewQueue()}
-	s.states = stateTable{world: e.world, pace: work.Pace(meter), meter: &work.Account{Meter: meter}, layers: 1, tiles: map[grid.Cell]*tile{}}
-	if s.turnsMatter {
-		s.states.layers = len(e.moves) + 1
+	s.states = stateTable{world: e.world, pace: work.Pace(meter), meter: &work.Account{Meter: meter}, layering: newLayering(e.world, e.wholeRuns), tiles: map[grid.Cell]*tile{}}
+	if len(e.world.Links) > 0 {
+		s.linkArrivals = map[uint32]linkArrival{}
 	}
 	return s
 }
@@ -112,9 +115,9 @@ func (s *Searcher) run(p plan) error {
 
 // advanceMetered does about a millisecond of work.
 func (s *Searcher) advanceMetered() error {
-	s.advance(1 + 100_000/(len(s.moves)+4))
+	s.advance(1 + 100_000/(len(s.moves)+4)/(1+s.world.Turns.LongestCounted()/2))
 	if s.states.err == nil {
-		s.states.err = s.states.meter.Cover(s.frontier.Bytes() + s.fifo.Bytes())
+		s.states.err = s.states.meter.Cover(s.frontier.Bytes() + s.fifo.Bytes() + 32*int64(len(s.linkArrivals)+len(s.settled)))
 	}
 	return s.states.err
 }
@@ -123,6 +126,7 @@ func (s *Searcher) begin(p plan) {
 	s.plan, s.arrivals, s.expanded, s.finished = p, arrivals{}, 0, false
 	s.states.reset(p.goals, p.recorder != nil)
 	s.fifo.Reset()
+	clear(s.linkArrivals)
 	maxSlack := 0.25
 	if !p.whole {
 		maxSlack = s.world.LeastPrice / 1024 // as wide as a step, it would make the search depth-first
@@ -138,10 +142,10 @@ func (s *Searcher) begin(p plan) {
 		p.costLimit >= p.keyLimit && !s.world.Traits().Any(grid.FreeSteps)
 	s.startTurns = s.startTurns[:0]
 	for _, m := range s.world.Moves {
-		s.startTurns = append(s.startTurns, s.world.Turns.Price(p.heading, m.Offset))
+		s.startTurns = append(s.startTurns, s.world.TurnPrice(p.heading, m.Offset))
 	}
 	for _, origin := range p.origins {
-		to, index := s.states.pageAt(origin, s.states.layers-1), grid.IndexInTile(origin.Row, origin.Col)
+		to, index := s.states.pageAt(origin, s.states.originLayer), grid.IndexInTile(origin.Row, origin.Col)
 		if to.cost[index] > 0 {
 			to.cost[index] = 0
 			to.marks[index] |= waiting | noWayBack
@@ -201,13 +205,16 @@ func (s *Searcher) advance(n int) {
 	}
 }
 
-// arrival returns the move that reached a state, or -1 for an origin.
+// arrival returns the move that reached a state, or -1 for an origin. Links are numbered after
+// the moves.
 func (s *Searcher) arrival(p *page, index int) int {
 	switch back := p.marks[index] & wayBack; {
 	case back == noWayBack:
 		return -1
+	case back == byLink:
+		return len(s.moves) + int(s.linkArrivals[p.first+uint32(index)].link)
 	case s.turnsMatter:
-		return p.layer
+		return p.layer / s.states.runs
 	default:
 		return int(back)
 	}

@@ -18,14 +18,15 @@ func (s *Searcher) nextBest(q *route.Query) ([]grid.Cell, error) {
 	maxProbes := 1<<18 + 9*len(q.Goals)
 	for reach := 1; len(q.Goals)*(2*reach+1)*(2*reach+1) <= maxProbes; reach *= 2 {
 		var nearest []grid.Cell
-		least := (reach+1)*(reach+1) - 1 // every cell this near is inside the square
+		least := s.world.LeastGap(reach+1) - 1 // every cell this near is inside the square
 		for _, goal := range q.Goals {
 			if err := pace.Spend(128 * reach * reach); err != nil {
 				return nil, err
 			}
 			for dRow := -reach; dRow <= reach; dRow++ {
 				for dCol := -reach; dCol <= reach; dCol++ {
-					gap, at := dRow*dRow+dCol*dCol, goal.Plus(grid.Offset{DRow: dRow, DCol: dCol})
+					gap := s.world.Layout.Square(s.world.Layout.Vector(grid.Offset{DRow: dRow, DCol: dCol}))
+					at := s.world.Step(goal, grid.Offset{DRow: dRow, DCol: dCol})
 					if gap > least || !s.mayReach(q, at) {
 						continue
 					}
@@ -46,7 +47,11 @@ func (s *Searcher) nextBest(q *route.Query) ([]grid.Cell, error) {
 // nearestState returns the state, of all that an exhausted search reached, that is
 // nearest to a goal and then cheapest.
 func (s *Searcher) nearestState(goals []grid.Cell) (uint32, error) {
-	tree := &goalTree{root: newGoalBox(slices.Clone(goals)), pace: work.Pace(s.states.meter)}
+	points := make([]grid.Cell, len(goals))
+	for i, goal := range goals {
+		points[i] = s.world.Layout.Point(goal)
+	}
+	tree := &goalTree{root: newGoalBox(points), layout: s.world.Layout, period: s.world.PlanePeriod(), pace: work.Pace(s.states.meter)}
 	var state uint32
 	leastGap, leastCost := 1<<40, 0.0
 	// The last pages opened are usually the nearest, and rule the others out.
@@ -55,8 +60,9 @@ func (s *Searcher) nearestState(goals []grid.Cell) (uint32, error) {
 		if tree.err != nil {
 			break
 		}
-		beyond := int(math.Sqrt(float64(leastGap))) + grid.TileSide
-		if tree.gap(p.cell(grid.IndexInTile(grid.TileSide/2, grid.TileSide/2)), beyond*beyond) == beyond*beyond {
+		beyond := int(math.Sqrt(float64(leastGap))) + grid.TileSide*s.world.Layout.SquareUnit()
+		middle := p.cell(grid.IndexInTile(int(p.tile.rows/2), int(p.tile.cols/2)))
+		if !s.states.mayEndRun(p.layer) || tree.gap(middle, beyond*beyond) == beyond*beyond {
 			continue
 		}
 		for index, cost := range &p.cost {
@@ -71,35 +77,27 @@ func (s *Searcher) nearestState(goals []grid.Cell) (uint32, error) {
 	return state, tree.err
 }
 
-// goalTree is a k-d tree that splits its boxes only when a look-up enters them.
+// goalTree is a k-d tree of points in the plane that splits its boxes only when a look-up enters them.
 type goalTree struct {
-	root *goalBox
-	pace work.Pacer
-	err  error
+	root   *goalBox
+	layout grid.Layout
+	period grid.Offset
+	pace   work.Pacer
+	err    error
 }
 
 type goalBox struct {
-	low, high grid.Cell
-	goals     []grid.Cell
-	halves    [2]*goalBox
+	grid.Rect
+	goals  []grid.Cell
+	halves [2]*goalBox
 }
 
 func newGoalBox(goals []grid.Cell) *goalBox {
-	b := &goalBox{low: goals[0], high: goals[0], goals: goals}
-	for _, g := range goals {
-		b.low = grid.Cell{Row: min(b.low.Row, g.Row), Col: min(b.low.Col, g.Col)}
-		b.high = grid.Cell{Row: max(b.high.Row, g.Row), Col: max(b.high.Col, g.Col)}
-	}
-	return b
-}
-
-func (b *goalBox) gap(c grid.Cell) int {
-	rows, cols := max(b.low.Row-c.Row, c.Row-b.high.Row, 0), max(b.low.Col-c.Col, c.Col-b.high.Col, 0)
-	return rows*rows + cols*cols
+	return &goalBox{Rect: grid.Square.Box(goals...), goals: goals}
 }
 
 func (b *goalBox) split() {
-	if size := b.low.To(b.high); size.DRow > size.DCol {
+	if b.Height() > b.Width() {
 		slices.SortFunc(b.goals, func(p, q grid.Cell) int { return cmp.Compare(p.Row, q.Row) })
 	} else {
 		slices.SortFunc(b.goals, func(p, q grid.Cell) int { return cmp.Compare(p.Col, q.Col) })
@@ -108,18 +106,21 @@ func (b *goalBox) split() {
 	b.halves = [2]*goalBox{newGoalBox(b.goals[:middle]), newGoalBox(b.goals[middle:])}
 }
 
-// gap returns the squared distance from a cell to the nearest goal, or bound if
-// that is less.
+// gap returns the Gap from a cell to the nearest goal, or bound if that is less.
 func (t *goalTree) gap(c grid.Cell, bound int) int {
-	return t.gapWithin(t.root, c, bound)
+	return t.gapWithin(t.root, t.layout.Box(c), bound)
 }
 
-func (t *goalTree) gapWithin(b *goalBox, c grid.Cell, bound int) int {
-	gap := b.gap(c)
+func (t *goalTree) gapTo(b *goalBox, point grid.Rect) int {
+	return t.layout.Square(grid.Apart(b.Rect, point, t.period))
+}
+
+func (t *goalTree) gapWithin(b *goalBox, point grid.Rect, bound int) int {
+	gap := t.gapTo(b, point)
 	if gap >= bound || t.err != nil {
 		return bound
 	}
-	if b.low == b.high {
+	if b.Height()+b.Width() == 0 {
 		return gap
 	}
 	effort := 16
@@ -129,8 +130,8 @@ func (t *goalTree) gapWithin(b *goalBox, c grid.Cell, bound int) int {
 	}
 	t.err = t.pace.Spend(effort)
 	near, far := b.halves[0], b.halves[1]
-	if far.gap(c) < near.gap(c) {
+	if t.gapTo(far, point) < t.gapTo(near, point) {
 		near, far = far, near
 	}
-	return t.gapWithin(far, c, t.gapWithin(near, c, bound))
+	return t.gapWithin(far, point, t.gapWithin(near, point, bound))
 }

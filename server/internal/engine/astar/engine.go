@@ -19,11 +19,20 @@ type Engine struct {
 	// evenPrices says that every move costs the same, whatever it turns or enters.
 	evenPrices bool
 	near       *nearMoves
+
+	irregular, wholeRuns bool
+	// On hexes, bit parityShift of a cell's index chooses a move's stride.
+	parityShift uint
+	// A step pays these shares of the weights of its two cells.
+	fromShare, toShare float64
+	// riseSign is -1 in a reversed world.
+	riseSign float64
 }
 
 type move struct {
 	dRow, dCol int
 	price      float64
+	strides    [2]grid.Offset
 }
 
 // NewEngine prepares to search a world.
@@ -34,12 +43,20 @@ func NewEngine(w *grid.World) *Engine {
 	}
 	cheapest, dearest := math.Inf(1), 0.0
 	for i, m := range w.Moves {
-		e.moves = append(e.moves, move{m.DRow, m.DCol, w.MovePrice(i)})
+		e.moves = append(e.moves, move{m.DRow, m.DCol, w.MovePrice(i), [2]grid.Offset{w.Layout.Stride(grid.Cell{}, m.Offset), w.Layout.Stride(grid.Cell{Row: 1, Col: 1}, m.Offset)}})
 		cheapest, dearest = min(cheapest, w.MovePrice(i)), max(dearest, w.MovePrice(i))
 	}
-	maxPrice := dearest*w.Heaviest + w.Turns.Cost + 2*w.Turns.CostPer90
-	e.maxRise, e.evenPrices = maxPrice+dearest*w.Lightest, cheapest*w.Lightest == maxPrice
-	if len(w.Moves) <= 8 && !w.Turns.Matter() {
+	maxPrice := dearest*w.Heaviest + w.Turns.Cost + 2*w.Turns.CostPer90 + w.DearestClimb()
+	e.maxRise, e.evenPrices = maxPrice+dearest*w.Lightest, cheapest*w.Lightest == maxPrice && len(w.Links) == 0
+	e.irregular, e.riseSign = w.Traits().Any(grid.Irregular), 1
+	e.fromShare, e.toShare = w.Shares()
+	if w.Layout.ShiftsRows() {
+		e.parityShift = grid.TileShift
+	}
+	if w.Backward {
+		e.riseSign = -1
+	}
+	if len(w.Moves) <= 8 && !w.Turns.Matter() && !e.irregular {
 		e.near = newNearMoves(w)
 	}
 	return e

@@ -12,6 +12,10 @@ func (s *Searcher) expand(p *page, index int) {
 	if p.tile.legal == nil {
 		s.states.findLegalMoves(p.tile)
 	}
+	if s.irregular {
+		s.expandIrregular(p, index)
+		return
+	}
 	if s.near != nil { // in the order that the fast path keeps
 		if s.fast && p.legal == nil {
 			s.readyForFastPath(p)
@@ -61,18 +65,19 @@ func (s *Searcher) offer(p *page, index, first int, moves uint8) {
 	}
 }
 
-// discover puts a state on the frontier at a new, lower cost.
-func (s *Searcher) discover(p *page, index int, cost float64, move int, back mark, free bool) {
+// discover puts a state on the frontier at a new, lower cost, unless that is past a limit. Links
+// are numbered after the moves.
+func (s *Searcher) discover(p *page, index int, cost float64, move int, back mark, free bool) (kept bool) {
 	at := p.cell(index)
 	key := cost + s.estimate.Estimate(at.Row, at.Col)
 	if s.guide != nil {
 		key = max(key, cost+s.guide.Estimate(at))
 	}
 	if cost > s.costLimit || key > s.keyLimit {
-		return
+		return false
 	}
 	if s.recorder != nil {
-		s.recorder.discover(p, index, route.State{Cell: at, Move: s.world.Moves[move].Offset, Cost: cost})
+		s.recorder.discover(s, p, index, s.describe(p, index, move, cost))
 	}
 	p.cost[index], p.marks[index] = cost, p.marks[index]&^wayBack|waiting|back
 	// Taking the newest first would snake all over free ground.
@@ -81,4 +86,5 @@ func (s *Searcher) discover(p *page, index int, cost float64, move int, back mar
 	} else {
 		s.frontier.Push(key, state)
 	}
+	return true
 }

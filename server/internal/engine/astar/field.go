@@ -29,34 +29,36 @@ func (s *Searcher) boundedPlan(maxCost float64) plan {
 	return p
 }
 
-// At returns a cell's cost, +Inf where no path counts, and the move that reached it, or
-// the zero Offset. In a reversed world, that is the move of the original one.
-func (f *Field) At(c grid.Cell) (cost float64, move grid.Offset) {
+// At returns a cell's cost, +Inf where no path counts, and the move or link that reached it,
+// if any. In a reversed world, that is the move of the original one.
+func (f *Field) At(c grid.Cell) (cost float64, move route.Arrow) {
 	return f.s.cheapestIn(f.s.states.tiles[originOf(c)], grid.IndexInTile(c.Row, c.Col))
 }
 
 // cheapestIn returns the cheapest state of a cell in a tile, which may be nil.
-func (s *Searcher) cheapestIn(t *tile, index int) (cost float64, move grid.Offset) {
+func (s *Searcher) cheapestIn(t *tile, index int) (cost float64, move route.Arrow) {
 	cost, arrival := math.Inf(1), -1
 	if t == nil {
 		return cost, move
 	}
 	for _, p := range t.pages {
-		if p != nil && p.cost[index] < cost {
+		if p != nil && p.cost[index] < cost && s.states.mayEndRun(p.layer) {
 			cost, arrival = p.cost[index], s.arrival(p, index)
 		}
 	}
 	switch {
 	case arrival < 0:
 		return cost, move
+	case arrival >= len(s.moves):
+		return cost, route.Arrow{Link: arrival - len(s.moves) + 1}
 	case s.world.Backward:
-		return cost, s.world.Moves[arrival].Times(-1)
+		return cost, route.Arrow{Offset: s.world.Moves[arrival].Times(-1)}
 	}
-	return cost, s.world.Moves[arrival].Offset
+	return cost, route.Arrow{Offset: s.world.Moves[arrival].Offset}
 }
 
 // Row is At for a whole row. It fills in whichever of the slices is not nil.
-func (f *Field) Row(row int, costs []float64, moves []grid.Offset) {
+func (f *Field) Row(row int, costs []float64, moves []route.Arrow) {
 	width, first := max(len(costs), len(moves)), grid.IndexInTile(row, 0)
 	for left := 0; left < width; left += grid.TileSide {
 		t, right := f.s.states.tiles[originOf(grid.Cell{Row: row, Col: left})], min(left+grid.TileSide, width)
@@ -81,6 +83,7 @@ func (f *Field) Row(row int, costs []float64, moves []grid.Offset) {
 func (s *Searcher) CostsFrom(source grid.Cell, targets []grid.Cell, maxCost float64, costs []float64) error {
 	p := s.boundedPlan(maxCost)
 	p.goals, p.everyGoal = s.feasible(&route.Query{Start: source}, targets), true
+	s.settled = make(map[grid.Cell]bool, len(p.goals))
 	if len(p.goals) > 0 {
 		p.origins = []grid.Cell{source}
 	}
@@ -96,14 +99,8 @@ func (s *Searcher) CostsFrom(source grid.Cell, targets []grid.Cell, maxCost floa
 // settle counts a goal once, whichever of its states comes first, and reports whether
 // it was the last.
 func (s *Searcher) settle(at *page, index int) (done bool) {
-	for _, layer := range at.tile.pages {
-		if layer != nil && layer.marks[index]&arrivedAt != 0 {
-			return false
-		}
-	}
-	at.marks[index] |= arrivedAt
-	s.settled++
-	return s.settled == len(s.states.goals)
+	s.settled[at.cell(index)] = true
+	return len(s.settled) == len(s.states.goals)
 }
 
 // Expanded returns the number of expansions in the last search.

@@ -29,11 +29,16 @@ type tile struct {
 	// legal[m/8] has bit m%8 set for the cells that move m can be made from. It is
 	// nil until the tile's first expansion.
 	legal [][grid.TileCells]uint8
+
+	// This many rows and columns lie on the grid.
+	rows, cols uint
+	// heights is nil unless climbing costs, and linked, by row, unless links leave the tile.
+	heights *[grid.TileCells]float64
+	linked  *[grid.TileSide]uint32
 }
 
-// A page holds one search's states for one layer of a tile. When turns matter
-// there is a layer for each arriving move and one more for origins; otherwise
-// there is only layer 0. A state's number is page.first plus its cell's index.
+// A page holds one search's states for one layer of a tile. A state's number is
+// page.first plus its cell's index.
 type page struct {
 	tile   *tile
 	layer  int
@@ -48,16 +53,18 @@ type page struct {
 	marks [grid.TileCells]mark
 }
 
-// A mark's low byte is the way back: the parent's layer when turns matter, and
-// otherwise the move that arrived.
+// A mark's low bits are the way back: the parent's layer when turns matter, and otherwise the
+// move that arrived. After a whole run, its length less one is above the layer.
 type mark uint16
 
 const (
-	wayBack   mark = 0xff
-	noWayBack mark = 0xff
-	waiting   mark = 1 << 8
-	isGoal    mark = 1 << 9
-	arrivedAt mark = 1 << 10
+	wayBack   mark = 1<<14 - 1
+	noWayBack      = wayBack
+	byLink         = wayBack - 1
+	waiting   mark = 1 << 14
+	isGoal    mark = 1 << 15
+
+	runShift = 8
 )
 
 var (
@@ -68,11 +75,11 @@ var (
 
 // stateTable maps states to pages.
 type stateTable struct {
-	world  *grid.World
-	meter  *work.Account
-	pace   work.Pacer
-	layers int
-	tiles  map[grid.Cell]*tile
+	world *grid.World
+	meter *work.Account
+	pace  work.Pacer
+	layering
+	tiles map[grid.Cell]*tile
 	// pages[:used] belong to this search, and the rest are spare.
 	pages []*page
 	used  int
@@ -139,9 +146,7 @@ func (t *tile) weight(index int, valueWeights *[256]float64) float64 {
 	return valueWeights[t.values[index]]
 }
 
-func (p *page) cell(index int) grid.Cell {
-	return grid.Cell{Row: p.tile.origin.Row + index>>grid.TileShift, Col: p.tile.origin.Col + index&grid.TileMask}
-}
+func (p *page) cell(index int) grid.Cell { return place{p.tile, index}.cell() }
 
 func (t *stateTable) locate(state uint32) (p *page, index int) {
 	return t.pages[state/grid.TileCells], int(state % grid.TileCells)
@@ -161,6 +166,31 @@ func (t *stateTable) pageBeside(from *tile, row, col, layer int) *page {
 	return t.pageOf(*link, layer)
 }
 
+// placeBeside returns a position counted from a tile's origin, which may lie past a seam.
+func (t *stateTable) placeBeside(from *tile, row, col int) place {
+	at := t.world.Wrap(from.origin.Plus(grid.Offset{DRow: row, DCol: col}))
+	index, away := grid.IndexInTile(at.Row, at.Col), from.origin.To(originOf(at))
+	if away.Reach() > tileReach*grid.TileSide {
+		return place{t.tileAt(at), index}
+	}
+	link := &from.around[(away.DRow>>grid.TileShift+tileReach)*aroundSide+away.DCol>>grid.TileShift+tileReach]
+	if *link == nil {
+		*link = t.tileAt(at)
+	}
+	return place{*link, index}
+}
+
+// allows reports whether a move is legal from a place.
+func (t *stateTable) allows(at place, move int) bool {
+	if at.tile == nil {
+		return false
+	}
+	if at.legal == nil {
+		t.findLegalMoves(at.tile)
+	}
+	return at.legal[move/8][at.index%grid.TileCells]>>(move%8)&1 != 0
+}
+
 // tileAt returns the tile around a cell, or nil if there is no memory for it.
 func (t *stateTable) tileAt(c grid.Cell) *tile {
 	origin := originOf(c)
@@ -174,12 +204,17 @@ func (t *stateTable) tileAt(c grid.Cell) *tile {
 	}
 	t.tileBytes += bytes
 	made := &tile{origin: origin, pages: make([]*page, t.layers), values: &uniformValues}
-	switch w := t.world; {
+	w := t.world
+	switch {
 	case w.Uniform():
-	case w.BodyWeights != nil:
-		made.weights = w.BodyWeights.Tile(origin)
+	case w.FineWeights() != nil:
+		made.weights = w.FineWeights().Tile(origin)
 	default:
 		made.values = w.Values.Tile(origin)
+	}
+	made.rows, made.cols = uint(min(w.Height-origin.Row, grid.TileSide)), uint(min(w.Width-origin.Col, grid.TileSide))
+	if w.Traits().Any(grid.ClimbCosts) {
+		made.heights = w.Heights.Tile(origin)
 	}
 	t.tiles[origin] = made
 	return made
@@ -207,7 +242,7 @@ func (t *stateTable) pageOf(in *tile, layer int) *page {
 	p.tile, p.legal, p.layer, p.first = in, nil, layer, uint32(t.used*grid.TileCells)
 	p.cost, p.marks = unreached, [grid.TileCells]mark{}
 	start := placeOf(in.origin)
-	for i, _ := slices.BinarySearch(t.goals, start); i < len(t.goals) && t.goals[i] < start+grid.TileCells; i++ {
+	for i, _ := slices.BinarySearch(t.goals, start); i < len(t.goals) && t.goals[i] < start+grid.TileCells && t.mayEndRun(layer); i++ {
 		p.marks[t.goals[i]-start] = isGoal
 	}
 	in.pages[layer] = p
@@ -235,6 +270,14 @@ func (t *stateTable) findLegalMoves(in *tile) {
 	for group := range in.legal {
 		for row := range grid.TileSide {
 			t.world.LegalMasks(8*group, in.origin.Plus(grid.Offset{DRow: row}), in.legal[group][row*grid.TileSide:][:grid.TileSide])
+		}
+	}
+	for row := 0; row < grid.TileSide && len(t.world.Links) > 0; row++ {
+		for _, link := range t.world.LinksFrom(in.origin.Plus(grid.Offset{DRow: row}), grid.TileSide) {
+			if in.linked == nil {
+				in.linked = new([grid.TileSide]uint32)
+			}
+			in.linked[row] |= 1 << (t.world.Links[link].From.Col & grid.TileMask)
 		}
 	}
 	for _, m := range t.world.Moves {

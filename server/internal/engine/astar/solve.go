@@ -32,9 +32,7 @@ type Guide interface {
 
 // arrivals is what a search has made of the goals that it has expanded.
 type arrivals struct {
-	// For a plan with everyGoal, the number of them.
-	settled int
-	// For any other, the cheapest, counting the turn to finalHeading.
+	// The cheapest, counting the turn to finalHeading.
 	arrived      bool
 	cheapest     float64
 	end          uint32
@@ -128,10 +126,12 @@ func (s *Searcher) arrive(at *page, index int) (done bool) {
 		return s.settle(at, index)
 	}
 	heading := s.heading
-	if move := s.arrival(at, index); move >= 0 {
+	if move := s.arrival(at, index); move >= len(s.moves) {
+		heading = grid.Offset{}
+	} else if move >= 0 {
 		heading = s.world.Moves[move].Offset
 	}
-	turn, inOrder := s.world.Turns.Price(heading, s.finalHeading), s.algorithm != route.BFS || s.evenPrices
+	turn, inOrder := s.world.TurnPrice(heading, s.finalHeading), s.algorithm != route.BFS || s.evenPrices
 	if total := at.cost[index] + turn; total <= s.costLimit && (!s.arrived || total < s.cheapest) {
 		s.arrived, s.cheapest, s.end = true, total, at.first+uint32(index)
 		if inOrder {
@@ -153,17 +153,31 @@ func (s *Searcher) walkBack(state uint32) error {
 			}
 			s.legs = slices.Grow(s.legs, len(s.legs)+16)
 		}
-		offset, layer := s.world.Moves[move].Offset, 0
-		s.legs = route.AppendLeg(s.legs, offset, 1)
-		if s.turnsMatter {
-			layer = int(p.marks[index] & wayBack)
-		}
-		row, col := index>>grid.TileShift-offset.DRow, index&grid.TileMask-offset.DCol
-		p, index = s.states.pageBeside(p.tile, row, col, layer), grid.IndexInTile(row, col)
+		p, index = s.stepBack(p, index, move)
 		if err := pace.Spend(16); err != nil {
 			return err
 		}
 	}
 	slices.Reverse(s.legs)
 	return nil
+}
+
+// stepBack adds the move, run or link that reached a state to the legs, and returns its parent.
+func (s *Searcher) stepBack(p *page, index, move int) (*page, int) {
+	if link := move - len(s.moves); link >= 0 {
+		from := s.world.Links[link].From
+		s.legs = append(s.legs, route.LinkLeg(s.world, link))
+		return s.states.pageAt(from, int(s.linkArrivals[p.first+uint32(index)].layer)), grid.IndexInTile(from.Row, from.Col)
+	}
+	offset, layer, count := s.world.Moves[move].Offset, 0, 1
+	if s.turnsMatter {
+		layer = int(p.marks[index] & wayBack)
+	}
+	if s.wholeRuns {
+		layer, count = layer%(1<<runShift), 1+layer>>runShift
+	}
+	s.legs = route.AppendLeg(s.legs, offset, count)
+	stride := s.world.Layout.Stride(p.cell(index), offset.Times(-count))
+	from := s.states.placeBeside(p.tile, index>>grid.TileShift+stride.DRow, index&grid.TileMask+stride.DCol)
+	return s.states.pageOf(from.tile, layer), from.index
 }

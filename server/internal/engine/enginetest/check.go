@@ -31,7 +31,21 @@ type Problem struct {
 
 // Run calls test as a subtest for each of count seeds, with a problem of any kind.
 // If narrow is not nil, it may first change the Grid, Rules and obstacles.
+// Then every other problem is given more of a world: see Reshape.
 func Run(t *testing.T, count int, narrow, test func(*Problem)) {
+	t.Helper()
+	RunPlain(t, count, func(p *Problem) {
+		if narrow != nil {
+			narrow(p)
+		}
+		if p.Rand.IntN(2) == 0 {
+			p.Reshape(grid.AllTraits)
+		}
+	}, test)
+}
+
+// RunPlain is Run on squares of bytes, with no Irregular traits.
+func RunPlain(t *testing.T, count int, narrow, test func(*Problem)) {
 	t.Helper()
 	forSeeds(t, count, func(p *Problem) {
 		p.draw()
@@ -95,8 +109,8 @@ func (p *Problem) Check(q route.Query, results ...route.Result) {
 	want := p.Naive.Solve(q)
 	for _, got := range results {
 		if fault := p.fault(q, got, want); fault != "" {
-			p.Fatalf("%s\nquery %+v\ngot   %+v\nwant  %+v\n%d×%d, moves %v, step %v, turns %+v, body %+v",
-				fault, q, got, want, p.Grid.Width, p.Grid.Height, p.Rules.Moves, p.Rules.StepCost, p.Rules.Turns, p.Rules.Body)
+			p.Fatalf("%s\nquery %+v\ngot   %+v\nwant  %+v\n%d×%d %v, links %v, rules %+v",
+				fault, q, got, want, p.Grid.Width, p.Grid.Height, p.Grid.Shape, p.Grid.Links, p.Rules)
 		}
 	}
 }
@@ -112,38 +126,60 @@ func (p *Problem) fault(q route.Query, got route.Result, want naive.Answer) stri
 	case !p.SameCost(got.Cost, want.Cost):
 		return "wrong cost"
 	}
-	at, heading, cost, length, steps, turns := got.Path.Start, q.StartHeading, 0.0, 0.0, 0, 0
-	face := func(next grid.Offset) {
-		if naive.Degrees(heading, next) > 0 {
-			turns++
-		}
-		heading = next
+	walked, fault := p.walk(q, got)
+	switch {
+	case fault != "":
+		return fault
+	case got.Path.Start != q.Start || p.Naive.Gap(walked.At, q.Goals) != want.Gap || !p.Naive.MayEnd(walked.State):
+		return "wrong ends"
+	case !p.SameCost(walked.cost, want.Cost):
+		return fmt.Sprint("walking the path costs ", walked.cost)
+	case walked.steps != got.Steps || walked.turns != got.Turns:
+		return "wrong steps or turns"
+	case walked.length > want.Length+1e-6 && p.Naive.MustNotWander():
+		return fmt.Sprint("the path wanders, for a length of ", walked.length)
 	}
-	for i, leg := range got.Path.Legs {
-		if leg.Count < 1 || i > 0 && leg.Offset == heading {
-			return "legs are empty or not merged"
+	return ""
+}
+
+// A walk is what following a path comes to.
+type walk struct {
+	naive.State
+	cost, length float64
+	steps, turns int
+}
+
+func (p *Problem) walk(q route.Query, got route.Result) (w walk, fault string) {
+	w.State = naive.State{At: got.Path.Start, Heading: q.StartHeading}
+	face := func(next grid.Offset) {
+		if p.Naive.Degrees(w.Heading, next) > 0 {
+			w.turns++
 		}
-		for range leg.Count {
-			cost += p.Naive.MovePrice(at, heading, leg.Offset)
-			at, steps, length = at.Plus(leg.Offset), steps+1, length+leg.Length()
+	}
+	take := func(next naive.State, price float64) { w.State, w.cost, w.steps = next, w.cost+price, w.steps+1 }
+	for i, leg := range got.Path.Legs {
+		from := w.At
+		switch {
+		case leg.Count < 1 || i > 0 && leg.Link == 0 && leg.Offset == w.Heading:
+			return w, "legs are empty or not merged"
+		case leg.Link != 0:
+			take(p.Naive.Link(w.State, leg.Link-1))
+		default:
 			face(leg.Offset)
+			for range leg.Count {
+				take(p.Naive.Move(w.State, leg.Offset))
+				w.length += p.Naive.Length(leg.Offset)
+			}
+		}
+		if leg.After(p.Grid.Shape, from, leg.Count) != w.At {
+			return w, "a leg leads elsewhere than it says"
 		}
 	}
 	if !got.Partial {
-		cost += p.Naive.TurnPrice(heading, q.GoalHeading)
 		face(q.GoalHeading)
+		w.cost += p.Naive.TurnPrice(w.Heading, q.GoalHeading)
 	}
-	switch {
-	case got.Path.Start != q.Start || naive.Gap(at, q.Goals) != want.Gap:
-		return "wrong ends"
-	case !p.SameCost(cost, want.Cost):
-		return fmt.Sprint("walking the path costs ", cost)
-	case steps != got.Steps || turns != got.Turns:
-		return "wrong steps or turns"
-	case length > want.Length+1e-6 && p.Naive.MustNotWander():
-		return fmt.Sprint("the path wanders, for a length of ", length)
-	}
-	return ""
+	return w, ""
 }
 
 func (p *Problem) lacksRoom(q route.Query, outcome route.Outcome) bool {

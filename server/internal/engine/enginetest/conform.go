@@ -58,6 +58,9 @@ func (p *Problem) drawWithin(supports grid.Traits) *grid.World {
 			p.Grid = Grid(p.Rand, min(p.Grid.Width, 9), min(p.Grid.Height, 9))
 			p.Blocked, p.Occupied = nil, nil
 		}
+		if p.Rand.IntN(2) == 0 {
+			p.Reshape(supports)
+		}
 		p.Rules.Moves = Shuffled(p.Rand, p.Rules.Moves)
 		base, err := grid.Compile(p.Meter, p.Grid, p.Rules)
 		p.Must(err)
@@ -89,6 +92,6 @@ func (p *Problem) queryWithin(supports grid.Traits) route.Query {
 	if !supports.Any(grid.Headings) && p.Rules.Turns.Matter() {
 		q.StartHeading, q.GoalHeading = grid.Offset{}, grid.Offset{}
 	}
-	q.Closest = q.Closest && supports == grid.AllTraits
+	q.Closest = q.Closest && supports|grid.MixedRuns == grid.AllTraits
 	return q
 }

@@ -161,7 +161,10 @@ func (p *Problem) PlainQuery() route.Query {
 		goal = start
 		for range 400 {
 			if move := Pick(p.Rand, p.Rules.Moves...).Offset; !math.IsInf(p.Naive.MovePrice(goal, grid.Offset{}, move), 1) {
-				goal = goal.Plus(move)
+				goal = p.Naive.Beside(goal, move)
+			}
+			if i := slices.IndexFunc(p.Grid.Links, func(l grid.Link) bool { return l.From == goal }); i >= 0 {
+				goal = p.Grid.Links[i].To
 			}
 		}
 	}
@@ -184,8 +187,8 @@ func (p *Problem) Query() route.Query {
 // Compile must follow.
 func (p *Problem) Edit() (edits []grid.Edit) {
 	rng, g := p.Rand, *p.Grid
-	g.Values = slices.Clone(g.Values)
-	if g.Values == nil {
+	g.Values, g.Weights = slices.Clone(g.Values), slices.Clone(g.Weights)
+	if g.Values == nil && g.Weights == nil {
 		g.Values = slices.Repeat([]byte{1}, g.Width*g.Height)
 	}
 	for range 1 + rng.IntN(3) {
@@ -198,7 +201,15 @@ func (p *Problem) Edit() (edits []grid.Edit) {
 				value = Pick[byte](rng, 0, 1, 1, 9)
 				edit.Values = append(edit.Values, value)
 			}
-			g.Values[(area.Top+i/area.Width())*g.Width+area.Left+i%area.Width()] = value
+			index := (area.Top+i/area.Width())*g.Width + area.Left + i%area.Width()
+			if g.Weights == nil {
+				g.Values[index] = value
+				continue
+			}
+			g.Weights[index], edit.Weight = grid.UsualWeight(value)*0.75, grid.UsualWeight(value)*0.75
+			if mixed {
+				edit.Weights = append(edit.Weights, edit.Weight)
+			}
 		}
 		edits = append(edits, edit)
 	}

@@ -23,6 +23,8 @@ type gauge struct {
 	// multiple of that, so is every total, and the bound can be rounded up.
 	unit    float64
 	roundUp bool
+	// shaped, if set, takes the place of all that.
+	shaped *shapedGauge
 }
 
 // A side is a Facet with its divisor turned into a factor.
@@ -32,6 +34,9 @@ type side struct {
 }
 
 func newGauge(w *grid.World) *gauge {
+	if w.Traits().Any(grid.Hexagonal | grid.Wrapped | grid.Linked) {
+		return &gauge{sides: []side{}, shaped: newShapedGauge(w)}
+	}
 	prices := make([]float64, len(w.Moves))
 	for move := range prices {
 		prices[move] = w.MovePrice(move) * w.Lightest
@@ -110,6 +115,7 @@ type Heuristic struct {
 	top, left, bottom, right int
 	// For each side, the least dot product of its normal with a goal.
 	nearest []int
+	targets []target
 }
 
 // New returns a heuristic for a world. Aim it before use. Copies made
@@ -118,6 +124,10 @@ func New(w *grid.World) Heuristic { return Heuristic{gauge: *newGauge(w)} }
 
 // Aim sets the goals, of which there must be at least one.
 func (h *Heuristic) Aim(goals []grid.Cell) {
+	if h.shaped != nil {
+		h.targets = h.shaped.aim(h.targets, goals)
+		return
+	}
 	h.top, h.left, h.bottom, h.right = math.MaxInt, math.MaxInt, 0, 0
 	for _, g := range goals {
 		h.top, h.left, h.bottom, h.right = min(h.top, g.Row), min(h.left, g.Col), max(h.bottom, g.Row), max(h.right, g.Col)
@@ -156,6 +166,10 @@ func (g *gauge) Across(rows, cols int) float64 {
 }
 
 func (h *Heuristic) bySides(row, col int) float64 {
+	if h.shaped != nil {
+		p := h.shaped.layout.Point(grid.Cell{Row: row, Col: col})
+		return h.shaped.nearest(h.targets, grid.Rect{Top: p.Row, Left: p.Col, Bottom: p.Row, Right: p.Col})
+	}
 	bound := 0.0
 	for i, s := range h.sides {
 		bound = max(bound, float64(h.nearest[i]-s.normal.DRow*row-s.normal.DCol*col)*s.scale)

@@ -5,6 +5,7 @@ package naive
 
 import (
 	"container/heap"
+	"maps"
 	"math"
 	"slices"
 
@@ -12,60 +13,14 @@ import (
 	"example.com/gridpath/server/internal/route"
 )
 
-func shift(c grid.Cell, o grid.Offset) grid.Cell {
-	return grid.Cell{Row: c.Row + o.DRow, Col: c.Col + o.DCol}
-}
-
 // Open reports whether a cell is in the grid and no wall.
 func (w *World) Open(c grid.Cell) bool {
 	_, ok := w.Weights[c]
 	return ok
 }
 
-// Degrees returns the angle between two headings, or 0 if either is zero.
-func Degrees(a, b grid.Offset) float64 {
-	cross, dot := a.DRow*b.DCol-a.DCol*b.DRow, a.DRow*b.DRow+a.DCol*b.DCol
-	return math.Atan2(math.Abs(float64(cross)), float64(dot)) * 180 / math.Pi
-}
-
-// TurnPrice returns the cost of a turn, or +Inf if it is forbidden.
-func (w *World) TurnPrice(from, to grid.Offset) float64 {
-	switch degrees := Degrees(from, to); {
-	case degrees == 0:
-		return 0
-	case degrees > w.rules.Turns.MaxAngle+1e-9:
-		return math.Inf(1)
-	default:
-		return w.rules.Turns.Cost + w.rules.Turns.CostPer90*(degrees/90)
-	}
-}
-
-// MovePrice returns the cost of a move with its turn, or +Inf if it is not allowed.
-func (w *World) MovePrice(from grid.Cell, heading, move grid.Offset) float64 {
-	i := slices.IndexFunc(w.rules.Moves, func(m grid.Move) bool { return m.Offset == move })
-	weight, open := w.Weights[shift(from, move)]
-	if i < 0 || !open || slices.Contains(w.occupied, shift(from, move)) {
-		return math.Inf(1)
-	}
-	m, clearCells := w.rules.Moves[i], 0
-	for _, o := range m.Clear {
-		if w.Open(shift(from, o)) {
-			clearCells++
-		}
-	}
-	if clearCells < m.Needed {
-		return math.Inf(1)
-	}
-	return w.rules.StepCost*m.Cost*weight + w.TurnPrice(heading, move)
-}
-
-type state struct {
-	at      grid.Cell
-	heading grid.Offset
-}
-
 type visit struct {
-	state
+	State
 	spent
 }
 
@@ -86,28 +41,34 @@ func (v *visits) Pop() any {
 	return last
 }
 
-// settle is Dijkstra's algorithm, run until nothing is left within maxCost.
-func (w *World) settle(start state, maxCost float64) map[state]spent {
-	costs := map[state]spent{}
-	for queue := (&visits{{state: start}}); queue.Len() > 0 && w.Open(start.at); {
+// settle is Dijkstra's algorithm, run until nothing is left within maxCost. It returns the
+// states where a path may end.
+func (w *World) settle(start State, maxCost float64) map[State]spent {
+	costs := map[State]spent{}
+	for queue := (&visits{{State: start}}); queue.Len() > 0 && w.Open(start.At); {
 		v := heap.Pop(queue).(visit)
-		if _, done := costs[v.state]; done || !within(v.cost, maxCost) {
+		if _, done := costs[v.State]; done || !within(v.cost, maxCost) {
 			continue
 		}
-		costs[v.state] = v.spent
-		for _, m := range w.rules.Moves {
-			next := state{at: shift(v.at, m.Offset)}
-			if w.turnsMatter() {
-				next.heading = m.Offset
+		costs[v.State] = v.spent
+		offer := func(next State, price, length float64) {
+			if !w.turnsMatter() {
+				next.Heading = grid.Offset{}
 			}
-			if _, done := costs[next]; done {
-				continue
-			}
-			if price := w.MovePrice(v.at, v.heading, m.Offset); !math.IsInf(price, 1) {
-				heap.Push(queue, visit{next, spent{v.cost + price, v.length + math.Hypot(float64(m.DRow), float64(m.DCol))}})
+			if _, done := costs[next]; !done && !math.IsInf(price, 1) {
+				heap.Push(queue, visit{next, spent{v.cost + price, v.length + length}})
 			}
 		}
+		for _, m := range w.rules.Moves {
+			next, price := w.Move(v.State, m.Offset)
+			offer(next, price, w.Length(m.Offset))
+		}
+		for link := range w.grid.Links {
+			next, price := w.Link(v.State, link)
+			offer(next, price, 0)
+		}
 	}
+	maps.DeleteFunc(costs, func(s State, _ spent) bool { return !w.MayEnd(s) })
 	return costs
 }
 
@@ -118,9 +79,9 @@ func within(cost, maxCost float64) bool {
 // Costs returns the cost of every cell that start reaches within maxCost.
 func (w *World) Costs(start grid.Cell, maxCost float64) map[grid.Cell]float64 {
 	costs := map[grid.Cell]float64{}
-	for s, way := range w.settle(state{at: start}, maxCost) {
-		if known, ok := costs[s.at]; !ok || way.cost < known {
-			costs[s.at] = way.cost
+	for s, way := range w.settle(State{At: start}, maxCost) {
+		if known, ok := costs[s.At]; !ok || way.cost < known {
+			costs[s.At] = way.cost
 		}
 	}
 	return costs
@@ -137,24 +98,15 @@ type Answer struct {
 	Gap int
 }
 
-// Gap returns the squared distance from a cell to the nearest goal.
-func Gap(at grid.Cell, goals []grid.Cell) int {
-	least := math.MaxInt
-	for _, g := range goals {
-		least = min(least, (g.Row-at.Row)*(g.Row-at.Row)+(g.Col-at.Col)*(g.Col-at.Col))
-	}
-	return least
-}
-
 // Solve answers a query.
 func (w *World) Solve(q route.Query) Answer {
 	if !w.Open(q.Start) {
 		return Answer{Outcome: route.StartBlocked}
 	}
 	best, nearest := spent{cost: math.Inf(1)}, Answer{HasPath: true, Gap: math.MaxInt}
-	for s, way := range w.settle(state{q.Start, q.StartHeading}, q.MaxCost) {
-		gap := Gap(s.at, q.Goals)
-		if whole := (spent{way.cost + w.TurnPrice(s.heading, q.GoalHeading), way.length}); gap == 0 && whole.less(best) {
+	for s, way := range w.settle(State{At: q.Start, Heading: q.StartHeading}, q.MaxCost) {
+		gap := w.Gap(s.At, q.Goals)
+		if whole := (spent{way.cost + w.TurnPrice(s.Heading, q.GoalHeading), way.length}); gap == 0 && whole.less(best) {
 			best = whole
 		}
 		if gap < nearest.Gap || gap == nearest.Gap && way.less(spent{nearest.Cost, nearest.Length}) {

@@ -11,6 +11,7 @@ import (
 
 // A World is a grid under rules.
 type World struct {
+	grid  grid.Grid
 	rules grid.Rules
 	// ground holds the cells that are no walls, and Weights those where the agent fits.
 	ground, Weights map[grid.Cell]float64
@@ -19,15 +20,12 @@ type World struct {
 
 // New applies rules and obstacles to a grid.
 func New(g *grid.Grid, rules grid.Rules, blocked, occupied []grid.Cell) *World {
-	w := &World{rules: rules, ground: map[grid.Cell]float64{}, occupied: occupied}
+	w := &World{grid: *g, rules: rules, ground: map[grid.Cell]float64{}, occupied: occupied}
 	for row := range g.Height {
 		for col := range g.Width {
-			value := byte(1)
-			if g.Values != nil {
-				value = g.Values[row*g.Width+col]
-			}
-			if weight := w.weigh(value); !math.IsInf(weight, 1) {
-				w.ground[grid.Cell{Row: row, Col: col}] = weight
+			at := grid.Cell{Row: row, Col: col}
+			if weight := w.terrainAt(at).Weight; weight < math.Inf(1) {
+				w.ground[at] = weight
 			}
 		}
 	}
@@ -38,16 +36,23 @@ func New(g *grid.Grid, rules grid.Rules, blocked, occupied []grid.Cell) *World {
 	return w
 }
 
-func (w *World) weigh(value byte) float64 {
+func (w *World) terrainAt(c grid.Cell) grid.Terrain {
+	index, value := c.Row*w.grid.Width+c.Col, byte(1)
+	if w.grid.Weights != nil {
+		return grid.Terrain{Weight: w.grid.Weights[index]}
+	}
+	if w.grid.Values != nil {
+		value = w.grid.Values[index]
+	}
 	for _, t := range w.rules.Terrain {
 		if t.Value == value {
-			return t.Weight
+			return t
 		}
 	}
 	if value == 0 {
-		return math.Inf(1)
+		return grid.Terrain{Weight: math.Inf(1)}
 	}
-	return float64(value)
+	return grid.Terrain{Weight: float64(value)}
 }
 
 func (w *World) underDisc() map[grid.Cell]float64 {
@@ -68,11 +73,15 @@ func (w *World) underDisc() map[grid.Cell]float64 {
 // clearance is exact as far as reach.
 func (w *World) clearance(at grid.Cell, reach float64) float64 {
 	least := math.Inf(1)
-	for ring := 1; float64(ring-1) < min(reach, least); ring++ {
+	for ring := 1; 0.8*float64(ring-1) < min(reach, least); ring++ {
 		for along := -ring; along <= ring; along++ {
 			for _, o := range []grid.Offset{{DRow: ring, DCol: along}, {DRow: -ring, DCol: along}, {DRow: along, DCol: ring}, {DRow: along, DCol: -ring}} {
-				if w.IsWall(shift(at, o)) {
+				switch {
+				case !w.IsWall(w.Beside(at, o)):
+				case w.grid.Layout == grid.Square:
 					least = min(least, math.Hypot(max(math.Abs(float64(o.DRow))-0.5, 0), max(math.Abs(float64(o.DCol))-0.5, 0)))
+				default:
+					least = min(least, w.Length(o)-0.5)
 				}
 			}
 		}
@@ -86,7 +95,7 @@ next:
 	for at := range cells {
 		heaviest := 0.0
 		for i := range size * size {
-			weight, open := cells[shift(at, grid.Offset{DRow: i / size, DCol: i % size})]
+			weight, open := cells[w.Beside(at, grid.Offset{DRow: i / size, DCol: i % size})]
 			if !open {
 				continue next
 			}
@@ -106,9 +115,9 @@ func (w *World) IsWall(c grid.Cell) bool {
 // Snap returns the nearest open cell within a distance, or else the start.
 func (w *World) Snap(start grid.Cell, distance float64) grid.Cell {
 	near := slices.SortedFunc(maps.Keys(w.Weights), func(a, b grid.Cell) int {
-		return cmp.Or(cmp.Compare(Gap(a, []grid.Cell{start}), Gap(b, []grid.Cell{start})), cmp.Compare(a.Row, b.Row), cmp.Compare(a.Col, b.Col))
+		return cmp.Or(cmp.Compare(w.Gap(a, []grid.Cell{start}), w.Gap(b, []grid.Cell{start})), cmp.Compare(a.Row, b.Row), cmp.Compare(a.Col, b.Col))
 	})
-	if len(near) == 0 || math.Sqrt(float64(Gap(near[0], []grid.Cell{start}))) > distance {
+	if len(near) == 0 || math.Sqrt(float64(w.Gap(near[0], []grid.Cell{start}))) > distance {
 		return start
 	}
 	return near[0]
@@ -118,10 +127,11 @@ func (w *World) Snap(start grid.Cell, distance float64) grid.Cell {
 func (w *World) MustNotWander() bool {
 	weights, moves := slices.Collect(maps.Values(w.ground)), w.rules.Moves
 	margin := w.rules.Body.Margin.Distance * w.rules.Body.Margin.Weight
-	if len(weights) == 0 || w.turnsMatter() || margin > 0 && w.rules.StepCost > 0 {
+	if len(weights) == 0 || w.turnsMatter() || len(w.grid.Links) > 0 || w.rules.Climb.CostUp+w.rules.Climb.CostDown > 0 ||
+		margin > 0 && w.rules.StepCost > 0 {
 		return false
 	}
-	isKing := len(moves) == 8 && !slices.ContainsFunc(moves, func(m grid.Move) bool {
+	isKing := len(moves) == 8 && w.grid.Layout == grid.Square && !slices.ContainsFunc(moves, func(m grid.Move) bool {
 		return m.DRow*m.DRow > 1 || m.DCol*m.DCol > 1 || m.Cost != moves[0].Cost
 	})
 	return w.rules.StepCost*slices.Max(weights) == 0 || isKing && slices.Min(weights) == slices.Max(weights)
@@ -129,5 +139,5 @@ func (w *World) MustNotWander() bool {
 
 func (w *World) turnsMatter() bool {
 	turns := w.rules.Turns
-	return turns.Cost > 0 || turns.CostPer90 > 0 || turns.MaxAngle < 180
+	return turns.Cost > 0 || turns.CostPer90 > 0 || turns.MaxAngle < 180 || turns.MinRun+turns.MaxRun > 0
 }

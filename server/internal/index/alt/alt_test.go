@@ -51,7 +51,7 @@ func TestBoundsAreConsistent(t *testing.T) {
 		guide.Aim(table, p.World, q.Start, q.Goals)
 		for at := range p.Naive.Weights {
 			for _, m := range p.Rules.Moves {
-				price, next := p.Naive.MovePrice(at, grid.Offset{}, m.Offset), at.Plus(m.Offset)
+				price, next := p.Naive.MovePrice(at, grid.Offset{}, m.Offset), p.Naive.Beside(at, m.Offset)
 				if price >= p.World.LeastPrice && grid.IsFinite(price) && guide.Estimate(at) > (price+guide.Estimate(next))*(1+1e-15) {
 					p.Fatalf("the bound falls from %v at %v to %v at %v, for %v", guide.Estimate(at), at, guide.Estimate(next), next, price)
 				}

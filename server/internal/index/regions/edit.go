@@ -18,12 +18,9 @@ func (r *Regions) Edited(meter work.Meter, w *grid.World, areas []grid.Rect) (*R
 		if w.ChangeFrom(r.current, area).Cheaper == 0 {
 			continue
 		}
-		around := area.Grown(reach, reach).Within(w.Bounds())
-		for row := around.Top; row < around.Bottom; row++ {
-			for col := around.Left; col < around.Right; col += 64 {
-				if err := pace.Spend(next.joinNewLinks(r, grid.Cell{Row: row, Col: col})); err != nil {
-					return nil, err
-				}
+		for first := range grid.WordsIn(w.Covered(area.Grown(reach, reach))) {
+			if err := pace.Spend(next.joinNewLinks(r, first)); err != nil {
+				return nil, err
 			}
 		}
 	}
@@ -38,13 +35,22 @@ func (r *Regions) joinNewLinks(before *Regions, first grid.Cell) (effort int) {
 		effort += 32 * (1 + len(m.Clear) + bits.OnesCount64(added))
 		for ; added != 0; added &= added - 1 {
 			from := first.Plus(grid.Offset{DCol: bits.TrailingZeros64(added)})
-			a, b := r.region(from), r.region(from.Plus(m.Offset))
-			if a != b {
-				r.merged.set(before.merged, max(a, b), min(a, b))
-			}
+			r.join(before, from, r.current.Step(from, m.Offset))
 		}
 	}
+	for _, link := range slices.Concat(r.current.LinksFrom(first, 64), r.current.LinksInto(first, 64)) {
+		if l := r.current.Links[link]; grid.IsFinite(r.current.LinkPrice(int(link))) {
+			r.join(before, l.From, l.To)
+		}
+		effort += 64
+	}
 	return effort
+}
+
+func (r *Regions) join(before *Regions, from, to grid.Cell) {
+	if a, b := r.region(from), r.region(to); a != b {
+		r.merged.set(before.merged, max(a, b), min(a, b))
+	}
 }
 
 // region names that of an open cell. Those that edits have opened share a label by tile.

@@ -30,9 +30,12 @@ func Pocket(w *grid.World, goals []grid.Cell) map[grid.Cell]bool {
 		at := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		for move, m := range w.Moves {
-			if from := at.Plus(m.Times(-1)); w.Legal(move, from)&1 != 0 {
+			if from := w.Step(at, m.Times(-1)); w.Legal(move, from)&1 != 0 {
 				add(from)
 			}
+		}
+		for _, link := range w.LinksInto(at, 1) {
+			add(w.Links[link].From)
 		}
 	}
 	return pocket

@@ -1,6 +1,6 @@
 // Package regions tells that two cells have no path between them, without a search.
 //
-// It joins every two cells that a legal move links, in either direction. A path
+// It joins every two cells that a legal move or link joins, in either direction. A path
 // never leaves such a region, so cells in different regions are surely apart,
 // whatever the turns, and however many walls are added later. The converse holds
 // only for moves that can be undone, and nothing relies on it.
@@ -46,13 +46,13 @@ func Effort(w *grid.World) int {
 			runs += 1 + bits.OnesCount64(r.firsts(word))
 		}
 	}
-	return runs * every * len(links(w))
+	return runs * every * len(joiningMoves(w))
 }
 
-// links returns the moves that join anything that the others do not.
-func links(w *grid.World) (moves []int) {
+// joiningMoves returns those that join anything that the others do not.
+func joiningMoves(w *grid.World) (moves []int) {
 	for i, m := range w.Moves {
-		if back := w.MoveAt(m.Times(-1)); back < 0 || back > i || w.Moves[back].Needed > 0 {
+		if back := w.MoveAt(m.Times(-1)); back < 0 || back > i || w.Moves[back].Needed > 0 || w.Traits().Any(grid.Restricted) {
 			moves = append(moves, i)
 		}
 	}
@@ -65,7 +65,12 @@ func Find(meter work.Meter, w *grid.World) (*Regions, error) {
 	if err := r.numberRuns(meter, &pace); err != nil {
 		return nil, err
 	}
-	for _, move := range links(w) {
+	for i, l := range w.Links {
+		if grid.IsFinite(w.LinkPrice(i)) {
+			r.labels.Join(r.run(l.From), r.run(l.To))
+		}
+	}
+	for _, move := range joiningMoves(w) {
 		for row, words := range w.OpenCells {
 			for i := range words {
 				if err := pace.Spend(r.joinBy(move, grid.Cell{Row: row, Col: 64 * i})); err != nil {
@@ -113,10 +118,14 @@ func (r *Regions) joinBy(move int, first grid.Cell) (effort int) {
 	legal := r.world.Legal(move, first)
 	// Neighbours that both make the move link the same two runs, unless their
 	// targets lie in different words.
-	distinct := r.firsts(legal) | legal&(1<<(-m.DCol&63))
+	stride := r.world.Layout.Stride(first, m.Offset)
+	distinct := r.firsts(legal) | legal&(1<<(-stride.DCol&63))
+	if left := first.Col + stride.DCol; r.world.Layout.ShiftsCols() || r.world.Wraps() && (left < 0 || left+64 > r.world.Width) {
+		distinct = legal
+	}
 	for rest := distinct; rest != 0; rest &= rest - 1 {
 		from := first.Plus(grid.Offset{DCol: bits.TrailingZeros64(rest)})
-		r.labels.Join(r.run(from), r.run(from.Plus(m.Offset)))
+		r.labels.Join(r.run(from), r.run(r.world.Step(from, m.Offset)))
 	}
 	return 16 * (1 + len(m.Clear) + bits.OnesCount64(distinct))
 }
