@@ -85,7 +85,9 @@ func (r *report) measureGridpath(ctx context.Context, m *model, queries, sample 
 		return err
 	}
 	r.index, r.indexBytes, r.buildSeconds, r.peakBytes = cmp.Or(index.Name, "none"), index.Bytes, cpuSeconds()-began, host.peak
-	r.compiled = compiled
+	if r.grows {
+		r.compiled = compiled
+	}
 	r.prepared, err = clock(ctx, gridpath(compiled, pathfind.Fastest, &engine), m, queries)
 	return err
 }

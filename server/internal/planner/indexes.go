@@ -52,8 +52,8 @@ func (p IndexPlan) Fits(nodes int, symmetric bool) bool {
 }
 
 // PlanOverlay returns the proportions of a map's overlay, and whether it should have one.
-// Beside a hierarchy it takes the queries that obstacles and edits disturb. Where jump points
-// apply they do that, and with no hierarchy too: they cross open ground faster than tiles.
+// Beside a hierarchy it takes the queries that obstacles and edits disturb. Where a table
+// engine applies it does that, and with no hierarchy too: it is as fast as the tiles.
 func PlanOverlay(m Map) (plan overlay.Plan, wanted bool) {
 	plan = overlay.Plan{Side: min(usualTileSide, overlay.MostSide/max(m.Reach, 1)), Fields: overlayFields}
 	if m.Cells > mostCellsForUsualTiles {
@@ -65,7 +65,7 @@ func PlanOverlay(m Map) (plan overlay.Plan, wanted bool) {
 	case m.Cells > mostCellsForAllFields:
 		plan.Fields /= 2
 	}
-	return plan, !m.Bare && Overlay.Supports(m.Traits) && m.TableEngine() != JumpPoint
+	return plan, !m.Bare && Overlay.Supports(m.Traits) && m.TableEngine() == None
 }
 
 // LandmarkCount returns how many landmarks a map should get, once it is known whether
