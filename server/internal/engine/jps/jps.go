@@ -118,7 +118,7 @@ func (s *Searcher) Begin(q *route.Query) error {
 	}
 	s.takeGraph()
 	s.forgetVisits()
-	const usualRise = 128 * compass.StraightCost
+	const usualRise = 512 * compass.StraightCost
 	s.frontier.Reset(usualRise, 0)
 	if q.MayReach(s.world, q.Goals[0]) {
 		s.goal = s.aimAt(q.Goals[0])
@@ -166,30 +166,27 @@ func (s *Searcher) bytes() int64 {
 // expand puts on the frontier each point that a visit's jumps make cheaper.
 func (s *Searcher) expand(id uint32) {
 	v := s.visits[id]
-	from := s.points[v.point].cell()
-	for _, a := range s.arcsAfter(v.arc, &s.survey) {
-		to := &s.points[a.point]
-		cost := v.cost + s.Distance(from.To(to.cell()))
+	arcs := s.arcsAfter(v.arc, &s.survey)
+	points, steps, from := s.points, s.Steps, s.points[v.point].cell()
+	// Where there is no choice of way, the guide can wait for the next point.
+	guided := s.Guide != nil && len(arcs) > 1
+	for _, a := range arcs {
+		to := &points[a.point]
+		at := to.cell()
+		cost := v.cost + steps.Distance(from.To(at))
 		if cost >= to.cost {
 			continue
 		}
-		key := cost + s.estimate(to)
-		if key > s.limit {
-			continue
+		estimate := steps.Distance(at.To(s.goal.Cell))
+		if guided && to.turning {
+			estimate = max(estimate, s.Guide.Estimate(at))
 		}
-		to.cost = cost
-		s.frontier.Push(float64(key), uint32(len(s.visits)))
-		s.visits = append(s.visits, visit{a, cost, id})
+		if cost+estimate <= s.limit {
+			to.cost = cost
+			s.frontier.Push(float64(cost+estimate), uint32(len(s.visits)))
+			s.visits = append(s.visits, visit{a, cost, id})
+		}
 	}
-}
-
-func (s *Searcher) estimate(p *point) int64 {
-	from := p.cell()
-	direct := s.Distance(from.To(s.goal.Cell))
-	if s.Guide == nil || !p.turning {
-		return direct
-	}
-	return max(direct, s.Guide.Estimate(from))
 }
 
 // walkBack returns the path to the goal from the start, by way of a visit.

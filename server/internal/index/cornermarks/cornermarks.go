@@ -63,11 +63,8 @@ func (c *costs) lower(via *costs, ticks int32) {
 
 // lowerable reports whether lower would change anything.
 func (c *costs) lowerable(via *costs, ticks int32) bool {
-	var signs int32
-	for i := range c {
-		signs |= via[i] + ticks - c[i]
-	}
-	return signs < 0
+	over, _ := gaps(c, via)
+	return over > ticks
 }
 
 // A link leads to a node.

@@ -18,11 +18,8 @@ func (g *Guide) Aim(goal grid.Cell) { g.goal = *g.costsAt(goal) }
 // Estimate implements jps.Guide. Two cells are at least as far apart as their costs from
 // any landmark.
 func (g *Guide) Estimate(from grid.Cell) int64 {
-	var least, most int32
-	for i, cost := range g.costsAt(from) {
-		least, most = min(least, cost-g.goal[i]), max(most, cost-g.goal[i])
-	}
-	return int64(max(most, -least)) * tick
+	over, under := gaps(g.costsAt(from), &g.goal)
+	return int64(max(over, under)) * tick
 }
 
 // costsAt returns an open cell's costs, which are valid until the next call.
