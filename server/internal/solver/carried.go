@@ -110,7 +110,7 @@ func (c *carried[T]) take(meter work.Meter, v *version[T]) (value T, err error) 
 		return v.value, nil
 	}
 	own := c.own.Load()
-	value, err = v.value.Edited(meter, w, w.Differences(v.world))
+	value, err = v.value.Edited(meter, w, c.owner.differencesFrom(v.world))
 	if err == nil {
 		c.own.CompareAndSwap(own, &version[T]{value, w, v.origin})
 	}

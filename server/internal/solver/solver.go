@@ -27,6 +27,8 @@ type Solver struct {
 	// edits counts those since the world was compiled.
 	edits  int64
 	survey func() survey
+	// obstacles returns where a view differs from its base.
+	obstacles func() []grid.Rect
 
 	index carried[*index]
 	// A view goes by its base's regions.
@@ -115,6 +117,7 @@ func (s *Solver) WithObstacles(meter work.Meter, blocked, occupied []grid.Cell) 
 	}
 	view := s.in(w)
 	view.base, view.survey = s.base, s.base.survey
+	view.obstacles = sync.OnceValue(func() []grid.Rect { return view.world.Differences(s.base.world.World) })
 	view.index.view(view, &s.base.index)
 	view.jumps.view(view, &s.base.jumps)
 	return view, nil
@@ -133,6 +136,13 @@ func (s *Solver) Edited(meter work.Meter, edits []grid.Edit) (*Solver, error) {
 		next.index.inherit(meter, next, &s.base.index), next.regions.inherit(meter, next, &s.base.regions),
 		next.jumps.inherit(meter, next, &s.base.jumps),
 	)
+}
+
+func (s *Solver) differencesFrom(old *grid.World) []grid.Rect {
+	if s.HasObstacles() && old == s.base.world.World {
+		return s.obstacles()
+	}
+	return s.world.Differences(old)
 }
 
 func (s *Solver) breaksTies() bool { return s.world != s.exact }

@@ -1,6 +1,8 @@
 package jps
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -8,11 +10,12 @@ import (
 // A graphPool keeps a family's graphs between searchers.
 type graphPool struct {
 	mu    sync.Mutex
-	spare []*graph
+	spare []*graph // smallest first
 	// bytes counts the graphs that are lent out too, as large as they were then.
 	bytes atomic.Int64
 }
 
+// take returns the graph that has learnt the most.
 func (p *graphPool) take() *graph {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -33,6 +36,7 @@ func (p *graphPool) giveBack(g *graph, mostBytes int64) {
 	g.counted = g.bytes()
 	if p.bytes.Load()+g.counted < mostBytes && !g.exhausted() {
 		p.bytes.Add(g.counted)
-		p.spare = append(p.spare, g)
+		at, _ := slices.BinarySearchFunc(p.spare, g, func(a, b *graph) int { return cmp.Compare(a.counted, b.counted) })
+		p.spare = slices.Insert(p.spare, at, g)
 	}
 }
