@@ -82,6 +82,12 @@ func (f *Facts) canUseOverlay() bool {
 	return (f.Ready &^ f.Declined).Has(Overlay) && f.Goals <= mostIndexedGoals && Overlay.Supports(f.Traits)
 }
 
+// WorthLookingUp reports whether to ask a hierarchy, after edits or obstacles have spoiled so many
+// of its paths in a row. Jump points take only a few times as long, so it is then seldom asked.
+func WorthLookingUp(f Facts, spoiled int64) bool {
+	return spoiled <= mostSpoiledLookUps || spoiled%mostSpoiledLookUps == 0 || !f.Ready.Has(JumpPoint) || !JumpPoint.Supports(f.Traits)
+}
+
 // Trial reports whether an engine should give way unless it finishes at once. A goal that
 // is near is cheapest to search for directly, but the way there may turn out to be long.
 func Trial(f Facts, e Engine) bool { return e.IsGeneral() && f.canUseOverlay() }

@@ -21,7 +21,8 @@ const (
 	// of them spare only 30 to 60% of the expansions.
 	leastDetour = 1.75
 	// A* crosses terrain half this wide in 160 µs, so even a flood of the square stays brief.
-	briefSide = 64
+	mostSpoiledLookUps = 8
+	briefSide          = 64
 )
 
 // When a table engine's pass over the grid repays.

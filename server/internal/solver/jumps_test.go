@@ -125,3 +125,22 @@ func TestAGuideIsRepairedAsOftenAsSearchesPayForIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAHierarchyIsAskedAgainOnceObstaclesLeaveItsPathsAlone(t *testing.T) {
+	meter, s := work.HostOf(t.Context()), rooms(t, 60)
+	q := route.Query{Start: grid.Cell{Row: 2, Col: 2}, Goals: []grid.Cell{{Row: 2, Col: 8}}, MaxCost: math.Inf(1)}
+	lookedUp := func(blocked grid.Cell) (count int) {
+		view, _ := s.WithObstacles(meter, []grid.Cell{blocked}, nil)
+		session := view.NewSession(meter)
+		defer session.Close()
+		for range 40 {
+			if got, _ := session.Solve(&q, route.Fastest); got.Engine == "subgoal-hierarchy" {
+				count++
+			}
+		}
+		return count
+	}
+	if inTheWay, aside := lookedUp(grid.Cell{Row: 2, Col: 5}), lookedUp(grid.Cell{Row: 55, Col: 55}); inTheWay != 0 || aside < 30 || aside == 40 {
+		t.Errorf("of 40 queries the hierarchy answers %d with a cell in the way, and then %d with none", inTheWay, aside)
+	}
+}

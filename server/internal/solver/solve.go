@@ -105,6 +105,9 @@ const (
 
 func (s *Session) attempt(e planner.Engine, facts *planner.Facts) (route.Route, verdict, error) {
 	if e.IsHierarchy() {
+		if s.indexed.stale() && !planner.WorthLookingUp(*facts, s.spoiled.Add(1)) {
+			return route.Route{}, declined, nil
+		}
 		return s.lookUp()
 	}
 	if s.cutOff.provesHopeless(0) {
@@ -182,8 +185,11 @@ func (s *Session) lookUp() (route.Route, verdict, error) {
 		return route.Route{}, answered, nil
 	}
 	found, err := engine.Run(s.meter, searcher, &s.query)
-	if found.Found && s.indexed.stale() && !s.leavesAlone(s.query.Start, found.Legs) {
-		return route.Route{}, declined, err
+	if s.indexed.stale() {
+		if found.Found && !s.leavesAlone(s.query.Start, found.Legs) {
+			return route.Route{}, declined, err
+		}
+		s.spoiled.Store(0)
 	}
 	return found, answered, err
 }

@@ -48,6 +48,8 @@ type lineage struct {
 	// expansions counts the work of the searches that no hierarchy has answered since the last
 	// Prepare, and wasted that of those which found nothing since regions were labelled.
 	expansions, wasted atomic.Int64
+	// spoiled counts the queries among edits or obstacles since a hierarchy last answered one.
+	spoiled atomic.Int64
 	// repairDebt is how far repairs of marks have outrun the searches, in about nanoseconds.
 	repairDebt atomic.Int64
 	// These count attempts that ran out of time or memory.

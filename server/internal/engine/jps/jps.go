@@ -191,7 +191,11 @@ func (s *Searcher) expand(id uint32) {
 
 // walkBack returns the path to the goal from the start, by way of a visit.
 func (s *Searcher) walkBack(id uint32) []route.Leg {
-	s.legs = s.legs[:0]
+	jumps := 1
+	for earlier := id; earlier != 0; earlier = s.visits[earlier].parent {
+		jumps++
+	}
+	s.legs = slices.Grow(s.legs[:0], 2*jumps)
 	for to := s.goal.Cell; ; id = s.visits[id].parent {
 		from := s.points[s.visits[id].point].cell()
 		sweep, scan := s.Legs(from.To(to))

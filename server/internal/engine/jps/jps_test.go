@@ -167,26 +167,21 @@ func TestTheLastRowAndColumnOfTheLongestGrids(t *testing.T) {
 	}
 }
 
-func TestAnEditCostsLittleMoreOnAHugeGrid(t *testing.T) {
-	copied := func(side int) int64 {
-		meter, area := new(enginetest.Meter), grid.Rect{Top: 100, Left: 100, Bottom: 104, Right: 104}
-		w, err := grid.Compile(meter, &grid.Grid{Width: side, Height: side}, grid.DefaultRules())
-		if err != nil {
-			t.Fatal(err)
-		}
-		table, tableErr := jps.NewTable(meter, w)
-		w, editErr := w.Edited(meter, []grid.Edit{{Rect: area}})
-		if err := errors.Join(tableErr, editErr); err != nil {
-			t.Fatal(err)
-		}
-		meter.Held = 0
-		if _, err := table.Edited(meter, w, []grid.Rect{area}); err != nil {
-			t.Fatal(err)
-		}
-		return meter.Held
+func TestAnEditCopiesLittleMoreThanItsColumns(t *testing.T) {
+	const side, most = 8192, 4*8192/8 + 2<<10
+	meter, area := new(enginetest.Meter), grid.Rect{Top: 100, Left: 100, Bottom: 104, Right: 104}
+	w, err := grid.Compile(meter, &grid.Grid{Width: side, Height: side}, grid.DefaultRules())
+	if err != nil {
+		t.Fatal(err)
 	}
-	if small, huge := copied(512), copied(8192); small == 0 || huge > 4*small {
-		t.Errorf("an edit copies %d bytes at 512 cells a side, and %d at 8192", small, huge)
+	table, tableErr := jps.NewTable(meter, w)
+	w, editErr := w.Edited(meter, []grid.Edit{{Rect: area}})
+	if err := errors.Join(tableErr, editErr); err != nil {
+		t.Fatal(err)
+	}
+	meter.Held = 0
+	if _, err := table.Edited(meter, w, []grid.Rect{area}); err != nil || meter.Held == 0 || meter.Held > most {
+		t.Errorf("an edit copies %d bytes, want at most %d (%v)", meter.Held, most, err)
 	}
 }
 

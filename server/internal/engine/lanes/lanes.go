@@ -51,9 +51,9 @@ func Filled(width, height int) *Lanes {
 // transposeBand returns the columns that lie in one word of each row.
 func (l *Lanes) transposeBand(word int) *band {
 	cols, length := new(band), words(l.height)
-	all := make(Line, len(cols)*length)
+	all, headers := make(Line, len(cols)*length), make([]Line, len(cols))
 	for i := range cols {
-		cols[i] = all[i*length:][:length:length]
+		headers[i], cols[i] = all[i*length:][:length:length], &headers[i]
 	}
 	for i := range length {
 		var square [64]uint64
@@ -62,7 +62,7 @@ func (l *Lanes) transposeBand(word int) *band {
 		}
 		transpose(&square)
 		for col, bits := range &square {
-			cols[col][i] = bits
+			headers[col][i] = bits
 		}
 	}
 	return cols

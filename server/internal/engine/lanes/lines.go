@@ -10,19 +10,19 @@ import (
 // lines come in bands, so that changing one copies little more than itself.
 type lines []*band
 
-type band [64]Line
+type band [64]*Line
 
-const bandBytes = int64(unsafe.Sizeof(band{}))
+const bandBytes, headerBytes = int64(unsafe.Sizeof(band{})), int64(unsafe.Sizeof(Line{}))
 
 func linesBytes(count, length int) int64 {
-	return int64(words(count))*(8+bandBytes) + 8*int64(count*length)
+	return int64(words(count))*(8+bandBytes) + int64(count)*(headerBytes+8*int64(length))
 }
 
 func repeatedLines(count int, line Line) lines {
-	return slices.Repeat(lines{(*band)(slices.Repeat([]Line{line}, len(band{})))}, words(count))
+	return slices.Repeat(lines{(*band)(slices.Repeat([]*Line{&line}, len(band{})))}, words(count))
 }
 
-func (l lines) at(i int) Line { return l[i>>6][i&63] }
+func (l lines) at(i int) Line { return *l[i>>6][i&63] }
 
 // own returns a line that may be written to. It first copies whatever l still shares
 // of it with base.
@@ -44,9 +44,9 @@ func (l *lines) own(meter work.Meter, base lines, i int) (Line, error) {
 		}
 		*holder = new(**holder)
 	}
-	if err := meter.Reserve(8 * int64(len(shared))); err != nil {
+	if err := meter.Reserve(headerBytes + 8*int64(len(shared))); err != nil {
 		return nil, err
 	}
-	(*holder)[i&63] = slices.Clone(shared)
+	(*holder)[i&63] = new(slices.Clone(shared))
 	return l.at(i), nil
 }
