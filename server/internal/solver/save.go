@@ -16,7 +16,7 @@ import (
 )
 
 // savedVersion is a hash of some saved samples, so a test makes it change when they do.
-const savedVersion uint64 = 0xd6d997698416a27d
+const savedVersion uint64 = 0xe144000ebfbad859
 
 // The reasons why an index cannot be saved or loaded, besides snapshot.ErrDamaged.
 var (

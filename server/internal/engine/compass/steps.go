@@ -6,9 +6,14 @@ import (
 	"example.com/gridpath/server/internal/grid"
 )
 
-// StraightCost is that of a straight step. Costs are whole numbers, so that equal paths
-// tie exactly.
-const StraightCost = 1 << 32
+// Costs are whole numbers, so that equal paths tie exactly. Octile steps are whole ticks too, so
+// that they still tie by bounds which are kept in 32 bits. Their ratio is a convergent of √2, and
+// off by only 2e-10 of it.
+const (
+	Tick               = 1 << 17
+	StraightCost       = 33461 * Tick
+	octileDiagonalCost = 47321 * Tick
+)
 
 // Steps say which moves there are, and what they cost.
 type Steps struct {
@@ -23,6 +28,9 @@ func StepsOf(w *grid.World) Steps {
 	if !s.FourWay {
 		ratio := w.Moves[w.MoveAt(Offsets[1])].Cost / w.Moves[w.MoveAt(Offsets[0])].Cost
 		s.DiagonalCost = int64(math.Round(ratio * StraightCost))
+		if math.Abs(ratio-math.Sqrt2) < 1e-12 {
+			s.DiagonalCost = octileDiagonalCost
+		}
 	}
 	return s
 }

@@ -11,6 +11,7 @@
 package cornermarks
 
 import (
+	"math"
 	"math/bits"
 	"unsafe"
 
@@ -41,10 +42,10 @@ const landmarks = 16
 type costs [landmarks]int32
 
 const (
-	tick = compass.StraightCost >> 12
+	tick = compass.Tick
 	// far stands for this many ticks or more, and for no way at all. Capping the costs never
-	// makes their differences larger, and leaves room to add any link.
-	far = 1 << 30
+	// makes their differences larger.
+	far = math.MaxInt32
 )
 
 var unreached = func() (c costs) {
@@ -57,7 +58,7 @@ var unreached = func() (c costs) {
 // lower takes the ways through another cell, so many ticks away, where those are cheaper.
 func (c *costs) lower(via *costs, ticks int32) {
 	for i := range c {
-		c[i] = min(c[i], via[i]+ticks)
+		c[i] = via[i] + min(c[i]-via[i], ticks) // which cannot overflow
 	}
 }
 
@@ -101,7 +102,9 @@ func (m *Marks) node(c grid.Cell) (*tile, int) {
 	return t, i
 }
 
-func (m *Marks) ticksBetween(a, b grid.Cell) int32 { return int32(m.ticks.Distance(a.To(b)) / tick) }
+func (m *Marks) ticksBetween(a, b grid.Cell) int32 {
+	return int32(min(m.ticks.Distance(a.To(b))/tick, far))
+}
 
 const (
 	tileBytes = int64(unsafe.Sizeof(tile{}))

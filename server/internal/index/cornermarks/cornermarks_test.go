@@ -109,8 +109,9 @@ func TestRevisionsConform(t *testing.T) {
 }
 
 // winding is a corridor that runs from side to side, a row at a time.
-func winding(p *enginetest.Problem) {
-	const side = 81
+func winding(p *enginetest.Problem) { wind(p, 81) }
+
+func wind(p *enginetest.Problem, side int) {
 	p.Grid = &grid.Grid{Width: side, Height: side, Values: slices.Repeat([]byte{1}, side*side)}
 	p.Rules, p.Blocked, p.Occupied = grid.DefaultRules(), nil, nil
 	for row := 1; row < side; row += 2 {
@@ -180,5 +181,26 @@ func TestFailuresAreReported(t *testing.T) {
 			}
 			return err
 		})
+	})
+}
+
+// The corridor is 80,000 steps long.
+func TestCostsPastTheCapAreStillBounds(t *testing.T) {
+	enginetest.Run(t, 1, func(p *enginetest.Problem) { wind(p, 401) }, func(p *enginetest.Problem) {
+		r := firstRevision(p)
+		if r.marks == nil {
+			p.Fatal("no marks")
+		}
+		r.checkConsistent(grid.Cell{})
+	})
+}
+
+func TestOctileStepsAreWholeTicks(t *testing.T) {
+	octile := func(p *enginetest.Problem) { p.DrawStructured(grid.Octile(grid.BothOpen)) }
+	enginetest.Run(t, 1, octile, func(p *enginetest.Problem) {
+		steps := compass.StepsOf(p.World)
+		if ratio := float64(steps.DiagonalCost) / compass.StraightCost; steps.DiagonalCost%compass.Tick != 0 || math.Abs(ratio/math.Sqrt2-1) > 2.5e-10 {
+			p.Errorf("a diagonal costs %d, which is %v steps", steps.DiagonalCost, ratio)
+		}
 	})
 }

@@ -10,7 +10,7 @@ func TestGapsAreTheSameOnEveryProcessor(t *testing.T) {
 	for round := range 1000 {
 		var a, b costs
 		for i := range a {
-			a[i], b[i] = rng.Int32N(far>>(round%30)+1), rng.Int32N(far>>(round%7)+1)
+			a[i], b[i] = far-rng.Int32N(far>>(round%30)), rng.Int32N(far>>(round%7))
 		}
 		over, under := gaps(&a, &b)
 		if wantOver, wantUnder := portableGaps(&a, &b); over != wantOver || under != wantUnder {
