@@ -27,6 +27,8 @@ type Solver struct {
 	// edits counts those since the world was compiled.
 	edits  int64
 	survey func() survey
+	// obstacles returns where a view differs from its base.
+	obstacles func() []grid.Rect
 
 	index carried[*index]
 	// A view goes by its base's regions.
@@ -46,6 +48,8 @@ type lineage struct {
 	// expansions counts the work of the searches that no hierarchy has answered since the last
 	// Prepare, and wasted that of those which found nothing since regions were labelled.
 	expansions, wasted atomic.Int64
+	// spoiled counts the queries among edits or obstacles since a hierarchy last answered one.
+	spoiled atomic.Int64
 	// repairDebt is how far repairs of marks have outrun the searches, in about nanoseconds.
 	repairDebt atomic.Int64
 	// These count attempts that ran out of time or memory.
@@ -115,6 +119,7 @@ func (s *Solver) WithObstacles(meter work.Meter, blocked, occupied []grid.Cell) 
 	}
 	view := s.in(w)
 	view.base, view.survey = s.base, s.base.survey
+	view.obstacles = sync.OnceValue(func() []grid.Rect { return view.world.Differences(s.base.world.World) })
 	view.index.view(view, &s.base.index)
 	view.jumps.view(view, &s.base.jumps)
 	return view, nil
@@ -133,6 +138,13 @@ func (s *Solver) Edited(meter work.Meter, edits []grid.Edit) (*Solver, error) {
 		next.index.inherit(meter, next, &s.base.index), next.regions.inherit(meter, next, &s.base.regions),
 		next.jumps.inherit(meter, next, &s.base.jumps),
 	)
+}
+
+func (s *Solver) differencesFrom(old *grid.World) []grid.Rect {
+	if s.HasObstacles() && old == s.base.world.World {
+		return s.obstacles()
+	}
+	return s.world.Differences(old)
 }
 
 func (s *Solver) breaksTies() bool { return s.world != s.exact }
