@@ -134,9 +134,9 @@ func ExampleMap_Field() {
 		log.Fatal(err)
 	}
 	at := pathfind.Cell{Row: 1, Col: 2}
-	for move, ok := field.Arrow(at); ok; move, ok = field.Move(at) {
+	for move, ok := field.Arrow(at); ok; move, ok = field.Arrow(at) {
 		fmt.Println(at, field.Cost(at))
-		at = at.Plus(move)
+		at = at.Plus(move.Offset)
 	}
 	// Output:
 	// {1 2} 4

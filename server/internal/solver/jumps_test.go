@@ -33,7 +33,7 @@ func TestALivingMapIsSearchedAtOnce(t *testing.T) {
 		p.DrawStructured(grid.Orthogonal(), grid.Octile(grid.BothOpen), grid.Octile(grid.BothOpen), grid.King(enginetest.Corners(p.Rand)))
 	}
 	jumped := 0
-	enginetest.Run(t, 6, structured, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 6, structured, func(p *enginetest.Problem) {
 		s := solver.New(p.World)
 		p.Must(s.Prepare(work.NewTeam(p.Context())))
 		var running sync.WaitGroup

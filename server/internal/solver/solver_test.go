@@ -63,7 +63,7 @@ func TestNoAlgorithmWanders(t *testing.T) {
 			p.Rules.Moves = enginetest.Shuffled(p.Rand, grid.King(enginetest.Corners(p.Rand)))
 		}
 	}
-	enginetest.Run(t, 150, tied, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 150, tied, func(p *enginetest.Problem) {
 		if len(p.Naive.Weights) > 0 && !p.Naive.MustNotWander() {
 			p.Fatal("the problem has no ties to break")
 		}

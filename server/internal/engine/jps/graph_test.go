@@ -15,7 +15,7 @@ func TestRememberedSurveysAreThoseOfTheTable(t *testing.T) {
 	structured := func(p *enginetest.Problem) {
 		p.DrawStructured(grid.Orthogonal(), grid.Octile(enginetest.Corners(p.Rand)))
 	}
-	enginetest.Run(t, 12, structured, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 12, structured, func(p *enginetest.Problem) {
 		first, err := NewTable(p.Meter, p.World)
 		p.Must(err)
 		first.LimitGraphs(1 << 30)
@@ -73,7 +73,7 @@ func (s *Searcher) checkSurveys(p *enginetest.Problem) {
 
 // Each of a crowd's calls would otherwise undo the last one's surveys, and the next redo them.
 func TestObstaclesLeaveTheSurveysAlone(t *testing.T) {
-	enginetest.Run(t, 8, func(p *enginetest.Problem) { p.DrawStructured(grid.Octile(grid.BothOpen)) }, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 8, func(p *enginetest.Problem) { p.DrawStructured(grid.Octile(grid.BothOpen)) }, func(p *enginetest.Problem) {
 		table, err := NewTable(p.Meter, p.World)
 		p.Must(err)
 		table.LimitGraphs(1 << 30)

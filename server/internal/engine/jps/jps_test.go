@@ -32,7 +32,7 @@ func TestJumpsOverSeveralWords(t *testing.T) {
 		corners := enginetest.Corners(p.Rand)
 		p.Rules.Moves = enginetest.Pick(p.Rand, grid.Orthogonal(), grid.Octile(corners), grid.Octile(corners), grid.King(corners))
 	}
-	enginetest.Run(t, 12, sparse, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 12, sparse, func(p *enginetest.Problem) {
 		q := route.Query{Start: grid.Cell{Row: 1}, Goals: []grid.Cell{{Row: p.Grid.Height - 2, Col: p.Grid.Width - 1}}, MaxCost: math.Inf(1)}
 		w := p.World.TiesBroken()
 		p.Check(q, p.Solve(open(p, w), w, q))
@@ -72,7 +72,7 @@ func (r revision) solve(q route.Query) route.Result {
 // Edits branch off old revisions too, and one graph serves them all. Asking one query of
 // each makes it meet the surveys that were made for the others.
 func TestRevisionsConform(t *testing.T) {
-	enginetest.Run(t, 6, structured, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 6, structured, func(p *enginetest.Problem) {
 		revisions, q := []revision{firstRevision(p)}, p.PlainQuery()
 		for step := range 30 {
 			latest := revisions[step]
@@ -90,7 +90,7 @@ func TestRevisionsConform(t *testing.T) {
 
 // Each view is searched often enough to settle on its walls, and some starts are occupied.
 func TestCrowdsConform(t *testing.T) {
-	enginetest.Run(t, 12, structured, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 12, structured, func(p *enginetest.Problem) {
 		r := firstRevision(p)
 		p.Must(r.table.Learn(p.Meter, enginetest.Pick[int64](p.Rand, 0, 1e5, math.MaxInt64)))
 		for range 4 {
@@ -113,7 +113,7 @@ func TestCrowdsConform(t *testing.T) {
 }
 
 func TestRevisionsAreSearchedAtOnce(t *testing.T) {
-	enginetest.Run(t, 4, structured, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 4, structured, func(p *enginetest.Problem) {
 		var searches sync.WaitGroup
 		var revisions [8]revision
 		var results [len(revisions)]route.Result
@@ -136,7 +136,7 @@ func TestRevisionsAreSearchedAtOnce(t *testing.T) {
 }
 
 func TestAFullGraphStillFindsPaths(t *testing.T) {
-	enginetest.Run(t, 20, structured, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 20, structured, func(p *enginetest.Problem) {
 		r := firstRevision(p)
 		bare, most := r.table.Bytes(), enginetest.Pick[int64](p.Rand, 0, 4<<10, 16<<10)
 		r.table.LimitGraphs(most)
@@ -160,7 +160,7 @@ func TestTheLastRowAndColumnOfTheLongestGrids(t *testing.T) {
 			p.Rules.Moves = grid.Octile(grid.BothOpen)
 			p.Blocked = []grid.Cell{{Row: last.Row - 1, Col: last.Col - 1}, {Row: last.Row, Col: last.Col - 1}}
 		}
-		enginetest.Run(t, 1, cornered, func(p *enginetest.Problem) {
+		enginetest.RunPlain(t, 1, cornered, func(p *enginetest.Problem) {
 			r, q := firstRevision(p), route.Query{Goals: []grid.Cell{last}, MaxCost: math.Inf(1)}
 			p.Check(q, r.solve(q), r.solve(q))
 		})
@@ -187,7 +187,7 @@ func TestAnEditCopiesLittleMoreThanItsColumns(t *testing.T) {
 
 // The library keeps idle sessions for each revision, and drops them without a word.
 func TestARestingSearcherLeavesItsGraphToOthers(t *testing.T) {
-	enginetest.Run(t, 6, structured, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 6, structured, func(p *enginetest.Problem) {
 		r := firstRevision(p)
 		bare, searcher := r.table.Bytes(), r.table.NewSearcher(p.Meter)
 		defer searcher.Close()

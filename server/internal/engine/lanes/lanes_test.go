@@ -12,7 +12,7 @@ import (
 func structured(p *enginetest.Problem) { p.DrawStructured(grid.Orthogonal()) }
 
 func TestLooksAgreeWithStepsInEveryVersion(t *testing.T) {
-	enginetest.Run(t, 20, structured, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 20, structured, func(p *enginetest.Problem) {
 		l, err := lanes.New(p.Meter, p.World.OpenCells, p.World.Width)
 		p.Must(err)
 		versions := map[*lanes.Lanes]*grid.World{l: p.World}

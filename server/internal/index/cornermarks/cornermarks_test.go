@@ -84,7 +84,7 @@ func (r revision) checkConsistent(goal grid.Cell) {
 
 func TestRevisionsConform(t *testing.T) {
 	problems, guided := 0, 0
-	enginetest.Run(t, 16, structured, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 16, structured, func(p *enginetest.Problem) {
 		revisions := []revision{firstRevision(p)}
 		for step := 0; step < 24 && revisions[step].marks != nil; step++ {
 			latest := revisions[step]
@@ -120,7 +120,7 @@ func wind(p *enginetest.Problem, side int) {
 }
 
 func TestBoundsFollowAnOpening(t *testing.T) {
-	enginetest.Run(t, 1, winding, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 1, winding, func(p *enginetest.Problem) {
 		before, door := firstRevision(p).marks, grid.Rect{Top: 41, Left: 40, Bottom: 42, Right: 41}
 		w, err := p.World.Edited(p.Meter, []grid.Edit{{Rect: door, Value: 1}})
 		p.Must(err)
@@ -137,7 +137,7 @@ func TestBoundsFollowAnOpening(t *testing.T) {
 }
 
 func TestMarksGiveWayWhereTheyDoNotPay(t *testing.T) {
-	enginetest.Run(t, 1, winding, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 1, winding, func(p *enginetest.Problem) {
 		if marks, err := cornermarks.Build(p.Meter, p.World, 1000); marks != nil || err != nil {
 			p.Errorf("with too little effort: marks of %d bytes, error %v", marks.Bytes(), err)
 		}
@@ -150,7 +150,7 @@ func TestMarksGiveWayWhereTheyDoNotPay(t *testing.T) {
 }
 
 func TestManyNewCornersWearMarksOut(t *testing.T) {
-	enginetest.Run(t, 1, winding, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 1, winding, func(p *enginetest.Problem) {
 		fresh, doors := firstRevision(p).marks, []grid.Edit(nil)
 		for col := 3; col < 80; col += 3 {
 			for row := 1; row < 20; row += 2 {
@@ -168,7 +168,7 @@ func TestManyNewCornersWearMarksOut(t *testing.T) {
 }
 
 func TestFailuresAreReported(t *testing.T) {
-	enginetest.Run(t, 1, winding, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 1, winding, func(p *enginetest.Problem) {
 		door := grid.Rect{Top: 41, Left: 40, Bottom: 42, Right: 41}
 		w, err := p.World.Edited(p.Meter, []grid.Edit{{Rect: door, Value: 1}})
 		p.Must(err)
@@ -186,7 +186,7 @@ func TestFailuresAreReported(t *testing.T) {
 
 // The corridor is 80,000 steps long.
 func TestCostsPastTheCapAreStillBounds(t *testing.T) {
-	enginetest.Run(t, 1, func(p *enginetest.Problem) { wind(p, 401) }, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 1, func(p *enginetest.Problem) { wind(p, 401) }, func(p *enginetest.Problem) {
 		r := firstRevision(p)
 		if r.marks == nil {
 			p.Fatal("no marks")
@@ -197,7 +197,7 @@ func TestCostsPastTheCapAreStillBounds(t *testing.T) {
 
 func TestOctileStepsAreWholeTicks(t *testing.T) {
 	octile := func(p *enginetest.Problem) { p.DrawStructured(grid.Octile(grid.BothOpen)) }
-	enginetest.Run(t, 1, octile, func(p *enginetest.Problem) {
+	enginetest.RunPlain(t, 1, octile, func(p *enginetest.Problem) {
 		steps := compass.StepsOf(p.World)
 		if ratio := float64(steps.DiagonalCost) / compass.StraightCost; steps.DiagonalCost%compass.Tick != 0 || math.Abs(ratio/math.Sqrt2-1) > 2.5e-10 {
 			p.Errorf("a diagonal costs %d, which is %v steps", steps.DiagonalCost, ratio)
