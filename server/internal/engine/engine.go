@@ -5,6 +5,7 @@
 package engine
 
 import (
+	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/work"
 )
@@ -20,6 +21,33 @@ type Searcher interface {
 	Route() route.Route
 	// Close gives back the searcher's memory.
 	Close()
+}
+
+// A Field holds the cost between every cell and its cheapest origin.
+type Field interface {
+	// At returns a cell's cost, +Inf where no path counts, and the move or link that joins it to an
+	// origin, if any.
+	At(c grid.Cell) (float64, route.Arrow)
+	// Row is At for a whole row. It fills in whichever of the slices is not nil.
+	Row(row int, costs []float64, arrows []route.Arrow)
+}
+
+// A Surveyor finds many costs in one search. In a reversed world they are those to its origins,
+// and arrows are the original world's.
+type Surveyor interface {
+	// Field is valid until the next search.
+	Field(origins []grid.Cell, maxCost float64) (Field, error)
+	// CostsFrom fills in the cost from a source to each target, or +Inf where no path counts.
+	CostsFrom(source grid.Cell, targets []grid.Cell, maxCost float64, costs []float64) error
+	// Expanded returns the number of expansions in the last search.
+	Expanded() int
+}
+
+// A Guide knows more than the rules say about the way to a query's goals.
+type Guide interface {
+	// Estimate returns a consistent lower bound on the cost from a cell to a goal. It
+	// may be +Inf where no goal can be reached.
+	Estimate(at grid.Cell) float64
 }
 
 // Run takes a search from its beginning to its end.

@@ -130,6 +130,15 @@ func (w *World) Weights(c Cell, weights []float64) {
 	}
 }
 
+// WeightsAcross is Weights for cells that may lie past a seam.
+func (w *World) WeightsAcross(c Cell, weights []float64) {
+	for c = w.Wrap(c); w.Period.DCol > 0 && c.Col+len(weights) > w.Width; c.Col = 0 {
+		w.Weights(c, weights[:w.Width-c.Col])
+		weights = weights[w.Width-c.Col:]
+	}
+	w.Weights(c, weights)
+}
+
 func (w *World) weightsInTile(c Cell, weights []float64) {
 	switch index := IndexInTile(c.Row, c.Col); {
 	case w.Uniform():

@@ -39,6 +39,20 @@ type Arrow struct {
 	Link int
 }
 
+// ArrowOf returns that of a move, or of a link numbered after the moves, or none for less than 0.
+// In a reversed world, it is the original move's.
+func ArrowOf(w *grid.World, move int) Arrow {
+	switch {
+	case move < 0:
+		return Arrow{}
+	case move >= len(w.Moves):
+		return Arrow{Link: move - len(w.Moves) + 1}
+	case w.Backward:
+		return Arrow{Offset: w.Moves[move].Times(-1)}
+	}
+	return Arrow{Offset: w.Moves[move].Offset}
+}
+
 // LegBytes is the size of a Leg, for metering.
 const LegBytes = 32
 

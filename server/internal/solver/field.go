@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
@@ -8,7 +9,7 @@ import (
 
 // A Field holds the cost between every cell and its cheapest origin.
 type Field struct {
-	found    *astar.Field
+	found    engine.Field
 	world    *grid.World
 	Expanded int
 }

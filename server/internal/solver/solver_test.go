@@ -2,12 +2,10 @@ package solver_test
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"testing"
 
 	"example.com/gridpath/server/internal/engine/enginetest"
-	"example.com/gridpath/server/internal/engine/naive"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/solver"
@@ -112,51 +110,6 @@ func TestFieldsAgreeWithNaive(t *testing.T) {
 		origins, maxCost, inward := enginetest.Cells(p.Rand, p.Grid, 3), enginetest.MaxCost(p.Rand), p.Rand.IntN(2) == 0
 		field, err := openSession(p, false).Field(origins, inward, !p.Rules.Turns.Matter(), maxCost)
 		p.Must(err)
-		for _, probe := range enginetest.Cells(p.Rand, p.Grid, 3) {
-			want := math.Inf(1)
-			for _, origin := range origins {
-				from, to := origin, probe
-				if inward {
-					from, to = probe, origin
-				}
-				if cost, ok := p.Naive.Costs(from, maxCost)[to]; ok {
-					want = min(want, cost)
-				}
-			}
-			if got, _ := field.At(probe); !p.SameCost(got, want) {
-				p.Fatalf("%v costs %v, want %v", probe, got, want)
-			}
-			if !p.Rules.Turns.Matter() && !math.IsInf(want, 1) {
-				if got := followField(p, &field, probe, inward); !p.SameCost(got, want) {
-					p.Fatalf("the moves from %v cost %v, want %v", probe, got, want)
-				}
-			}
-		}
+		p.CheckField(&field, origins, inward, !p.Rules.Turns.Matter(), maxCost)
 	})
-}
-
-func followField(p *enginetest.Problem, field *solver.Field, at grid.Cell, inward bool) (cost float64) {
-	for _, arrow := field.At(at); arrow != (route.Arrow{}); _, arrow = field.At(at) {
-		from, take := at, func(s naive.State) (naive.State, float64) { return p.Naive.Move(s, arrow.Offset) }
-		if arrow.Link != 0 {
-			take = func(s naive.State) (naive.State, float64) { return p.Naive.Link(s, arrow.Link-1) }
-		}
-		switch {
-		case inward:
-		case arrow.Link != 0:
-			from = p.Grid.Links[arrow.Link-1].From
-		default:
-			from = p.Naive.Beside(at, arrow.Times(-1))
-		}
-		to, price := take(naive.State{At: from})
-		switch cost += price; {
-		case inward:
-			at = to.At
-		case to.At != at:
-			p.Fatalf("the arrow at %v comes from %v, and leads to %v", at, from, to.At)
-		default:
-			at = from
-		}
-	}
-	return cost
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"math"
 
+	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/engine/bucket"
 	"example.com/gridpath/server/internal/engine/heuristic"
 	"example.com/gridpath/server/internal/grid"
@@ -65,7 +66,7 @@ type plan struct {
 	// everyGoal goes on until all goals are reached, and not just the cheapest.
 	everyGoal bool
 	recorder  *recorder
-	guide     Guide
+	guide     engine.Guide
 }
 
 // bound makes a plan drop whatever costs more than limit, or has no way to a goal.

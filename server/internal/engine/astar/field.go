@@ -3,6 +3,7 @@ package astar
 import (
 	"math"
 
+	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 )
@@ -13,7 +14,7 @@ type Field struct{ s *Searcher }
 
 // Field finds the cost from the cheapest origin to every cell, up to maxCost.
 // In a reversed world, that is the cost to the origins.
-func (s *Searcher) Field(origins []grid.Cell, maxCost float64) (*Field, error) {
+func (s *Searcher) Field(origins []grid.Cell, maxCost float64) (engine.Field, error) {
 	p := s.boundedPlan(maxCost)
 	for _, origin := range origins {
 		if s.world.Open(origin) {
@@ -46,15 +47,7 @@ func (s *Searcher) cheapestIn(t *tile, index int) (cost float64, move route.Arro
 			cost, arrival = p.cost[index], s.arrival(p, index)
 		}
 	}
-	switch {
-	case arrival < 0:
-		return cost, move
-	case arrival >= len(s.moves):
-		return cost, route.Arrow{Link: arrival - len(s.moves) + 1}
-	case s.world.Backward:
-		return cost, route.Arrow{Offset: s.world.Moves[arrival].Times(-1)}
-	}
-	return cost, route.Arrow{Offset: s.world.Moves[arrival].Offset}
+	return cost, route.ArrowOf(s.world, arrival)
 }
 
 // Row is At for a whole row. It fills in whichever of the slices is not nil.
@@ -106,5 +99,5 @@ func (s *Searcher) settle(at *page, index int) (done bool) {
 // Expanded returns the number of expansions in the last search.
 func (s *Searcher) Expanded() int { return s.expanded }
 
-// Dearest returns about the highest finite cost in the field.
-func (f *Field) Dearest() float64 { return max(f.s.frontier.Level(), 0) }
+// Dearest returns about the highest finite cost in the last field.
+func (s *Searcher) Dearest() float64 { return max(s.frontier.Level(), 0) }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/work"
@@ -18,16 +19,9 @@ type Options struct {
 	Emit func(*route.Expansion) error
 	// Guide, if set, adds to A*'s estimate. It says nothing of the cells near the goals,
 	// so the search then ignores Closest.
-	Guide Guide
+	Guide engine.Guide
 	// CutOff, if set, knows of cells that the start cannot reach.
 	CutOff func(grid.Cell) bool
-}
-
-// A Guide knows more than the rules say about the way to a query's goals.
-type Guide interface {
-	// Estimate returns a consistent lower bound on the cost from a cell to a goal. It
-	// may be +Inf where no goal can be reached.
-	Estimate(at grid.Cell) float64
 }
 
 // arrivals is what a search has made of the goals that it has expanded.

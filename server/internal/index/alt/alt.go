@@ -184,7 +184,7 @@ func measure(meter work.Meter, w *grid.World, s *astar.Searcher, origin grid.Cel
 	if err := meter.Reserve(4 * int64(w.Width*w.Height)); err != nil {
 		return field{}, err
 	}
-	f, tick := newField(w, found.Dearest())
+	f, tick := newField(w, s.Dearest())
 	f.ticks = make([]uint32, 0, w.Width*w.Height)
 	costs, pace := make([]float64, w.Width), work.Pace(meter)
 	for row := range w.Height {

@@ -11,7 +11,7 @@ import (
 // activeBounds is how many bounds a search uses. More barely shorten it.
 const activeBounds = 4
 
-// A Guide is an astar.Guide for one query at a time.
+// A Guide is an engine.Guide for one query at a time.
 type Guide struct {
 	table  *Table
 	bounds []bound
@@ -56,7 +56,7 @@ func (g *Guide) Aim(t *Table, w *grid.World, start grid.Cell, goals []grid.Cell)
 
 func (t *Table) index(c grid.Cell) int { return c.Row*t.width + c.Col }
 
-// Estimate implements astar.Guide.
+// Estimate implements engine.Guide.
 func (g *Guide) Estimate(at grid.Cell) float64 {
 	index, estimate := g.table.index(at), 0.0
 	for i := range g.bounds {

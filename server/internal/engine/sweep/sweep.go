@@ -1,0 +1,213 @@
+// Package sweep is A* over tiles and not cells (Yap, Burch, Holte and Schaeffer, Block A*, 2011),
+// for ground whose weights leave a search by cells little to pass over.
+//
+// To expand a tile is to flood it from the cells that have got cheaper, by vectors (Jeong and
+// Whitaker, A Fast Iterative Method for Eikonal Equations, 2008). Whatever that makes cheaper on
+// its borders, past a seam or along a link seeds the next tiles. It is exact because a tile is
+// flooded again whenever one of its cells gets cheaper, until no seed could lead to a better path.
+package sweep
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"example.com/gridpath/server/internal/engine"
+	"example.com/gridpath/server/internal/engine/bucket"
+	"example.com/gridpath/server/internal/engine/heuristic"
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/route"
+	"example.com/gridpath/server/internal/work"
+)
+
+// FloodSupports is what a Flood is exact under.
+const FloodSupports = grid.FourWay | grid.EightWay | grid.OtherMoves | grid.CutCorners | grid.UnequalMoves | grid.ClearOffsets |
+	grid.FreeSteps | grid.Weighted | grid.Bodied | grid.Occupied | grid.FreeTurns |
+	grid.Hexagonal | grid.Restricted | grid.ClimbCosts | grid.MeanCharged
+
+// Supports is what a Searcher is exact under.
+const Supports = FloodSupports | grid.VastPrices | grid.Wrapped | grid.Linked | grid.ManyGoals
+
+// A Searcher is an engine.Searcher and an engine.Surveyor, and holds its own last Field.
+type Searcher struct {
+	// Guide, if set, adds to the estimate.
+	Guide engine.Guide
+
+	tileTable
+	frontier         *bucket.Queue
+	aimed, estimator heuristic.Heuristic
+	// limit is what a path must cost less than to be of use.
+	limit float64
+	// jumps has the last link or move across a seam that made a cell cheaper, numbered with the
+	// links after the moves.
+	jumps   map[grid.Cell]int
+	lowered Lowered
+
+	goals []grid.Cell
+	// everyGoal goes on until all goals are reached, and not just the cheapest.
+	everyGoal bool
+	found     route.Route
+}
+
+// NewSearcher returns a searcher for one goroutine, given the world's heuristic. Close it when done.
+func NewSearcher(meter work.Meter, w *grid.World, h heuristic.Heuristic) *Searcher {
+	return newSearcher(meter, w, h, Span)
+}
+
+func newSearcher(meter work.Meter, w *grid.World, h heuristic.Heuristic, span int) *Searcher {
+	s := &Searcher{frontier: bucket.NewQueue(), aimed: h, jumps: map[grid.Cell]int{}}
+	s.tiling, s.account = newTiling(w, span), work.Account{Meter: meter}
+	s.pages = make([][]entry, s.rows*s.cols>>pageShift+1)
+	return s
+}
+
+// Close gives back the searcher's memory.
+func (s *Searcher) Close() {
+	s.close()
+	s.frontier.Recycle()
+}
+
+// Begin implements engine.Searcher.
+func (s *Searcher) Begin(q *route.Query) error {
+	s.begin(q, false)
+	if len(s.goals) > 0 {
+		s.offer(q.Start, 0, nil)
+	}
+	return s.err
+}
+
+// begin sets up a search that has no origins yet.
+func (s *Searcher) begin(q *route.Query, everyGoal bool) {
+	w := s.world
+	s.forgetVisits()
+	clear(s.jumps)
+	s.found, s.everyGoal, s.limit = route.Route{Legs: s.found.Legs[:0]}, everyGoal, math.Nextafter(q.Limit(w), math.Inf(1))
+	s.goals = slices.DeleteFunc(append(s.goals[:0], q.Goals...), func(goal grid.Cell) bool { return !q.MayReach(w, goal) })
+	s.estimator = heuristic.Heuristic{}
+	if len(s.goals) > 0 {
+		s.aimed.Aim(s.goals)
+		s.estimator = s.aimed
+	}
+	for _, goal := range s.goals {
+		if tile, at := s.owner(goal); !everyGoal && s.err == nil {
+			s.visit(tile).goals = append(s.visit(tile).goals, at)
+		}
+	}
+	s.frontier.Reset(2*float64(s.span)*w.MovePrice(len(w.Moves)-1)*w.Heaviest, w.LeastPrice/1024)
+}
+
+// Advance implements engine.Searcher.
+func (s *Searcher) Advance() (done bool, err error) {
+	const rowsPerAdvance = 1 << 13
+	for stop := s.found.Expanded + rowsPerAdvance; s.found.Expanded < stop && s.err == nil; {
+		if !s.frontier.Ready() {
+			return true, nil
+		}
+		key, tile := s.frontier.Pop()
+		if v := s.visited(int(tile)); key == v.key && key < s.limit {
+			s.expand(v)
+		}
+	}
+	if s.err == nil {
+		s.err = s.account.Cover(s.frontier.Bytes() + 32*int64(len(s.jumps)))
+	}
+	return false, s.err
+}
+
+// Route implements engine.Searcher. It counts each row that is swept as an expansion, which takes
+// about as long.
+func (s *Searcher) Route() route.Route { return s.found }
+
+func (s *Searcher) expand(v *visit) {
+	var seeds Lowered
+	for row := 0; row < s.span && len(s.world.Links) > 0; row++ {
+		seeds[row] = v.due[row][down]
+	}
+	v.key, s.lowered = math.Inf(1), Lowered{}
+	s.found.Expanded += 1 + v.Run(s.patch(v), &s.lowered)
+	for _, goal := range v.goals {
+		if cost := v.Cost(goal); cost < s.limit {
+			s.arrive(v.cell(goal), cost)
+		}
+	}
+	s.passOn(v)
+	for row := 0; row < s.span && len(s.world.Links) > 0; row++ {
+		s.takeLinks(v, row, seeds[row]|s.lowered[row])
+	}
+}
+
+func (v *visit) cell(at Spot) grid.Cell {
+	return v.origin.Plus(grid.Offset{DRow: int(at.Row), DCol: int(at.Col)})
+}
+
+// arrive keeps the path to a goal. Any that is to beat it must do so by more than rounding, or a
+// search of open ground would try all that tie.
+func (s *Searcher) arrive(goal grid.Cell, cost float64) {
+	s.found.Found, s.found.Legs, s.limit = true, s.pathTo(s.found.Legs[:0], goal), cost
+	if !s.world.Whole {
+		s.limit *= 1 - 0x1p-34
+	}
+}
+
+// passOn offers the cells that a run has made cheaper to the other patches that have them.
+func (s *Searcher) passOn(v *visit) {
+	w := s.world
+	onGrid := colsBelow(w.Width-v.origin.Col) &^ colsBelow(-v.origin.Col)
+	inner := onGrid & colsBelow(s.side) &^ colsBelow(s.band)
+	for row, cells := range s.lowered[:s.span] {
+		isOnGrid := uint(v.origin.Row+row) < uint(w.Height)
+		if isOnGrid && row >= s.band && row < s.side {
+			cells &^= inner
+		}
+		for ; cells != 0; cells &= cells - 1 {
+			at := Spot{uint8(row), uint8(bits.TrailingZeros64(cells))}
+			if isOnGrid && onGrid&cells&-cells != 0 {
+				s.offer(v.cell(at), v.Cost(at), v)
+			} else {
+				s.jump(w.Wrap(v.cell(at)), v.Cost(at), v.Arrival(at))
+			}
+		}
+	}
+}
+
+func colsBelow(col int) uint64 { return 1<<min(max(col, 0), 63) - 1 }
+
+func (s *Searcher) takeLinks(v *visit, row int, cells uint64) {
+	if cells == 0 {
+		return
+	}
+	for _, link := range s.world.LinksFrom(v.origin.Plus(grid.Offset{DRow: row}), s.span) {
+		l := &s.world.Links[link]
+		if col := l.From.Col - v.origin.Col; cells>>col&1 != 0 {
+			s.jump(l.To, v.Row(row)[col]+s.world.LinkPrice(int(link)), len(s.world.Moves)+int(link))
+		}
+	}
+}
+
+func (s *Searcher) jump(to grid.Cell, cost float64, arrival int) {
+	if known, _ := s.cheapestCopy(to); cost < known && s.offer(to, cost, nil) {
+		s.jumps[to] = arrival
+	}
+}
+
+// offer seeds a cell in each patch that has it, but for the one that it comes from, unless no
+// path of use could pass through it.
+func (s *Searcher) offer(c grid.Cell, cost float64, from *visit) (isOfUse bool) {
+	key := cost + s.estimator.Estimate(c.Row, c.Col)
+	if s.Guide != nil {
+		key = max(key, cost+s.Guide.Estimate(c))
+	}
+	if key >= s.limit {
+		return false
+	}
+	for tile, at := range s.copies(c) {
+		if from != nil && tile == from.tile {
+			continue
+		}
+		if v := s.visit(tile); v.Seed(at, cost) && key < v.key {
+			v.key = key
+			s.frontier.Push(key, uint32(tile))
+		}
+	}
+	return true
+}

@@ -1,0 +1,59 @@
+package sweep
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"example.com/gridpath/server/internal/engine"
+	"example.com/gridpath/server/internal/engine/enginetest"
+	"example.com/gridpath/server/internal/engine/heuristic"
+	"example.com/gridpath/server/internal/grid"
+)
+
+func open(p *enginetest.Problem, w *grid.World) *Searcher {
+	return newSearcher(p.Meter, w, heuristic.New(w), enginetest.Pick(p.Rand, 5, 8, 32, MostSpan))
+}
+
+func TestConforms(t *testing.T) {
+	enginetest.Conform(t, 400, Supports, func(p *enginetest.Problem, w *grid.World) engine.Searcher { return open(p, w) })
+}
+
+func TestFieldsAndMatricesAgreeWithNaive(t *testing.T) {
+	enginetest.Run(t, 300, func(p *enginetest.Problem) { p.Rules.Turns = grid.DefaultRules().Turns }, func(p *enginetest.Problem) {
+		if !p.World.Traits().Within(Supports) {
+			return
+		}
+		w, inward, maxCost := p.World, p.Rand.IntN(2) == 0, enginetest.MaxCost(p.Rand)
+		origins, ends := enginetest.Cells(p.Rand, p.Grid, 3), enginetest.Cells(p.Rand, p.Grid, 5)
+		sources, targets, costs := origins[:1], ends, make([]float64, len(ends))
+		if inward {
+			w, sources, targets = w.Reversed(), targets, sources
+		}
+		s := open(p, w)
+		defer s.Close()
+		p.Must(s.CostsFrom(origins[0], ends, maxCost, costs))
+		p.CheckMatrix(sources, targets, maxCost, costs)
+		field, err := s.Field(origins, maxCost)
+		p.Must(err)
+		p.CheckField(field, origins, inward, true, maxCost)
+	})
+}
+
+func TestLowerAgreesWithItsTwin(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		var got, from, first, second [72]float64
+		for _, values := range [][]float64{got[:], from[:], first[:], second[:]} {
+			for i := range values {
+				values[i] = enginetest.Pick(rng, 0, 1, 2, 3, 1e12, 9*rng.Float64(), math.Inf(1))
+			}
+		}
+		want, half, tolerance := got, enginetest.Pick(rng, 0, 0.5, math.Sqrt2), enginetest.Pick(rng, 0, 0.25)
+		lanes := rng.Uint64()>>rng.IntN(64)<<rng.IntN(64) | 1<<rng.IntN(64)
+		lowered := lower(got[:], from[:], first[:], second[:], half, tolerance, lanes)
+		if wantLowered := portableLower(want[:], from[:], first[:], second[:], half, tolerance, lanes); got != want || lowered != wantLowered {
+			t.Fatalf("lanes %x give %x and %v, want %x and %v", lanes, lowered, got, wantLowered, want)
+		}
+	}
+}
