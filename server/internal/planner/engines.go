@@ -3,6 +3,7 @@ package planner
 import (
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/engine/jps"
+	"example.com/gridpath/server/internal/engine/sweep"
 	"example.com/gridpath/server/internal/engine/turncost"
 	"example.com/gridpath/server/internal/engine/unitcost"
 	"example.com/gridpath/server/internal/grid"
@@ -24,6 +25,7 @@ const (
 	JumpPoint
 	TurnCost
 	UnitCost
+	Sweep
 	Landmarks
 	Canonical
 	WholeRuns
@@ -41,6 +43,7 @@ var engines = [EngineCount]struct {
 	JumpPoint:        {"jump-point", jps.Supports},
 	TurnCost:         {"turn-cost", turncost.Supports},
 	UnitCost:         {"unit-cost", unitcost.Supports},
+	Sweep:            {"sweep", sweep.Supports},
 	Landmarks:        {"landmarks", alt.Supports},
 	Canonical:        {"canonical", astar.CanonicalSupports},
 	WholeRuns:        {"whole-runs", astar.WholeRunsSupports},

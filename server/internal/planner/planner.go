@@ -55,11 +55,14 @@ func Choose(f Facts) Engine {
 			return e
 		}
 	}
-	if f.canUseOverlay() && (f.Steps > f.stepsOnTrial() || f.Declined.Has(General(f.Traits))) {
+	if f.canUseOverlay() && (f.Steps > f.stepsOnTrial() || f.Declined.Has(General(f.Traits)) || f.Declined.Has(Sweep)) {
 		return Overlay
 	}
 	if e := f.Map.TableEngine(); e.Supports(f.Traits) && !f.Declined.Has(e) && (ready.Has(e) || f.repaysTable(e)) {
 		return e
+	}
+	if !f.Declined.Has(Sweep) && sweepsFaster(f.Map, f.Traits) && f.Steps > leastStepsToSweep {
+		return Sweep
 	}
 	if ready.Has(Landmarks) && fewGoals && Landmarks.Supports(f.Traits) {
 		return Landmarks
@@ -90,7 +93,23 @@ func WorthLookingUp(f Facts, spoiled int64) bool {
 
 // Trial reports whether an engine should give way unless it finishes at once. A goal that
 // is near is cheapest to search for directly, but the way there may turn out to be long.
-func Trial(f Facts, e Engine) bool { return e.IsGeneral() && f.canUseOverlay() }
+func Trial(f Facts, e Engine) bool { return (e.IsGeneral() || e == Sweep) && f.canUseOverlay() }
+
+// sweepsFaster reports whether a long query covers too much ground to be searched cell by cell.
+func sweepsFaster(m Map, t grid.Traits) bool {
+	return Sweep.Supports(t) && !m.Bare && t.Any(grid.Weighted|grid.Irregular)
+}
+
+// GuidesSweep reports whether landmarks can guide a query's sweep.
+func GuidesSweep(f Facts) bool { return f.Ready.Has(Landmarks) && f.Goals <= mostIndexedGoals }
+
+// ChooseForField returns the engine for a search that covers about so many cells.
+func ChooseForField(t grid.Traits, area int) Engine {
+	if Sweep.Supports(t) && area > leastAreaToSweep {
+		return Sweep
+	}
+	return General(t)
+}
 
 // General returns the fastest form of the general search.
 func General(t grid.Traits) Engine {
@@ -155,7 +174,7 @@ func ChooseForMatrix(m Map, traits grid.Traits, ready Engines, x Matrix) Engine 
 	case ready.Has(Overlay) && Overlay.Supports(traits) && (fewer+more)*expansionsPerMatrixEnd <= fewer*x.Area:
 		return Overlay
 	}
-	return General(traits)
+	return ChooseForField(traits, x.Area)
 }
 
 // ByPairs reports whether an overlay fills in a matrix faster a query at a time.

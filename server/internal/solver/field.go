@@ -2,8 +2,8 @@ package solver
 
 import (
 	"example.com/gridpath/server/internal/engine"
-	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/planner"
 	"example.com/gridpath/server/internal/route"
 )
 
@@ -16,8 +16,8 @@ type Field struct {
 
 // Field finds one. Only withMoves does it choose among equally cheap paths.
 func (s *Session) Field(origins []grid.Cell, toOrigins, withMoves bool, maxCost float64) (Field, error) {
-	kind := s.fastestKind(!withMoves, toOrigins, 0)
-	w, searcher := s.worldOf(kind).World, s.generalSearcher(kind, astar.Options{})
+	w := s.worldOf(generalKind{exact: !withMoves}).World
+	searcher := s.surveyor(planner.ChooseForField(w.Traits(), s.areaWithin(w.Width+w.Height, maxCost)), !withMoves, toOrigins)
 	found, err := searcher.Field(origins, s.maxCostIn(w, maxCost))
 	return Field{found, w, searcher.Expanded()}, err
 }

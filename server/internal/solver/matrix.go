@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/planner"
 	"example.com/gridpath/server/internal/route"
@@ -43,7 +42,12 @@ func (s *Session) searchArea(cells []grid.Cell, maxCost float64) int {
 	for _, c := range cells {
 		apart = max(apart, cells[0].To(c).Reach())
 	}
-	side := 1 + 2*int(s.affordable(apart, s.maxCostIn(s.world.World, maxCost)))
+	return s.areaWithin(apart, maxCost)
+}
+
+// areaWithin returns how many cells lie within some steps of one, and a bound on the cost.
+func (s *Session) areaWithin(steps int, maxCost float64) int {
+	side := 1 + 2*int(s.affordable(steps, s.maxCostIn(s.world.World, maxCost)))
 	return min(side, s.world.Width) * min(side, s.world.Height)
 }
 
@@ -96,7 +100,7 @@ type lineMeasurer func(origin grid.Cell, costs []float64) (expanded int, err err
 
 func (s *Session) lineMeasurer(e planner.Engine, ends []grid.Cell, backward bool, maxCost float64) (lineMeasurer, error) {
 	if e != planner.Overlay {
-		searcher := s.generalSearcher(s.fastestKind(true, backward, 0), astar.Options{})
+		searcher := s.surveyor(e, true, backward)
 		return func(origin grid.Cell, costs []float64) (int, error) {
 			err := searcher.CostsFrom(origin, ends, maxCost, costs)
 			return searcher.Expanded(), err

@@ -4,6 +4,7 @@ import (
 	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/engine/jps"
+	"example.com/gridpath/server/internal/engine/sweep"
 	"example.com/gridpath/server/internal/engine/turncost"
 	"example.com/gridpath/server/internal/engine/unitcost"
 	"example.com/gridpath/server/internal/grid"
@@ -24,6 +25,7 @@ type Session struct {
 	indexed *index
 	// Searchers are made as they are needed.
 	general   map[generalKind]*astar.Searcher
+	sweeps    map[generalKind]*sweep.Searcher
 	hierarchy *ch.Searcher
 	overlay   *overlay.Searcher
 	tabled    engine.Searcher
@@ -51,6 +53,9 @@ func (s *Solver) NewSession(meter work.Meter) *Session {
 // Close gives back the session's memory.
 func (s *Session) Close() {
 	for _, searcher := range s.general {
+		searcher.Close()
+	}
+	for _, searcher := range s.sweeps {
 		searcher.Close()
 	}
 	s.closeIndexSearchers()
@@ -101,6 +106,27 @@ func (s *Session) generalSearcher(kind generalKind, options astar.Options) *asta
 	}
 	searcher.Options = options
 	return searcher
+}
+
+func (s *Session) sweepSearcher(exact, backward bool, guide engine.Guide) *sweep.Searcher {
+	kind := generalKind{exact: exact && s.breaksTies(), backward: backward}
+	if s.sweeps == nil {
+		s.sweeps = map[generalKind]*sweep.Searcher{}
+	}
+	if s.sweeps[kind] == nil {
+		e := s.generalEngine(kind)
+		s.sweeps[kind] = sweep.NewSearcher(s.meter, e.World(), e.Heuristic())
+	}
+	s.sweeps[kind].Guide = guide
+	return s.sweeps[kind]
+}
+
+// surveyor returns the searcher for a field or a matrix, in the exact world or the other.
+func (s *Session) surveyor(e planner.Engine, exact, backward bool) engine.Surveyor {
+	if e == planner.Sweep {
+		return s.sweepSearcher(exact, backward, nil)
+	}
+	return s.generalSearcher(s.fastestKind(exact, backward, 0), astar.Options{})
 }
 
 func (s *Session) generalEngine(kind generalKind) *astar.Engine {

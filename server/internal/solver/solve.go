@@ -139,6 +139,11 @@ func (s *Session) searcherFor(e planner.Engine, facts *planner.Facts) engine.Sea
 		options.Guide = &s.guide
 	case e == planner.Overlay:
 		return s.overlaySearcher()
+	case e == planner.Sweep && planner.GuidesSweep(*facts):
+		s.guide.Aim(s.indexed.landmarks, s.world.World, s.query.Start, s.query.Goals)
+		return s.sweepSearcher(false, false, &s.guide)
+	case e == planner.Sweep:
+		return s.sweepSearcher(false, false, nil)
 	case !e.IsGeneral():
 		return s.tableSearcher(e)
 	case s.cutOff.settled:

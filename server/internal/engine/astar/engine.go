@@ -62,6 +62,12 @@ func NewEngine(w *grid.World) *Engine {
 	return e
 }
 
+// World returns the one that the engine searches.
+func (e *Engine) World() *grid.World { return e.world }
+
+// Heuristic returns the estimate that the rules give, not yet aimed.
+func (e *Engine) Heuristic() heuristic.Heuristic { return e.heuristic }
+
 // In returns the engine for another world that has the same Prices.
 func (e *Engine) In(w *grid.World) *Engine {
 	moved := *e

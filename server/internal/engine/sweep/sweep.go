@@ -51,7 +51,7 @@ type Searcher struct {
 
 // NewSearcher returns a searcher for one goroutine, given the world's heuristic. Close it when done.
 func NewSearcher(meter work.Meter, w *grid.World, h heuristic.Heuristic) *Searcher {
-	return newSearcher(meter, w, h, Span)
+	return newSearcher(meter, w, h, usualSpan)
 }
 
 func newSearcher(meter work.Meter, w *grid.World, h heuristic.Heuristic, span int) *Searcher {
@@ -98,7 +98,7 @@ func (s *Searcher) begin(q *route.Query, everyGoal bool) {
 
 // Advance implements engine.Searcher.
 func (s *Searcher) Advance() (done bool, err error) {
-	const rowsPerAdvance = 1 << 13
+	const rowsPerAdvance = 1 << 12
 	for stop := s.found.Expanded + rowsPerAdvance; s.found.Expanded < stop && s.err == nil; {
 		if !s.frontier.Ready() {
 			return true, nil

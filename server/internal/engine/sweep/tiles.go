@@ -19,8 +19,8 @@ type tiling struct {
 	rows, cols int
 }
 
-// Span is a patch's side.
-var Span = 32
+// On terrain, patches of this side are an eighth faster than those of 32. Larger ones gain nothing.
+const usualSpan = 48
 
 func newTiling(w *grid.World, span int) tiling {
 	t := tiling{world: w, span: span, side: span - w.MoveReach(), band: w.MoveReach()}
@@ -150,7 +150,7 @@ func (t *tileTable) patch(v *visit) *Patch {
 		return &e.patch.Patch
 	}
 	// There is room for a frontier round the whole grid, or for all of a small one.
-	isNew := len(t.patches) < max(512, 3*(t.rows+t.cols))
+	isNew := len(t.patches) < max(256, 3*(t.rows+t.cols))
 	if isNew {
 		e.patch = sparePatches.Get().(*loaded)
 		t.patches = append(t.patches, e.patch)

@@ -61,7 +61,7 @@ func (s *Searcher) chooseBounds(q *route.Query) error {
 func (s *Searcher) nearestNode(d direction) node {
 	v, nearest := s.sides[d].patches[0], s.border[0]
 	for _, b := range s.border {
-		if v.ends[d].cost(b.spot) < v.ends[d].cost(nearest.spot) {
+		if v.ends[d].Cost(b.Spot) < v.ends[d].Cost(nearest.Spot) {
 			nearest = b
 		}
 	}
@@ -73,7 +73,7 @@ func (s *Searcher) anchorTerms() {
 	for d := range backward + 1 {
 		for _, v := range s.sides[d].patches {
 			for _, cell := range s.border {
-				if cost := v.ends[d].cost(cell.spot); grid.IsFinite(cost) {
+				if cost := v.ends[d].Cost(cell.Spot); grid.IsFinite(cost) {
 					s.anchorAt(d, s.node(v.at, cell), min(math.Floor(cost/s.tick), farthest))
 				}
 			}

@@ -107,7 +107,7 @@ func (s *Searcher) crossByFlood(d direction, v *visit, way label, cost float64) 
 	if v.crossings[d] == nil {
 		v.crossings[d] = s.newFlood(d, v.at)
 	}
-	rows := s.runFlood(v.crossings[d], s.border[way.place()].spot, cost)
+	rows := s.runFlood(v.crossings[d], s.border[way.place()].Spot, cost)
 	s.leaveFlood(d, v, v.crossings[d], cost, way)
 	if t := s.tile(v.at); t.flooded.Add(int64(rows)) > int64(s.rowsToFindArcs()) && t.table.Load() == nil {
 		s.findArcs(s.Overlay, v.at)
@@ -133,7 +133,7 @@ func (s *Searcher) leaveFlood(d direction, v *visit, f *flood, from float64, way
 func (s *Searcher) arcsOut(d direction, v *visit, f *flood, from float64) []arc {
 	s.arcs = s.arcs[:0]
 	for place, b := range s.border {
-		if cost := f.cost(b.spot); cost*s.leastGain < s.costs[d][v.states[place]] {
+		if cost := f.Cost(b.Spot); cost*s.leastGain < s.costs[d][v.states[place]] {
 			s.arcs = append(s.arcs, newArc(cost-from, place))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"example.com/gridpath/server/internal/engine/sweep"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/work"
 )
@@ -18,7 +19,7 @@ type arcFinder struct {
 	draft arcTable
 	// These are by place. between has the costs to each other place, and then those from it.
 	between  [2][]placeCosts
-	trees    []arrivals
+	trees    []sweep.Arrivals
 	solid    [mostBorder]placeSet
 	arriving [mostBorder][]arc
 
@@ -26,7 +27,7 @@ type arcFinder struct {
 }
 
 type (
-	placeCosts [mostBorder + lineMargin]float64
+	placeCosts [mostBorder + 8]float64
 	placeSet   [mostBorder / 64]uint64
 )
 
@@ -36,13 +37,13 @@ func (s *placeSet) has(place int) bool { return s[place/64]>>(place%64)&1 != 0 }
 const shared = leadsOn
 
 func (f *arcFinder) bytes() int64 {
-	return int64(len(f.trees)) * int64(2*unsafe.Sizeof(placeCosts{})+unsafe.Sizeof(arrivals{}))
+	return int64(len(f.trees))*int64(3*unsafe.Sizeof(placeCosts{})) + f.flood.bytes()
 }
 
 // find floods a patch from each of its border cells.
 func (f *arcFinder) find(l *layout, w *grid.World, t tileAt, slab *work.Slab[arc]) *arcTable {
 	if len(f.trees) != len(l.border) {
-		f.between, f.trees = [2][]placeCosts{make([]placeCosts, len(l.border)), make([]placeCosts, len(l.border))}, make([]arrivals, len(l.border))
+		f.between, f.trees = [2][]placeCosts{make([]placeCosts, len(l.border)), make([]placeCosts, len(l.border))}, make([]sweep.Arrivals, len(l.border))
 	}
 	f.layout, f.world, f.at = l, w, t
 	f.measure()
@@ -74,10 +75,10 @@ func (f *arcFinder) measure() {
 	dearest := 0.0
 	for from, source := range f.border {
 		f.flood.forget()
-		f.flood.run(source.spot, 0)
-		f.trees[from] = f.flood.arrivals
+		f.flood.run(source.Spot, 0)
+		f.trees[from].CopyFrom(f.flood.Arrivals)
 		for to, b := range f.border {
-			cost := f.flood.cost(b.spot)
+			cost := f.flood.Cost(b.Spot)
 			if f.between[forward][from][to] = cost; cost > dearest && grid.IsFinite(cost) {
 				dearest = cost
 			}
@@ -104,8 +105,6 @@ func (f *arcFinder) draftArcs(from int) {
 	}
 }
 
-var ones = slices.Repeat([]float64{1}, len(placeCosts{}))
-
 // splits returns the places that need no arc from one, since a third place cuts the way there
 // in two. Both parts must be solid, or two arcs could each excuse the other.
 func (f *arcFinder) splits(from int) (split placeSet) {
@@ -123,7 +122,7 @@ func (f *arcFinder) splits(from int) (split placeSet) {
 		}
 		for word, onward := range f.solid[via] {
 			if onward &^= split[word]; onward != 0 {
-				split[word] |= lower(toBeat[64*word:], costs[via][64*word:], ones, costs[from][via], onward)
+				split[word] |= sweep.Lower(toBeat[64*word:], costs[via][64*word:], costs[from][via], onward)
 			}
 		}
 	}
@@ -135,8 +134,8 @@ func (f *arcFinder) sharing(from, to int) arc {
 	inOneBand := func(a, b uint8, tilesBefore int32) bool {
 		return int(min(a, b)) >= f.side || int(max(a, b)) < f.band && tilesBefore > 0
 	}
-	a, b := f.border[from].spot, f.border[to].spot
-	if (inOneBand(a.row, b.row, f.at.row) || inOneBand(a.col, b.col, f.at.col)) && b.before(f.world.Moves[f.trees[from].arrival(b)].Offset) == a {
+	a, b := f.border[from].Spot, f.border[to].Spot
+	if (inOneBand(a.Row, b.Row, f.at.row) || inOneBand(a.Col, b.Col, f.at.col)) && f.flood.before(b, f.trees[from].Arrival(b)) == a {
 		return shared
 	}
 	return 0
@@ -144,9 +143,9 @@ func (f *arcFinder) sharing(from, to int) arc {
 
 func (f *arcFinder) addPath(from, to int) {
 	shift, runs, tree := countBits(f.world), f.runs[:0], &f.trees[from]
-	for at := f.border[to].spot; at != f.border[from].spot; {
-		move := uint8(tree.arrival(at))
-		at = at.before(f.world.Moves[move].Offset)
+	for at := f.border[to].Spot; at != f.border[from].Spot; {
+		move := uint8(tree.Arrival(at))
+		at = f.flood.before(at, int(move))
 		if last := len(runs) - 1; last >= 0 && runs[last]>>shift == move && (runs[last]+1)>>shift == move {
 			runs[last]++
 		} else {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/gridpath/server/internal/engine/sweep"
 	"example.com/gridpath/server/internal/grid"
 )
 
@@ -26,13 +27,12 @@ type layout struct {
 	// fromFirst is by place in border: its node, less that of the patch's top left cell.
 	fromFirst [mostBorder]node
 	// placeAt gives each cell on a patch's border its place.
-	placeAt [mostSpan][mostSpan]uint8
+	placeAt [sweep.MostSpan][sweep.MostSpan]uint8
 }
 
 const (
 	// MostSide keeps a patch's rows within a word, and its places within a byte.
-	MostSide   = 60
-	mostSpan   = MostSide + mostReach
+	MostSide   = sweep.MostSpan - grid.NearReach
 	mostBorder = 256
 )
 
@@ -53,7 +53,7 @@ type membership struct {
 }
 
 type borderCell struct {
-	spot
+	sweep.Spot
 	// The node's owner is this many down and right of the patch's tile.
 	down, right uint8
 	slot        uint8
@@ -72,12 +72,12 @@ func newLayout(w *grid.World, side int) layout {
 		if row < side && col < side {
 			slotAt[inTile], l.slots = len(l.slots), append(l.slots, slot{Offset: inTile})
 		}
-		l.border = append(l.border, borderCell{spot{uint8(row), uint8(col)}, uint8(row / side), uint8(col / side), uint8(slotAt[inTile])})
+		l.border = append(l.border, borderCell{sweep.Spot{Row: uint8(row), Col: uint8(col)}, uint8(row / side), uint8(col / side), uint8(slotAt[inTile])})
 	}
 	l.slotShift = uint(bits.Len(uint(max(len(l.slots), chunkNodes) - 1)))
 	slices.SortStableFunc(l.border, func(a, b borderCell) int { return cmp.Compare(l.bearing(a), l.bearing(b)) })
 	for place, b := range l.border {
-		l.placeAt[b.row][b.col], l.fromFirst[place] = uint8(place), l.node(tileAt{}, b)
+		l.placeAt[b.Row][b.Col], l.fromFirst[place] = uint8(place), l.node(tileAt{}, b)
 		l.slots[b.slot].patches = append(l.slots[b.slot].patches, membership{b.down, b.right, uint8(place)})
 	}
 	return l
@@ -85,7 +85,7 @@ func newLayout(w *grid.World, side int) layout {
 
 func (l *layout) bearing(b borderCell) float64 {
 	middle := float64(l.span-1) / 2
-	return math.Atan2(float64(b.row)-middle, float64(b.col)-middle)
+	return math.Atan2(float64(b.Row)-middle, float64(b.Col)-middle)
 }
 
 func (l *layout) tileOf(c grid.Cell) tileAt {
@@ -97,7 +97,9 @@ func (l *layout) origin(t tileAt) grid.Cell {
 }
 
 // spotOf returns where a cell is in the patch of its own tile.
-func (l *layout) spotOf(c grid.Cell) spot { return spot{uint8(c.Row % l.side), uint8(c.Col % l.side)} }
+func (l *layout) spotOf(c grid.Cell) sweep.Spot {
+	return sweep.Spot{Row: uint8(c.Row % l.side), Col: uint8(c.Col % l.side)}
+}
 
 func (l *layout) tileIndex(t tileAt) int { return int(t.row)*l.tileCols + int(t.col) }
 

@@ -66,7 +66,7 @@ func (s *Searcher) readExits(d direction, exits []exit, limit float64, costs []f
 	for i, e := range exits {
 		v, cost := s.visit(s.tileOf(e.cell)), math.Inf(1)
 		if v.ends[d] != nil {
-			cost = v.ends[d].cost(s.spotOf(e.cell))
+			cost = v.ends[d].Cost(s.spotOf(e.cell))
 		}
 		for _, a := range e.arcs {
 			cost = lesser(cost, s.costs[d][v.states[a.place()]]+a.cost())

@@ -17,14 +17,12 @@ import (
 	"sync/atomic"
 
 	"example.com/gridpath/server/internal/engine/heuristic"
+	"example.com/gridpath/server/internal/engine/sweep"
 	"example.com/gridpath/server/internal/grid"
 )
 
 // Supports is what the index is exact under.
-const Supports = grid.FourWay | grid.EightWay | grid.OtherMoves | grid.CutCorners | grid.UnequalMoves | grid.ClearOffsets |
-	grid.FreeSteps | grid.Weighted | grid.Bodied | grid.Occupied | grid.FreeTurns | grid.ManyGoals
-
-const mostReach = grid.NearReach
+const Supports = sweep.FloodSupports | grid.ManyGoals
 
 // An Overlay indexes one world. It is safe for concurrent use, and shares with the overlays
 // of edited worlds all that the edits left alone.

@@ -3,6 +3,7 @@ package overlay
 import (
 	"slices"
 
+	"example.com/gridpath/server/internal/engine/sweep"
 	"example.com/gridpath/server/internal/route"
 )
 
@@ -25,13 +26,13 @@ func (s *Searcher) walkBack(d direction) {
 		came := s.labels[d][state]
 		v := s.visits[came.visit()]
 		place := uint8(slices.Index(v.states[:len(s.border)], state))
-		switch at := s.border[place].spot; {
+		switch at := s.border[place].Spot; {
 		case came&fromEnd != 0:
 			s.followFlood(v.ends[d], at)
 			return
 		case v.table == nil:
 			at = s.followFlood(v.crossings[d], at)
-			state = v.states[s.placeAt[at.row][at.col]]
+			state = v.states[s.placeAt[at.Row][at.Col]]
 		default:
 			s.followArc(d, v.table, came.place(), place)
 			state = v.states[came.place()]
@@ -40,9 +41,9 @@ func (s *Searcher) walkBack(d direction) {
 }
 
 // followFlood appends the moves between a cell and the one that a flood came from, and returns that.
-func (s *Searcher) followFlood(f *flood, at spot) spot {
-	for move := f.arrival(at); move != noArrival; move = f.arrival(at) {
-		s.legs, at = route.AppendLeg(s.legs, s.world.Moves[move].Offset, 1), at.before(f.steps[move].Offset)
+func (s *Searcher) followFlood(f *flood, at sweep.Spot) sweep.Spot {
+	for move := f.Arrival(at); move != sweep.NoMove; move = f.Arrival(at) {
+		s.legs, at = route.AppendLeg(s.legs, s.world.Moves[move].Offset, 1), f.before(at, move)
 	}
 	return at
 }

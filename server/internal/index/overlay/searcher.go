@@ -7,6 +7,7 @@ import (
 
 	"example.com/gridpath/server/internal/engine/bucket"
 	"example.com/gridpath/server/internal/engine/heuristic"
+	"example.com/gridpath/server/internal/engine/sweep"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/work"
@@ -123,7 +124,7 @@ func (s *Searcher) Begin(q *route.Query) error {
 		return err
 	}
 	if exit := out.patches[0].ends[backward]; exit != nil {
-		s.meet(exit.cost(s.spotOf(q.Start)), meeting{inPatch: true})
+		s.meet(exit.Cost(s.spotOf(q.Start)), meeting{inPatch: true})
 	}
 	s.leaveEnds(forward)
 	s.leaveEnds(backward)
@@ -171,11 +172,12 @@ func (s *Searcher) leaveEnds(d direction) {
 func (s *Searcher) newFlood(d direction, t tileAt) *flood {
 	f := reuse(&s.floods)
 	f.load(&s.layout, s.worlds[d], t)
+	s.floodBytes += f.bytes()
 	return f
 }
 
 // runFlood counts each row that it sweeps as an expansion, which takes about as long.
-func (s *Searcher) runFlood(f *flood, from spot, cost float64) (rows int) {
+func (s *Searcher) runFlood(f *flood, from sweep.Spot, cost float64) (rows int) {
 	rows = f.run(from, cost)
 	s.found.Expanded += rows
 	s.effort += rowEffort * rows

@@ -16,8 +16,9 @@ type stateTable struct {
 	costs, estimates [2][]float64
 	labels           [2][]label
 	// Those beyond the lengths of these are spare.
-	visits []*visit
-	floods []*flood
+	visits     []*visit
+	floods     []*flood
+	floodBytes int64
 }
 
 // A label says where a search came from: a place on the border of a patch that it has visited.
@@ -59,15 +60,15 @@ func (t *stateTable) reset(l *layout) {
 	for _, at := range t.pages { // a visit's own tile has a page too
 		t.directory[l.tileIndex(at)].page, t.directory[l.tileIndex(at)].visit = 0, 0
 	}
-	t.pages, t.visits, t.floods = t.pages[:0], t.visits[:0], t.floods[:0]
+	t.pages, t.visits, t.floods, t.floodBytes = t.pages[:0], t.visits[:0], t.floods[:0], 0
 	for d := range t.costs {
 		t.costs[d], t.estimates[d], t.labels[d] = t.costs[d][:0], t.estimates[d][:0], t.labels[d][:0]
 	}
 }
 
 func (t *stateTable) bytes() int64 {
-	return int64(8*(len(t.directory)+cap(t.pages)+5*cap(t.costs[0])) +
-		len(t.visits)*int(unsafe.Sizeof(visit{})) + len(t.floods)*int(unsafe.Sizeof(flood{})))
+	return int64(8*(len(t.directory)+cap(t.pages)+5*cap(t.costs[0]))+
+		len(t.visits)*int(unsafe.Sizeof(visit{}))) + t.floodBytes
 }
 
 // reuse lengthens a list by a spare element, or a new one.

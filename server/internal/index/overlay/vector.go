@@ -1,7 +1,5 @@
 package overlay
 
-import "math/bits"
-
 // chunkNodes is how many nodes' estimates are found together.
 const chunkNodes = 16
 
@@ -25,19 +23,6 @@ func portableEnvelope(terms []term, tick float64, toGoal, fromStart *chunk) {
 		}
 		toGoal[i], fromStart[i] = ahead*tick, behind*tick
 	}
-}
-
-// portableLower lowers to[i] to from[i] + price × weights[i], for each bit i of lanes, and returns
-// the bits where that was less. There must be a lane, and 7 more elements after the last. Where to
-// and from overlap, a lane may or may not see what another has written.
-func portableLower(to, from, weights []float64, price float64, lanes uint64) (lowered uint64) {
-	for ; lanes != 0; lanes &= lanes - 1 {
-		i := bits.TrailingZeros64(lanes)
-		if cost := from[i] + float64(price*weights[i]); cost < to[i] {
-			to[i], lowered = cost, lowered|lanes&-lanes
-		}
-	}
-	return lowered
 }
 
 // lesser and greater are min and max without their care for NaN.
