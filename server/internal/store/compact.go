@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/gridpath/server/internal/work"
-	"example.com/gridpath/server/pathfind"
 )
 
 // A checkpoint rewrites the edits since the base, and a fold rewrites the base. Each waits
@@ -25,7 +24,7 @@ const (
 func weigh(edits []byte) (weight int64, err error) {
 	const overhead, filledPerByte = 64, 16
 	weight = overhead + int64(len(edits))
-	err = eachEdit(edits, func(e pathfind.Edit) { weight += int64(e.Height) * int64(e.Width) / filledPerByte })
+	err = eachEdit(edits, func(e storedEdit) { weight += int64(e.height) * int64(e.width) / filledPerByte })
 	return weight, err
 }
 
@@ -115,13 +114,14 @@ func (s *Store) fold(ctx context.Context, meter work.Meter, h *Head, c *checkpoi
 	if err != nil {
 		return err
 	}
-	if err := (markingMeter{meter}).Reserve(int64(g.Width*g.Height-len(g.Cells)) + WriteBytes); err != nil {
+	// An open board's cells are yet to be made.
+	if err := (markingMeter{meter}).Reserve(int64(g.Width*g.Height-len(g.Cells)-len(g.Weights)) + WriteBytes); err != nil {
 		return err
 	}
 	folded := *c
 	for folded.weight > c.maxWeight()/2 {
 		oldest, fault := folded.edits[0], error(nil)
-		err := eachEdit(oldest, func(e pathfind.Edit) { fault = errors.Join(fault, g.Apply(e)) })
+		err := eachEdit(oldest, func(e storedEdit) { fault = errors.Join(fault, g.Apply(e.decode())) })
 		if err := errors.Join(err, fault); err != nil {
 			return damage(err)
 		}

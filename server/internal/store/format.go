@@ -14,12 +14,14 @@ import (
 	"example.com/gridpath/server/pathfind"
 )
 
-// The stored form is a header, then the values as a gzip stream. It is laid out
-// in docs/storage.md, and every later release must read it.
+// The stored form is a header, then what a grid's traits call for, then its bytes as a gzip
+// stream. It is laid out in docs/storage.md, and every later release must read it.
 const (
 	magic      = "GRIDPATH"
-	version    = 1
 	headerSize = 24
+
+	plainVersion  = 1
+	traitsVersion = 2
 
 	maxSide  = 1 << 16
 	maxCells = 1 << 28
@@ -33,75 +35,129 @@ type header struct {
 	Checksum               uint32
 }
 
-// encode writes g in the stored form.
-func encode(w io.Writer, g pathfind.Grid) error {
-	head := binary.BigEndian.AppendUint32([]byte(magic), version)
-	head = appendSize(head, g.Width, g.Height)
-	head = binary.BigEndian.AppendUint32(head, crc32.ChecksumIEEE(head))
+func headerOf(bands Bands) header {
+	width, height := bands.size()
+	return header{Magic: [len(magic)]byte([]byte(magic)), Version: traitsOf(bands[0]).version(), Width: uint32(width), Height: uint32(height)}
+}
 
+// sealed encodes a struct whose last field is to be the checksum of the others.
+func sealed(block any) []byte {
+	raw := appendFixed(nil, block)
+	raw = raw[:len(raw)-crc32.Size]
+	return binary.BigEndian.AppendUint32(raw, crc32.ChecksumIEEE(raw))
+}
+
+// readSealed is the inverse of sealed.
+func readSealed(r io.Reader, block any) error {
+	raw := make([]byte, binary.Size(block))
+	if _, err := io.ReadFull(r, raw); err != nil {
+		return damage(err)
+	}
+	end := len(raw) - crc32.Size
+	if _, err := binary.Decode(raw, binary.BigEndian, block); err != nil || binary.BigEndian.Uint32(raw[end:]) != crc32.ChecksumIEEE(raw[:end]) {
+		return errBadHeader
+	}
+	return nil
+}
+
+var errBadHeader = damage(errors.New("bad header"))
+
+// encode writes a grid in the stored form.
+func encode(w io.Writer, bands Bands) error {
 	buffered := bufio.NewWriterSize(w, chunkSize)
-	if _, err := buffered.Write(head); err != nil {
-		return err
+	_, err := buffered.Write(sealed(headerOf(bands)))
+	if err == nil {
+		err = encodeTraits(buffered, bands)
 	}
-	compressed, err := gzip.NewWriterLevel(buffered, gzip.BestSpeed)
+	if err == nil && !traitsOf(bands[0]).has(hasWeights) {
+		err = encodeValues(buffered, bands)
+	}
 	if err != nil {
-		return err
-	}
-	for chunk := range chunks(g) {
-		if _, err := compressed.Write(chunk); err != nil {
-			return err
-		}
-	}
-	if err := compressed.Close(); err != nil {
 		return err
 	}
 	return buffered.Flush()
 }
 
+func encodeValues(w io.Writer, bands Bands) error {
+	compressed, err := gzip.NewWriterLevel(w, gzip.BestSpeed)
+	if err != nil {
+		return err
+	}
+	for chunk := range bands.values() {
+		if _, err := compressed.Write(chunk); err != nil {
+			return err
+		}
+	}
+	return compressed.Close()
+}
+
+func decodeHeader(r io.Reader) (head header, _ error) {
+	err := readSealed(r, &head)
+	switch cells := uint64(head.Width) * uint64(head.Height); {
+	case err != nil:
+		return header{}, err
+	case string(head.Magic[:]) != magic:
+		return header{}, errBadHeader
+	case head.Version != plainVersion && head.Version != traitsVersion:
+		return header{}, damage(fmt.Errorf("format version %d is unknown to this release", head.Version))
+	case cells == 0 || cells > maxCells || max(head.Width, head.Height) > maxSide:
+		return header{}, damage(fmt.Errorf("impossible size %d × %d", head.Width, head.Height))
+	}
+	return head, nil
+}
+
 // decodeSize reads the header.
 func decodeSize(r io.Reader) (width, height int, err error) {
-	raw := make([]byte, headerSize)
-	if _, err := io.ReadFull(r, raw); err != nil {
-		return 0, 0, damage(err)
-	}
-	var head header
-	if _, err := binary.Decode(raw, binary.BigEndian, &head); err != nil {
-		return 0, 0, damage(err)
-	}
-	cells := uint64(head.Width) * uint64(head.Height)
-	switch {
-	case string(head.Magic[:]) != magic || head.Checksum != crc32.ChecksumIEEE(raw[:headerSize-crc32.Size]):
-		return 0, 0, damage(errors.New("bad header"))
-	case head.Version != version:
-		return 0, 0, damage(fmt.Errorf("format version %d is unknown to this release", head.Version))
-	case cells == 0 || cells > maxCells || max(head.Width, head.Height) > maxSide:
-		return 0, 0, damage(fmt.Errorf("impossible size %d × %d", head.Width, head.Height))
-	}
-	return int(head.Width), int(head.Height), nil
+	head, err := decodeHeader(r)
+	return int(head.Width), int(head.Height), err
 }
 
 // decode reads the stored form, and returns a grid only if it has the given id.
-// On success the grid's values stay reserved with the meter.
+// On success the grid's memory stays reserved with the meter.
 func decode(meter work.Meter, r io.Reader, id string) (pathfind.Grid, error) {
-	width, height, err := decodeSize(r)
+	head, err := decodeHeader(r)
 	if err != nil {
 		return pathfind.Grid{}, err
 	}
-	g := pathfind.Grid{Width: width, Height: height}
-	if err := decodeValues(meter, r, &g, id); err != nil {
-		meter.Release(int64(len(g.Cells)))
+	g, sum, held := pathfind.Grid{Width: int(head.Width), Height: int(head.Height)}, newIDHash(head), &tally{Meter: meter}
+	if head.Version == traitsVersion {
+		err = decodeTraits(held, io.TeeReader(r, sum), &g)
+	}
+	if err == nil && g.Weights == nil {
+		err = decodeValues(held, r, &g, sum)
+	} else if err == nil {
+		err = requireEnd(r)
+	}
+	if err == nil && sum.id() != id {
+		err = damage(errors.New("the content does not match the id"))
+	}
+	if err != nil {
+		meter.Release(held.reserved)
 		return pathfind.Grid{}, err
 	}
 	return g, nil
 }
 
-func decodeValues(meter work.Meter, r io.Reader, g *pathfind.Grid, id string) error {
+// A tally adds up what it reserves.
+type tally struct {
+	work.Meter
+	reserved int64
+}
+
+func (t *tally) Reserve(bytes int64) error {
+	err := t.Meter.Reserve(bytes)
+	if err == nil {
+		t.reserved += bytes
+	}
+	return err
+}
+
+func decodeValues(meter work.Meter, r io.Reader, g *pathfind.Grid, sum idHash) error {
 	values, err := gzip.NewReader(r)
 	if err != nil {
 		return damage(err)
 	}
 	cells := g.Width * g.Height
-	sum := newIDHash(g.Width, g.Height)
 	buffer := make([]byte, min(cells, chunkSize))
 	for at := 0; at < cells; at += chunkSize {
 		if err := meter.Check(); err != nil {
@@ -123,11 +179,15 @@ func decodeValues(meter work.Meter, r io.Reader, g *pathfind.Grid, id string) er
 		}
 		copy(g.Cells[at:], chunk)
 	}
-	switch extra, err := io.Copy(io.Discard, io.LimitReader(values, 1)); {
+	return requireEnd(values)
+}
+
+func requireEnd(r io.Reader) error {
+	switch extra, err := io.Copy(io.Discard, io.LimitReader(r, 1)); {
 	case err != nil:
 		return damage(err)
-	case extra > 0 || sum.id() != id:
-		return damage(errors.New("the values do not match the id"))
+	case extra > 0:
+		return damage(errors.New("there is more after the last cell"))
 	}
 	return nil
 }

@@ -92,7 +92,7 @@ func TestAnyCutOrFlippedBitIsDamageOrHarmless(t *testing.T) {
 }
 
 func TestHeadersThatCannotBeRead(t *testing.T) {
-	for _, fields := range [][3]uint32{{2, 4, 3}, {1, 0, 3}, {1, maxSide + 1, 1}, {1, maxSide, maxSide}} {
+	for _, fields := range [][3]uint32{{3, 4, 3}, {1, 0, 3}, {1, maxSide + 1, 1}, {1, maxSide, maxSide}} {
 		head, _ := binary.Append([]byte(magic), binary.BigEndian, fields)
 		head = binary.BigEndian.AppendUint32(head, crc32.ChecksumIEEE(head))
 		if _, _, err := decodeSize(bytes.NewReader(head)); !errors.Is(err, ErrDamaged) {

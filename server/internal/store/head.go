@@ -50,6 +50,7 @@ type Head struct {
 type state struct {
 	revision      uint64
 	width, height uint32
+	traits        traits
 	last          digest
 	// origin is the revision of the last put or delete.
 	origin uint64
@@ -84,10 +85,8 @@ func (h *Head) Revision() uint64 { return h.revision }
 // Exists reports whether the map was put, and not deleted since.
 func (h *Head) Exists() bool { return h.width > 0 }
 
-// Bounds returns a grid of the map's size, without its cells.
-func (h *Head) Bounds() pathfind.Grid {
-	return pathfind.Grid{Width: int(h.width), Height: int(h.height)}
-}
+// Outline describes the map without its cells.
+func (h *Head) Outline() pathfind.Outline { return h.traits.outline(int(h.width), int(h.height)) }
 
 // BaseID returns the id of the grid that [Store.Base] reads.
 func (h *Head) BaseID() string { return h.base.id() }
@@ -123,7 +122,7 @@ func (h *Head) EditsAfter(revision uint64) (edits []pathfind.Edit, ok bool) {
 	if revision < h.baseRevision() || revision > h.revision {
 		return nil, false
 	}
-	add := func(e pathfind.Edit) { edits = append(edits, e) }
+	add := func(e storedEdit) { edits = append(edits, e.decode()) }
 	// Both lists were weighed, and so found well formed, when they were read.
 	for c := h.checkpoint; revision < c.revision; revision++ {
 		_ = eachEdit(c.edits[len(c.edits)-int(c.revision-revision)], add)
@@ -180,7 +179,7 @@ func (s *state) apply(r *record) error {
 	if r.Revision != s.revision+1 || r.Previous != s.last && !heals {
 		return damage(fmt.Errorf("record %d does not follow record %d", r.Revision, s.revision))
 	}
-	next := state{revision: r.Revision, width: r.Width, height: r.Height, last: r.digest, origin: r.Revision}
+	next := state{revision: r.Revision, width: r.Width, height: r.Height, traits: r.Traits, last: r.digest, origin: r.Revision}
 	switch r.Kind {
 	case editKind:
 		weight, err := weigh(r.body)

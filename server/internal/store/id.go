@@ -1,19 +1,15 @@
 package store
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"hash"
-	"iter"
-	"slices"
 	"strings"
 
 	"example.com/gridpath/server/pathfind"
 )
 
-// chunkSize is how many values are handled between looks at the context.
+// chunkSize is how many bytes are handled between looks at the context.
 const chunkSize = 64 << 10
 
 // The form of an id.
@@ -22,15 +18,17 @@ const (
 	idDigits = "0123456789abcdef"
 )
 
-// ones is a chunk of an open board.
-var ones = bytes.Repeat([]byte{1}, chunkSize)
-
-// ID returns the name that g is stored under: the SHA-256 of its width, height
-// and values. Callers keep ids, so this must never change.
-func ID(g pathfind.Grid) string {
-	sum := newIDHash(g.Width, g.Height)
-	for chunk := range chunks(g) {
-		sum.Write(chunk)
+// ID returns the name that a grid, whole or in [Bands], is stored under. Callers keep ids, so
+// this must never change.
+func ID(grid ...pathfind.Grid) string {
+	bands := Bands(grid)
+	head := headerOf(bands)
+	sum := newIDHash(head)
+	_ = encodeTraits(sum, bands) // A hash takes any write.
+	if !traitsOf(bands[0]).has(hasWeights) {
+		for chunk := range bands.values() {
+			sum.Write(chunk)
+		}
 	}
 	return sum.id()
 }
@@ -40,32 +38,19 @@ func ValidID(id string) bool {
 	return len(id) == idLength && strings.Trim(id, idDigits) == ""
 }
 
-// An idHash computes an id from the values that are written to it.
+// An idHash computes an id from all that follows the header, before compression.
 type idHash struct{ hash.Hash }
 
-func newIDHash(width, height int) idHash {
+// newIDHash begins with a plain grid's size, or any other's whole header. No width reads as the
+// header's magic, so the two kinds never share an id.
+func newIDHash(head header) idHash {
 	sum := sha256.New()
-	sum.Write(appendSize(nil, width, height))
+	if head.Version == plainVersion {
+		sum.Write(appendFixed(nil, [...]uint32{head.Width, head.Height}))
+	} else {
+		sum.Write(sealed(head))
+	}
 	return idHash{sum}
 }
 
 func (h idHash) id() string { return hex.EncodeToString(h.Sum(nil)) }
-
-func appendSize(b []byte, width, height int) []byte {
-	b = binary.BigEndian.AppendUint32(b, uint32(width))
-	return binary.BigEndian.AppendUint32(b, uint32(height))
-}
-
-// chunks yields g's values in order, those of an open board too.
-func chunks(g pathfind.Grid) iter.Seq[[]byte] {
-	if g.Cells != nil {
-		return slices.Chunk(g.Cells, chunkSize)
-	}
-	return func(yield func([]byte) bool) {
-		for left := g.Width * g.Height; left > 0; left -= chunkSize {
-			if !yield(ones[:min(left, chunkSize)]) {
-				return
-			}
-		}
-	}
-}

@@ -7,24 +7,19 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"slices"
 
 	"example.com/gridpath/server/internal/work"
-	"example.com/gridpath/server/pathfind"
 )
 
 // A map's records and checkpoints are each a header, a body and a digest. They are laid
 // out in docs/storage.md, and every later release must read them.
-const (
-	mapMagic   = "GRIDPMAP"
-	mapVersion = 1
-)
+const mapMagic = "GRIDPMAP"
 
 // The kinds of object.
 const (
-	putKind uint32 = iota + 1
+	putKind uint16 = iota + 1
 	editKind
 	deleteKind
 	checkpointKind
@@ -38,9 +33,12 @@ type WriteID [16]byte
 
 // A mapHeader has a checksum of its own for the same reasons as a grid's.
 type mapHeader struct {
-	Magic         [len(mapMagic)]byte
-	Version, Kind uint32
-	Revision      uint64
+	Magic   [len(mapMagic)]byte
+	Version uint32
+	// Traits are the map's as of this revision, and always 0 in version 1.
+	Traits   traits
+	Kind     uint16
+	Revision uint64
 	// The map's size as of this revision, or 0 × 0 if it is deleted.
 	Width, Height uint32
 	// Previous is the digest of the record before this one, or of the last that a
@@ -63,11 +61,8 @@ type record struct {
 
 // encode completes the record, and returns its stored form.
 func (r *record) encode() []byte {
-	r.Magic, r.Version, r.Length = [len(mapMagic)]byte([]byte(mapMagic)), mapVersion, uint64(len(r.body))
-	raw := appendFixed(make([]byte, 0, mapHeaderSize+len(r.body)+len(r.digest)), &r.mapHeader)
-	raw = raw[:mapHeaderSize-crc32.Size]
-	r.Checksum = crc32.ChecksumIEEE(raw)
-	raw = append(binary.BigEndian.AppendUint32(raw, r.Checksum), r.body...)
+	r.Magic, r.Version, r.Length = [len(mapMagic)]byte([]byte(mapMagic)), r.Traits.version(), uint64(len(r.body))
+	raw := append(slices.Grow(sealed(&r.mapHeader), len(r.body)+len(r.digest)), r.body...)
 	sum := sha256.Sum256(raw)
 	r.digest = digest(sum[:])
 	return append(raw, r.digest[:]...)
@@ -82,15 +77,15 @@ func appendFixed(b []byte, value any) []byte {
 }
 
 func decodeMapHeader(r io.Reader) (head mapHeader, err error) {
-	raw := make([]byte, mapHeaderSize)
-	if _, err := io.ReadFull(r, raw); err != nil {
-		return head, damage(err)
-	}
-	switch _, err := binary.Decode(raw, binary.BigEndian, &head); {
-	case err != nil || string(head.Magic[:]) != mapMagic || head.Checksum != crc32.ChecksumIEEE(raw[:mapHeaderSize-crc32.Size]):
-		return head, damage(errors.New("bad header"))
-	case head.Version != mapVersion:
+	switch err := readSealed(r, &head); {
+	case err != nil:
+		return head, err
+	case string(head.Magic[:]) != mapMagic:
+		return head, errBadHeader
+	case head.Version != plainVersion && head.Version != traitsVersion:
 		return head, fmt.Errorf("%w: map format version %d", ErrNewerFormat, head.Version)
+	case !head.Traits.valid():
+		return head, errBadHeader
 	case head.Length > 1<<40:
 		return head, damage(fmt.Errorf("impossible length %d", head.Length))
 	}
@@ -158,7 +153,7 @@ func (c *checkpoint) encode() []byte {
 	for _, edits := range c.edits {
 		body = append(binary.BigEndian.AppendUint32(body, uint32(len(edits))), edits...)
 	}
-	head := mapHeader{Kind: checkpointKind, Revision: c.revision, Width: c.width, Height: c.height, Previous: c.last}
+	head := mapHeader{Kind: checkpointKind, Revision: c.revision, Width: c.width, Height: c.height, Traits: c.traits, Previous: c.last}
 	return (&record{mapHeader: head, body: body}).encode()
 }
 
@@ -171,7 +166,7 @@ func decodeCheckpoint(r *record, generation uint64) (*checkpoint, error) {
 		return nil, malformed
 	}
 	c := &checkpoint{generation: generation, state: state{
-		revision: r.Revision, width: r.Width, height: r.Height, last: r.Previous, origin: start.Origin, base: start.Base,
+		revision: r.Revision, width: r.Width, height: r.Height, traits: r.Traits, last: r.Previous, origin: start.Origin, base: start.Base,
 	}}
 	c.ids = make([]WriteID, 0, start.IDs)
 	for id := range slices.Chunk(rest[:idBytes], len(WriteID{})) {
@@ -193,53 +188,4 @@ func decodeCheckpoint(r *record, generation uint64) (*checkpoint, error) {
 		c.editBytes += int64(len(edits))
 	}
 	return c, nil
-}
-
-// An edit is stored as its row, column, height and width, one of these forms, and its values.
-const (
-	oneValue byte = iota
-	everyCell
-
-	editHeaderSize = 17
-)
-
-func encodeEdits(edits []pathfind.Edit) []byte {
-	size := 0
-	for _, e := range edits {
-		size += editHeaderSize + max(len(e.Cells), 1)
-	}
-	b := make([]byte, 0, size)
-	for _, e := range edits {
-		for _, number := range [...]int{e.At.Row, e.At.Col, max(e.Height, 1), max(e.Width, 1)} {
-			b = binary.BigEndian.AppendUint32(b, uint32(number))
-		}
-		if len(e.Cells) == 0 {
-			b = append(b, oneValue, e.Value)
-		} else {
-			b = append(append(b, everyCell), e.Cells...)
-		}
-	}
-	return b
-}
-
-// eachEdit visits encoded edits, whose cells stay where they are.
-func eachEdit(b []byte, visit func(pathfind.Edit)) error {
-	for len(b) > 0 {
-		if len(b) <= editHeaderSize {
-			return damage(errors.New("an edit is cut short"))
-		}
-		number := func(i int) int { return int(binary.BigEndian.Uint32(b[4*i:])) }
-		e := pathfind.Edit{At: pathfind.Cell{Row: number(0), Col: number(1)}, Height: number(2), Width: number(3)}
-		form, values := b[editHeaderSize-1], b[editHeaderSize:]
-		switch area := uint64(e.Height) * uint64(e.Width); {
-		case form == oneValue:
-			e.Value, b = values[0], values[1:]
-		case form == everyCell && area <= uint64(len(values)):
-			e.Cells, b = values[:area], values[area:]
-		default:
-			return damage(errors.New("malformed edit"))
-		}
-		visit(e)
-	}
-	return nil
 }

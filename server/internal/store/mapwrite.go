@@ -123,7 +123,7 @@ func (w *writer) check(h *Head) error {
 	case wanted != nil && !h.Exists() && *wanted != 0:
 		return fmt.Errorf("%w: if_revision is %d, but there is no such map", ErrWrongRevision, *wanted)
 	}
-	return pathfind.ValidateEdits(h.Bounds(), w.Edits)
+	return pathfind.ValidateEdits(h.Outline(), w.Edits)
 }
 
 func (w *writer) refresh() error {
@@ -215,13 +215,13 @@ func (w *writer) recordAfter(h *Head) (*record, error) {
 	var err error
 	switch {
 	case w.Grid != nil:
-		r.Kind, r.Width, r.Height = putKind, uint32(w.Grid.Width), uint32(w.Grid.Height)
+		r.Kind, r.Width, r.Height, r.Traits = putKind, uint32(w.Grid.Width), uint32(w.Grid.Height), traitsOf(*w.Grid)
 		// Once another put or a delete has passed it, a base may be removed as an orphan.
 		if w.base == nil || w.base.Stamp < h.origin {
 			err = w.storeBase(h)
 		}
 	case len(w.Edits) > 0:
-		r.Kind, r.Width, r.Height = editKind, h.width, h.height
+		r.Kind, r.Width, r.Height, r.Traits = editKind, h.width, h.height, h.traits
 		if w.body == nil {
 			w.body = encodeEdits(w.Edits)
 			err = markingMeter{w.meter}.Reserve(2 * int64(len(w.body)))
@@ -256,7 +256,7 @@ func (s *Store) writeBase(ctx context.Context, name string, b base, g pathfind.G
 	if _, err := hex.Decode(b.GridID[:], []byte(ID(g))); err != nil {
 		return b, err
 	}
-	return b, s.writeGrid(ctx, mapFolder(name)+b.file(), g)
+	return b, s.writeGrid(ctx, mapFolder(name)+b.file(), Bands{g})
 }
 
 func (s *Store) prepareFolders(ctx context.Context, name string) error {

@@ -70,18 +70,18 @@ type Store struct {
 	markClosed context.CancelFunc
 }
 
-// Put stores g durably and returns its id. It writes even if the object exists,
+// Put stores a grid, whole or in [Bands], durably and returns its id. It writes even if the object exists,
 // which heals a damaged one.
-func (s *Store) Put(ctx context.Context, g pathfind.Grid) (string, error) {
-	id := ID(g)
-	if err := s.writeGrid(ctx, id+keySuffix, g); err != nil {
+func (s *Store) Put(ctx context.Context, grid ...pathfind.Grid) (string, error) {
+	id := ID(grid...)
+	if err := s.writeGrid(ctx, id+keySuffix, grid); err != nil {
 		return "", s.report(ctx, "put", id, err)
 	}
 	return id, nil
 }
 
-func (s *Store) writeGrid(ctx context.Context, key string, g pathfind.Grid) error {
-	return s.writeObject(ctx, key, func(w io.Writer) error { return encode(w, g) })
+func (s *Store) writeGrid(ctx context.Context, key string, bands Bands) error {
+	return s.writeObject(ctx, key, func(w io.Writer) error { return encode(w, bands) })
 }
 
 func (s *Store) writeObject(ctx context.Context, key string, fill func(io.Writer) error) error {
