@@ -19,7 +19,7 @@ func Grid(g *pb.Grid) (pathfind.Grid, error) {
 	}
 	edits, err := Edits(g.Edits)
 	if err == nil {
-		read.Cells = slices.Clone(read.Cells)
+		read.Cells, read.Weights = slices.Clone(read.Cells), slices.Clone(read.Weights)
 		err = read.Apply(edits...)
 	}
 	return read, fault.Within("grid", err)
@@ -27,6 +27,29 @@ func Grid(g *pb.Grid) (pathfind.Grid, error) {
 
 // Unedited is like [Grid], but leaves the edits to the caller.
 func Unedited(g *pb.Grid) (pathfind.Grid, error) {
+	read, err := Band(g)
+	if err != nil {
+		return read, err
+	}
+	return read, ValidateShape(read, read.Height)
+}
+
+// Band is like [Unedited] for some rows of a grid. Its layout, wraps, links and frame
+// describe the whole, and are left for [ValidateShape].
+func Band(g *pb.Grid) (pathfind.Grid, error) {
+	read, err := values(g)
+	if err != nil {
+		return read, err
+	}
+	read.Heights = unlessEmpty(g.Heights)
+	if err := read.Validate(); err != nil {
+		return read, err
+	}
+	err = readShape(g, &read)
+	return read, err
+}
+
+func values(g *pb.Grid) (pathfind.Grid, error) {
 	switch {
 	case g.GetId() != "":
 		return pathfind.Grid{}, fault.Invalid("grid.id", "cannot be used here; send the cells themselves")
@@ -38,20 +61,25 @@ func Unedited(g *pb.Grid) (pathfind.Grid, error) {
 		return textGrid(g)
 	case len(g.GetLegend()) > 0:
 		return pathfind.Grid{}, fault.Invalid("grid.legend", "only applies to rows, and there are none")
-	case g.GetWidth() == 0 && g.GetHeight() == 0 && len(g.GetCells()) == 0:
-		return pathfind.Grid{}, fault.Invalid("grid", "is required: give rows, or width and height with or without cells, or an id, or a name")
+	case g.GetWidth() == 0 && g.GetHeight() == 0 && len(g.GetCells())+len(g.GetWeights()) == 0:
+		return pathfind.Grid{}, fault.Invalid("grid", "is required: give rows, or width and height with cells, weights or neither, or an id, or a name")
 	}
-	read := pathfind.Grid{Width: int(g.Width), Height: int(g.Height)}
-	if len(g.Cells) > 0 {
-		read.Cells = g.Cells
+	return pathfind.Grid{Width: int(g.Width), Height: int(g.Height), Cells: unlessEmpty(g.Cells), Weights: unlessEmpty(g.Weights)}, nil
+}
+
+func unlessEmpty[T any](list []T) []T {
+	if len(list) == 0 {
+		return nil
 	}
-	return read, read.Validate()
+	return list
 }
 
 func textGrid(g *pb.Grid) (pathfind.Grid, error) {
 	switch width := utf8.RuneCountInString(g.Rows[0]); {
 	case len(g.Cells) > 0:
 		return pathfind.Grid{}, fault.Invalid("grid.cells", "cannot be combined with rows")
+	case len(g.Weights) > 0:
+		return pathfind.Grid{}, fault.Invalid("grid.weights", "cannot be combined with rows")
 	case g.Width != 0 && int(g.Width) != width:
 		return pathfind.Grid{}, fault.Invalid("grid.width", "is %d, but the first row has %d characters; leave it out", g.Width, width)
 	case g.Height != 0 && int(g.Height) != len(g.Rows):

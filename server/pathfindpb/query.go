@@ -11,13 +11,13 @@ import (
 )
 
 // Query reads a query with its options' algorithm, and validates it on a grid.
-func Query(q *pb.Query, options *pb.Options, g pathfind.Grid) (pathfind.Query, error) {
+func Query(q *pb.Query, options *pb.Options, g pathfind.Outline) (pathfind.Query, error) {
 	query, _, err := readQuery(q, options, g, nil)
 	return query, cmp.Or(fault.Within("query", err), checkAlgorithm(options))
 }
 
 // Queries is Query for each of a batch.
-func Queries(list []*pb.Query, options *pb.Options, g pathfind.Grid) (queries []pathfind.Query, err error) {
+func Queries(list []*pb.Query, options *pb.Options, g pathfind.Outline) (queries []pathfind.Query, err error) {
 	if len(list) == 0 {
 		return nil, fault.Invalid("queries", "needs at least one query")
 	}
@@ -39,7 +39,7 @@ func checkAlgorithm(options *pb.Options) error {
 }
 
 // readQuery keeps a single goal at the end of goals, so that a batch allocates once.
-func readQuery(q *pb.Query, options *pb.Options, g pathfind.Grid, goals []pathfind.Cell) (pathfind.Query, []pathfind.Cell, error) {
+func readQuery(q *pb.Query, options *pb.Options, g pathfind.Outline, goals []pathfind.Cell) (pathfind.Query, []pathfind.Cell, error) {
 	if err := checkShape(q); err != nil {
 		return pathfind.Query{}, nil, err
 	}

@@ -14,21 +14,21 @@ func Rules(r *pb.Rules) (pathfind.Rules, error) {
 	}
 	rules := pathfind.Rules{
 		MoveSet: pathfind.MoveSet(r.MoveSet), Moves: convertAll(r.Moves, move), Corners: pathfind.Corners(r.Corners), StepCost: r.StepCost,
-		AgentRadius: r.AgentRadius, AgentSize: int(r.AgentSize),
+		Charge: pathfind.Charge(r.Charge), AgentRadius: r.AgentRadius, AgentSize: int(r.AgentSize),
 		Margin: pathfind.Margin{Distance: r.Margin.GetDistance(), Weight: r.Margin.GetWeight()},
 	}
 	if t := r.Turns; t != nil {
-		rules.Turns = pathfind.Turns{Cost: t.Cost, CostPer90: t.CostPer90, MaxAngle: t.MaxAngle}
+		rules.Turns = pathfind.Turns{Cost: t.Cost, CostPer90: t.CostPer90, MaxAngle: t.MaxAngle, MinRun: int(t.MinRun), MaxRun: int(t.MaxRun)}
+	}
+	if c := r.Climb; c != nil {
+		rules.Climb = &pathfind.Climb{MaxUp: c.MaxUp, MaxDown: c.MaxDown, CostUp: c.CostUp, CostDown: c.CostDown}
 	}
 	for i, t := range r.Terrain {
 		value, err := byteValue("value", t.Value)
-		if err == nil && t.Wall == (t.Weight != nil) {
-			err = fault.Invalid("", "needs exactly one of weight and wall")
-		}
 		if err != nil {
 			return pathfind.Rules{}, fault.Within(fault.Element("rules.terrain", i), err)
 		}
-		rules.Terrain = append(rules.Terrain, pathfind.Terrain{Value: value, Weight: t.GetWeight(), Wall: t.Wall})
+		rules.Terrain = append(rules.Terrain, pathfind.Terrain{Value: value, Weight: t.Weight, Wall: t.Wall, Exits: convertAll(t.Exits, Offset)})
 	}
 	return rules, nil
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/gridpath/server/internal/store"
 	"example.com/gridpath/server/pathfind"
 )
 
@@ -14,6 +15,7 @@ var errOutdated = errors.New("the compiled map is outdated")
 // A compiled is a stored grid or a named map under one set of rules.
 type compiled struct {
 	current atomic.Pointer[version]
+	outline pathfind.Outline
 	// indexed is set while it has an index, and sought once a saved one has been looked for.
 	indexed, sought atomic.Bool
 	// nextBuild is the Unix time before which no background build starts.
@@ -44,8 +46,8 @@ func (v *version) isFresh() bool {
 	return prepared && !index.Stale
 }
 
-func newCompiled(m *pathfind.Map, named *namedMap, revision uint64) *compiled {
-	c := &compiled{named: named}
+func newCompiled(m *pathfind.Map, outline pathfind.Outline, named *namedMap, revision uint64) *compiled {
+	c := &compiled{outline: outline, named: named}
 	if named != nil {
 		c.advancing, c.users = make(chan struct{}, 1), map[*version]int{}
 	}
@@ -109,6 +111,11 @@ func (l *Lease) catchUp(c *compiled, revision uint64) (*version, error) {
 	edits, ok := head.EditsAfter(v.revision)
 	if !ok {
 		return nil, errOutdated
+	}
+	for _, e := range edits {
+		if err := l.meter.Reserve(store.GridBytes(pathfind.Grid{Weights: e.Weights})); err != nil {
+			return nil, err
+		}
 	}
 	before := l.meter.Account().Held()
 	m, err := v.Edit(l.ctx, edits...)

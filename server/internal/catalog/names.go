@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -173,18 +172,7 @@ func (l *Lease) cells(m *namedMap) (_ pathfind.Grid, revision uint64, _ error) {
 	if err := l.meter.Reserve(decodedPerByte * head.EditBytes()); err != nil {
 		return pathfind.Grid{}, 0, err
 	}
-	edits := head.Edits()
-	if len(edits) == 0 {
-		return g, head.Revision(), nil
-	}
-	if err := l.meter.Reserve(int64(g.Width * g.Height)); err != nil {
-		return pathfind.Grid{}, 0, err
-	}
-	if err := l.meter.Queue(); err != nil {
-		return pathfind.Grid{}, 0, err
-	}
-	g.Cells = bytes.Clone(g.Cells)
-	err = g.Apply(edits...)
+	g, err = l.Edited(g, head.Edits())
 	return g, head.Revision(), err
 }
 

@@ -28,8 +28,9 @@ func (s Source) Inline() bool { return s.ID == "" && s.Name == "" }
 type Problem struct {
 	// Once a named map is compiled, its Revision is the one that answers.
 	Source
-	// Grid has only its size, for a named map.
-	Grid pathfind.Grid
+	// Grid is the caller's own, if the problem is inline.
+	Grid    pathfind.Grid
+	Outline pathfind.Outline
 	// Edits are for this call alone.
 	Edits     []pathfind.Edit
 	Rules     pathfind.Rules
@@ -42,34 +43,34 @@ type Problem struct {
 	compiled              *compiled
 }
 
-// Open validates a problem, and fills in its Grid unless that is inline.
+// Open validates a problem, and fills in its Outline.
 func (l *Lease) Open(p *Problem) error {
 	var err error
 	if p.Inline() {
-		err = p.Rules.Validate()
+		p.Outline = p.Grid.Outline()
+		err = p.Rules.Validate(p.Outline)
 	} else {
 		err = l.openStored(p)
 	}
 	if err != nil {
 		return err
 	}
-	return cmp.Or(fault.Within("grid", pathfind.ValidateEdits(p.Grid, p.Edits)), p.Obstacles.Validate(p.Grid))
+	return cmp.Or(fault.Within("grid", pathfind.ValidateEdits(p.Outline, p.Edits)), p.Obstacles.Validate(p.Outline))
 }
 
-func (l *Lease) openStored(p *Problem) error {
-	rules, err := p.Rules.Key()
-	if err != nil {
-		return err
-	}
+func (l *Lease) openStored(p *Problem) (err error) {
 	if p.Name == "" {
-		p.mapKey = cache.Key{Grid: p.ID, Kind: "map", Rules: rules}
-		p.Grid, p.sourceEntry, err = l.storedGrid(p.ID)
-		return err
+		p.mapKey = cache.Key{Grid: p.ID, Kind: "map"}
+		p.Outline, p.sourceEntry, err = l.openID(p.ID)
+	} else {
+		var head *store.Head
+		p.mapKey = madeFrom(p.Name, "map", "")
+		if p.named, p.sourceEntry, head, err = l.openName(p.Name, p.Revision); err == nil {
+			p.Outline, p.Revision = head.Outline(), head.Revision()
+		}
 	}
-	named, entry, head, err := l.openName(p.Name, p.Revision)
 	if err == nil {
-		p.mapKey, p.named, p.sourceEntry = madeFrom(p.Name, "map", rules), named, entry
-		p.Grid, p.Revision = head.Bounds(), head.Revision()
+		p.mapKey.Rules, err = p.Rules.Key(p.Outline)
 	}
 	return err
 }
@@ -99,8 +100,8 @@ func (l *Lease) compileStored(p *Problem) (*pathfind.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.Width() != p.Grid.Width || v.Height() != p.Grid.Height {
-		return nil, store.ErrSuperseded // The call was checked against the old size.
+	if p.compiled.outline != p.Outline {
+		return nil, store.ErrSuperseded // The call was checked against the old outline.
 	}
 	p.Revision = v.revision
 	l.use(p.compiled, v)
@@ -110,13 +111,18 @@ func (l *Lease) compileStored(p *Problem) (*pathfind.Map, error) {
 }
 
 func (l *Lease) findVersion(p *Problem) (*version, error) {
-	c, g, rules, named := l.catalog, p.Grid, p.Rules, p.named
+	c, key, rules, named := l.catalog, p.mapKey, p.Rules, p.named
 	p.mapEntry = c.cache.Get(p.mapKey, p.sourceEntry, c.load(func(ctx context.Context, meter *fair.Meter) (cache.Value, error) {
+		lease := c.Lease(ctx, meter)
+		defer lease.Release()
 		if named != nil {
-			return c.compileNamed(ctx, meter, named, rules)
+			return lease.compileNamed(named, rules, key.Rules)
 		}
-		m, err := pathfind.Compile(ctx, g, rules)
-		return newCompiled(m, nil, 0), err
+		g, err := lease.storedGrid(key.Grid)
+		if err != nil {
+			return nil, err
+		}
+		return lease.compile(g.Grid, rules, nil, 0)
 	}))
 	value, err := l.await(l.ctx, p.mapEntry)
 	if errors.Is(err, store.ErrNoMap) && named.head.Load().Exists() {
@@ -128,16 +134,21 @@ func (l *Lease) findVersion(p *Problem) (*version, error) {
 	return l.catchUp(p.compiled, p.Revision)
 }
 
-func (c *Catalog) compileNamed(ctx context.Context, meter *fair.Meter, named *namedMap, rules pathfind.Rules) (cache.Value, error) {
-	lease := c.Lease(ctx, meter)
-	defer lease.Release()
-	g, revision, err := lease.cells(named)
+func (l *Lease) compileNamed(named *namedMap, rules pathfind.Rules, key string) (cache.Value, error) {
+	g, revision, err := l.cells(named)
 	if err != nil {
 		return nil, err
 	}
-	m, err := pathfind.Compile(ctx, g, rules)
-	c.awaitQuiet(named) // It may have been prepared before it was replaced.
-	return newCompiled(m, named, revision), err
+	if now, _ := rules.Key(g.Outline()); now != key {
+		return nil, store.ErrSuperseded // The rules mean something else on the grid that replaced it.
+	}
+	defer l.catalog.awaitQuiet(named) // It may have been prepared before it was replaced.
+	return l.compile(g, rules, named, revision)
+}
+
+func (l *Lease) compile(g pathfind.Grid, rules pathfind.Rules, named *namedMap, revision uint64) (cache.Value, error) {
+	m, err := pathfind.Compile(l.ctx, g, rules)
+	return newCompiled(m, g.Outline(), named, revision), err
 }
 
 // Brief guesses whether a valid query on an open problem will take under a millisecond or so.
@@ -145,5 +156,5 @@ func (c *Catalog) Brief(p *Problem, q *pathfind.Query) bool {
 	cached, _ := c.cache.Peek(p.mapKey).(*compiled)
 	isPlain := q.Algorithm == pathfind.Fastest && !q.Closest && q.StartHeading == pathfind.Offset{} && q.GoalHeading == pathfind.Offset{} &&
 		len(p.Edits)+len(p.Obstacles.Blocked)+len(p.Obstacles.Occupied) == 0
-	return planner.Brief(p.Grid.Width*p.Grid.Height, len(q.Goals), q.Start.To(q.Goals[0]).Reach(), isPlain && cached != nil && cached.indexed.Load())
+	return planner.Brief(p.Outline.Width*p.Outline.Height, len(q.Goals), q.Start.To(q.Goals[0]).Reach(), isPlain && cached != nil && cached.indexed.Load())
 }

@@ -27,8 +27,8 @@ func (c *call) solveBatch(req *pb.SolveBatchRequest) error {
 	if err := c.meter.Reserve(streamBytes + queryBytes*int64(len(req.Queries))); err != nil {
 		return err
 	}
-	queries, err := pathfindpb.Queries(req.Queries, req.Options, p.Grid)
-	if err := cmp.Or(err, request.CheckOutput(req.Options, p.Grid)); err != nil {
+	queries, err := pathfindpb.Queries(req.Queries, req.Options, p.Outline)
+	if err := cmp.Or(err, request.CheckOutput(req.Options, p.Outline)); err != nil {
 		return err
 	}
 	m, err := c.compile(p, false)

@@ -183,8 +183,8 @@ func TestCallersThatMissTogetherLoadOnce(t *testing.T) {
 		callers.Go(func() error { return h.probe(stored) })
 	}
 	wantCode(t, callers.Wait(), codes.OK)
-	if misses := h.service.Stats().CacheMisses; misses != 2 {
-		t.Errorf("%d loads, want one of the grid and one of its solver", misses)
+	if misses := h.service.Stats().CacheMisses; misses != 3 {
+		t.Errorf("%d loads, want one each of the outline, the cells and the solver", misses)
 	}
 }
 

@@ -53,13 +53,13 @@ func TestABuildEndsWithItsCallerOrItsGrid(t *testing.T) {
 		ctx, cancel := context.WithCancel(h.ctx)
 		var caller errgroup.Group
 		caller.Go(func() error { _, err := h.PrepareGrid(ctx, req); return err })
-		h.await("a grid, a solver and a build", func(s rpc.Stats) bool { return s.CacheEntries == 3 })
+		h.await("an outline, cells, a solver and a build", func(s rpc.Stats) bool { return s.CacheEntries == 4 })
 		h.solve(&pb.SolveRequest{Grid: req.Grid, Rules: req.Rules, Query: between(1, 1, 2, 2)})
 		end(h, req.Grid, cancel)
 		if err := caller.Wait(); status.Code(err) != want {
 			t.Errorf("got %v, want %v", err, want)
 		}
 		cancel()
-		h.await("the build's end", func(s rpc.Stats) bool { return s.CacheEntries < 3 && s.IndexBuilds == 0 })
+		h.await("the build's end", func(s rpc.Stats) bool { return s.CacheEntries < 4 && s.IndexBuilds == 0 })
 	}
 }

@@ -33,8 +33,8 @@ func (c *call) readQuestion(req questionRequest, unnamed pathfind.Algorithm) (*q
 	if err != nil {
 		return nil, err
 	}
-	query, err := pathfindpb.Query(req.GetQuery(), req.GetOptions(), p.Grid)
-	if err := cmp.Or(err, request.CheckOutput(req.GetOptions(), p.Grid)); err != nil {
+	query, err := pathfindpb.Query(req.GetQuery(), req.GetOptions(), p.Outline)
+	if err := cmp.Or(err, request.CheckOutput(req.GetOptions(), p.Outline)); err != nil {
 		return nil, err
 	}
 	query.Algorithm = cmp.Or(query.Algorithm, unnamed)
@@ -70,7 +70,7 @@ func (c *call) trace(req *pb.TraceRequest) error {
 	if err := c.meter.Reserve(streamBytes); err != nil {
 		return err
 	}
-	m, moves := q.results.Map, reply.ListMoves(q.problem.Rules)
+	m, moves := q.results.Map, reply.ListMoves(q.problem.Rules, q.problem.Outline)
 	started := &pb.TraceStarted{Width: int32(m.Width()), Height: int32(m.Height()), Algorithm: pb.Algorithm(q.query.Algorithm), Moves: moves.Offsets}
 	if err := c.send(&pb.TraceResponse{Event: &pb.TraceResponse_Started{Started: started}}); err != nil {
 		return err

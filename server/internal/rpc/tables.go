@@ -25,7 +25,7 @@ func (c *call) solveMatrix(req *pb.SolveMatrixRequest) (*pb.SolveMatrixResponse,
 			len(req.Sources), len(req.Targets), request.MaxMatrixEntries)
 	}
 	query := pathfindpb.MatrixQuery(req)
-	if err := query.Validate(p.Grid); err != nil {
+	if err := query.Validate(p.Outline); err != nil {
 		return nil, err
 	}
 	m, err := c.compile(p, false)
@@ -47,7 +47,7 @@ func (c *call) solveField(req *pb.SolveFieldRequest) error {
 	if err != nil {
 		return err
 	}
-	if err := query.Validate(p.Grid, p.Rules); err != nil {
+	if err := query.Validate(p.Outline, p.Rules); err != nil {
 		return err
 	}
 	m, err := c.compile(p, false)
@@ -64,21 +64,23 @@ func (c *call) solveField(req *pb.SolveFieldRequest) error {
 }
 
 func (c *call) sendField(field *pathfind.Field, p *catalog.Problem, includeMoves bool) error {
-	width, moveList := p.Grid.Width, reply.ListMoves(p.Rules)
-	if err := c.meter.Reserve(streamBytes + 5*fieldCellBytes*int64(width)); err != nil {
+	width, moveList := p.Outline.Width, reply.ListMoves(p.Rules, p.Outline)
+	if err := c.meter.Reserve(bandStreamBytes(width, fieldCellBytes)); err != nil {
 		return err
 	}
-	var moves []pathfind.Offset
-	for first, rows := range bands(p.Grid, fieldCellBytes) {
-		band := &pb.SolveFieldResponse{FirstRow: int32(first), Width: int32(width), Costs: make([]float64, 0, rows*width), Revision: revisionField(p.Revision)}
-		if includeMoves {
-			band.Moves, band.MoveList = make([]int32, 0, rows*width), moveList.Offsets
-		}
+	band := &pb.SolveFieldResponse{Width: int32(width), Revision: revisionField(p.Revision)}
+	if includeMoves {
+		band.MoveList = moveList.Offsets
+	}
+	var arrows []pathfind.Arrow
+	for first, rows := range bands(p.Outline, fieldCellBytes) {
+		// A message is encoded by the time that it is sent, so its lists can be used again.
+		band.FirstRow, band.Costs, band.Moves = int32(first), band.Costs[:0], band.Moves[:0]
 		for row := first; row < first+rows; row++ {
 			band.Costs = field.AppendRow(band.Costs, row)
 			if includeMoves {
-				moves = field.AppendRowMoves(moves[:0], row)
-				band.Moves = moveList.AppendIndexes(band.Moves, moves)
+				arrows = field.AppendRowArrows(arrows[:0], row)
+				band.Moves = moveList.AppendNumbers(band.Moves, arrows)
 			}
 		}
 		if err := c.send(band); err != nil {
@@ -88,9 +90,12 @@ func (c *call) sendField(field *pathfind.Field, p *catalog.Problem, includeMoves
 	return nil
 }
 
+// bandStreamBytes is streamBytes for bands, which have at least one row.
+func bandStreamBytes(width, cellBytes int) int64 { return streamBytes + 5*int64(cellBytes*width) }
+
 // bands yields the first row and the number of rows of each message that a grid
-// is cut into. One row of the widest grid is still under 1 MiB.
-func bands(g pathfind.Grid, cellBytes int) iter.Seq2[int, int] {
+// is cut into. One row of the widest field is still under 1 MiB.
+func bands(g pathfind.Outline, cellBytes int) iter.Seq2[int, int] {
 	return func(yield func(first, rows int) bool) {
 		rows := max(1, messageBytes/(g.Width*cellBytes))
 		for first := 0; first < g.Height; first += rows {

@@ -12,6 +12,7 @@ import (
 
 	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server/internal/engine/enginetest"
+	"example.com/gridpath/server/internal/engine/naive"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/rpc"
@@ -41,6 +42,24 @@ func (r *recording) everyStep(holds func(e, previous, parent *pb.Expansion) bool
 		}
 	}
 	return true
+}
+
+func (r *recording) stateOf(e *pb.Expansion) naive.State {
+	s := naive.State{At: readCell(e), Run: int(e.Run)}
+	if e.Move == nil {
+		s.Heading = r.query.StartHeading
+	} else if int(*e.Move) < len(r.Rules.Moves) {
+		s.Heading = r.Rules.Moves[*e.Move].Offset
+	}
+	return s
+}
+
+// take follows the move or link with a number.
+func (r *recording) take(from naive.State, number int) (naive.State, float64) {
+	if number >= len(r.Rules.Moves) {
+		return r.Naive.Link(from, number-len(r.Rules.Moves))
+	}
+	return r.Naive.Move(from, r.Rules.Moves[number].Offset)
 }
 
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(a, b) }
@@ -75,17 +94,14 @@ var tracePromises = map[string]func(r *recording) bool{
 	},
 	"a state is one legal move from its parent, at that move's price": func(r *recording) bool {
 		return r.everyStep(func(e, _, parent *pb.Expansion) bool {
-			heading, move := r.query.StartHeading, r.Rules.Moves[*e.Move].Offset
-			if parent.Move != nil {
-				heading = r.Rules.Moves[*parent.Move].Offset
-			}
-			return readCell(e) == readCell(parent).Plus(move) && near(e.Cost, parent.Cost+r.Naive.MovePrice(readCell(parent), heading, move))
+			next, price := r.take(r.stateOf(parent), int(*e.Move))
+			return readCell(e) == next.At && near(e.Cost, parent.Cost+price)
 		})
 	},
 	"a state was discovered by its parent": func(r *recording) bool {
 		return r.everyStep(func(e, _, parent *pb.Expansion) bool {
 			return slices.ContainsFunc(parent.Discovered, func(d *pb.Discovery) bool {
-				return readCell(d) == readCell(e) && d.Move == *e.Move && near(d.Cost, e.Cost)
+				return readCell(d) == readCell(e) && d.Move == *e.Move && d.Run == e.Run && near(d.Cost, e.Cost)
 			})
 		})
 	},
@@ -117,19 +133,19 @@ var tracePromises = map[string]func(r *recording) bool{
 func frontierSizesHold(r *recording) bool {
 	type state struct {
 		grid.Cell
-		move int32
+		move, run int32
 	}
-	stateOf := func(at grid.Cell, move int32) state {
+	stateOf := func(at grid.Cell, move, run int32) state {
 		if !r.Rules.Turns.Matter() {
 			move = 0
 		}
-		return state{at, move}
+		return state{at, move, run}
 	}
 	waiting := map[state]bool{}
 	for _, e := range r.expansions {
-		delete(waiting, stateOf(readCell(e), e.GetMove()))
+		delete(waiting, stateOf(readCell(e), e.GetMove(), e.Run))
 		for _, d := range e.Discovered {
-			waiting[stateOf(readCell(d), d.Move)] = true
+			waiting[stateOf(readCell(d), d.Move, d.Run)] = true
 		}
 		if len(waiting) != int(e.FrontierSize) {
 			return false
@@ -140,7 +156,7 @@ func frontierSizesHold(r *recording) bool {
 
 func TestTracesKeepEveryPromise(t *testing.T) {
 	h := start(t, rpc.Config{})
-	enginetest.Run(t, 150, nil, func(p *enginetest.Problem) {
+	runProblems(t, 150, func(p *enginetest.Problem) {
 		r := &recording{Problem: p, query: p.Query()}
 		req := &pb.SolveRequest{
 			Grid: gridMessage(p), Rules: rulesMessage(p), Query: queryMessage(r.query),

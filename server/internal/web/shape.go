@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"encoding/binary"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 )
 
 const (
-	maxListItems = request.MaxMatrixEntries // the longest list in any valid request
+	maxListItems = request.MaxMatrixEntries // the longest list in any valid request, but for those of doubles
 	maxObjects   = 1_000_000
 	maxDepth     = 16
 	// What a message, and an item of a list or map, take once decoded, besides their text.
@@ -40,7 +41,8 @@ type shape struct{ objects, items, empties int64 }
 
 // add counts a message, in one pass that allocates nothing. Syntax is left to the decoder.
 func (s *shape) add(message []byte) error {
-	var commas [maxDepth + 1]int // in each list or object that is open
+	var commas, limits [maxDepth + 1]int // in each list or object that is open
+	limits[0] = maxListItems
 	depth, inString := 0, false
 	// An object with no digit but 0, and no object inside, is an empty message in protobuf.
 	blank := false
@@ -61,7 +63,7 @@ func (s *shape) add(message []byte) error {
 			if depth > maxDepth {
 				return status.Errorf(codes.InvalidArgument, "the JSON is nested over %d deep", maxDepth)
 			}
-			commas[depth], blank = 0, c == '{'
+			commas[depth], limits[depth], blank = 0, limitAfter(message[:i]), c == '{'
 			s.objects++
 		case c == '}' || c == ']':
 			if blank {
@@ -70,8 +72,8 @@ func (s *shape) add(message []byte) error {
 			depth, blank = max(depth-1, 0), false
 		case c == ',':
 			commas[depth]++
-			if commas[depth] >= maxListItems {
-				return tooMany(maxListItems, "items in one list")
+			if commas[depth] >= limits[depth] {
+				return tooMany(limits[depth], "items in one list")
 			}
 			s.items++
 		}
@@ -83,6 +85,15 @@ func (s *shape) add(message []byte) error {
 		return tooMany(maxObjects, "objects and lists")
 	}
 	return nil
+}
+
+// limitAfter returns the most items in a list that follows some JSON.
+func limitAfter(before []byte) int {
+	name := bytes.TrimRight(before, ": \t\r\n")
+	if bytes.HasSuffix(name, []byte(`"weights"`)) || bytes.HasSuffix(name, []byte(`"heights"`)) {
+		return request.MaxDoubles
+	}
+	return maxListItems
 }
 
 func tooMany(limit int, parts string) error {

@@ -16,11 +16,13 @@ var (
 	expansionEstimate     = fieldOf[*pb.Expansion]("estimate")
 	expansionParentStep   = fieldOf[*pb.Expansion]("parent_step")
 	expansionFrontierSize = fieldOf[*pb.Expansion]("frontier_size")
+	expansionRun          = fieldOf[*pb.Expansion]("run")
 	expansionDiscovered   = fieldOf[*pb.Expansion]("discovered")
 
 	discoveryRow  = fieldOf[*pb.Discovery]("row")
 	discoveryCol  = fieldOf[*pb.Discovery]("col")
 	discoveryMove = fieldOf[*pb.Discovery]("move")
+	discoveryRun  = fieldOf[*pb.Discovery]("run")
 	discoveryCost = fieldOf[*pb.Discovery]("cost")
 )
 
@@ -30,13 +32,14 @@ func AppendExpansion(b []byte, e *pathfind.Expansion, moves *MoveList) []byte {
 	b = appendInt(b, expansionStep, e.Step)
 	b = appendInt(b, expansionRow, e.Row)
 	b = appendInt(b, expansionCol, e.Col)
-	if move := moves.index.Find(e.Move); move >= 0 {
+	if move := moves.number(e.Move, e.Link); move >= 0 {
 		b = appendPresentInt(b, expansionMove, move)
 	}
 	b = appendDouble(b, expansionCost, e.Cost)
 	b = appendDouble(b, expansionEstimate, e.Estimate)
 	b = appendInt(b, expansionParentStep, e.ParentStep)
 	b = appendInt(b, expansionFrontierSize, e.FrontierSize)
+	b = appendInt(b, expansionRun, e.Run)
 	for i := range e.Discovered {
 		b = appendDiscovery(b, &e.Discovered[i], moves)
 	}
@@ -47,7 +50,8 @@ func appendDiscovery(b []byte, d *pathfind.State, moves *MoveList) []byte {
 	b, start := begin(b, expansionDiscovered)
 	b = appendInt(b, discoveryRow, d.Row)
 	b = appendInt(b, discoveryCol, d.Col)
-	b = appendInt(b, discoveryMove, moves.index.Find(d.Move))
+	b = appendInt(b, discoveryMove, moves.number(d.Move, d.Link))
 	b = appendDouble(b, discoveryCost, d.Cost)
+	b = appendInt(b, discoveryRun, d.Run)
 	return end(b, start)
 }

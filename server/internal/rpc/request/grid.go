@@ -36,12 +36,19 @@ func Source(g *pb.Grid) (catalog.Source, error) {
 	if source.Inline() {
 		return catalog.Source{}, nil
 	}
-	if g.Width != 0 || g.Height != 0 || len(g.Rows) > 0 || len(g.Legend) > 0 || len(g.Cells) > 0 {
+	if g.Width != 0 || g.Height != 0 || len(g.Rows) > 0 || len(g.Legend) > 0 || len(g.Cells)+len(g.Weights) > 0 {
 		field := "grid.id"
 		if g.Id == "" {
 			field = "grid.name"
 		}
-		return source, fault.Invalid(field, "cannot be combined with width, height, rows, legend or cells")
+		return source, fault.Invalid(field, "cannot be combined with width, height, rows, legend, cells or weights")
+	}
+	field := pathfindpb.ShapeField(g)
+	if len(g.Heights) > 0 {
+		field = "heights"
+	}
+	if field != "" {
+		return source, fault.Invalid("grid."+field, "is stored with a grid, so it cannot be given beside an id or a name")
 	}
 	return source, fault.Within("grid", CheckSource(source))
 }
@@ -59,16 +66,28 @@ func CheckSource(s catalog.Source) error {
 	return ID("id", s.ID)
 }
 
-// Grid reads an inline grid, without its edits. It shares the message's cells, and reserves those of its rows.
+// Grid reads an inline grid, without its edits. It shares the message's cells, and reserves the rest.
 func Grid(meter work.Meter, g *pb.Grid) (pathfind.Grid, error) {
-	cells := 0
-	for _, row := range g.GetRows() {
-		cells += utf8.RuneCountInString(row)
-	}
-	if err := meter.Reserve(int64(cells)); err != nil {
+	if err := meter.Reserve(unsharedBytes(g)); err != nil {
 		return pathfind.Grid{}, err
 	}
 	return pathfindpb.Unedited(g)
+}
+
+// Band is [Grid] for a [pathfindpb.Band].
+func Band(meter work.Meter, g *pb.Grid) (pathfind.Grid, error) {
+	if err := meter.Reserve(unsharedBytes(g)); err != nil {
+		return pathfind.Grid{}, err
+	}
+	return pathfindpb.Band(g)
+}
+
+func unsharedBytes(g *pb.Grid) int64 {
+	bytes := len(g.GetLinks()) * int(unsafe.Sizeof(pathfind.Link{}))
+	for _, row := range g.GetRows() {
+		bytes += utf8.RuneCountInString(row)
+	}
+	return int64(bytes)
 }
 
 // Edits reads a list of edits, and bounds the work that they ask for.

@@ -22,7 +22,7 @@ var listLimits = map[protoreflect.Name]int{
 	"clear":    pathfind.MaxClearOffsets,
 	"terrain":  256,
 	"exits":    pathfind.MaxMoves,
-	"links":    MaxCellList,
+	"links":    pathfind.MaxLinks,
 	"weights":  MaxDoubles,
 	"heights":  MaxDoubles,
 	"blocked":  MaxCellList,

@@ -2,10 +2,13 @@
 // lengths of its lists, ids, and the form of the reply. Package pathfind checks the rest.
 package request
 
+// DoubleBytes is the size of a weight, a height or a cost, encoded or not.
+const DoubleBytes = 8
+
 // The limits on a request, besides the library's. The lengths of lists are enforced by [Inspect].
 const (
 	MaxBytes         = 20 << 20
-	MaxDoubles       = MaxBytes / 8
+	MaxDoubles       = MaxBytes / DoubleBytes
 	MaxEmptyMessages = 500_000
 	MaxLegendEntries = 1 << 16
 	MaxCellList      = 100_000

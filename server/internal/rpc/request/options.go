@@ -7,7 +7,7 @@ import (
 )
 
 // CheckOutput checks the options that say what to send back.
-func CheckOutput(o *pb.Options, g pathfind.Grid) error {
+func CheckOutput(o *pb.Options, g pathfind.Outline) error {
 	switch {
 	case pb.PathFormat_name[int32(o.GetPathFormat())] == "":
 		return fault.UnknownEnum("options.path_format", o.PathFormat)

@@ -11,6 +11,11 @@ function costFrom(command, env) {
   return JSON.parse(output.slice(output.lastIndexOf("\n{"))).result.cost;
 }
 
+function storeGrid(grid) {
+  const flags = ["-plaintext", "-d", JSON.stringify({ grid }), new URL(url).host, "gridpath.v1.GridPathService/PutGrid"];
+  return JSON.parse(execFileSync("grpcurl", flags, { encoding: "utf8" })).id;
+}
+
 test("a link carries every part of a request", async (t) => {
   const request = {
     grid: { width: 3, height: 2, cells: Buffer.from([1, 200, 1, 7, 0, 1]).toString("base64") },
@@ -49,6 +54,9 @@ test("a bad link names its fault, and none of it becomes markup", async (t) => {
     [fragmentOf({ grid, rules: { stepCost: "$(id)" } }), /rules.stepCost is not valid/],
     [fragmentOf({ grid, rules: { [markup]: 1 } }), /rules is not valid/],
     [fragmentOf({ grid: { ...grid, cells: "AQ==" } }), /grid.cells is not valid/],
+    [fragmentOf({ grid: { ...grid, layout: "LAYOUT_HEX_ODD_ROWS" } }), /cannot show hexes/],
+    [fragmentOf({ grid, rules: { turns: { maxRun: 3 } } }), /cannot show limits on runs/],
+    [fragmentOf({ grid: { id: storeGrid({ ...grid, wrapCols: true }) } }), /cannot show wrapping/],
     [fragmentOf({ grid: { width: 60000, height: 60000 } }), /cannot show a board of 60000/],
     [fragmentOf({ grid: { id: markup } }), /\bid\b/],
     [fragmentOf("x".repeat(40 << 20)), /damaged/],

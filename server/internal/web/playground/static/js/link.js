@@ -12,6 +12,21 @@ const MAX_JSON_BYTES = 32 << 20;
 const MAX_FRAGMENT_LENGTH = 2_000_000;
 const MAX_LIST_ITEMS = 100_000;
 
+/**
+ * What the page calls the API's fields that it cannot show.
+ * @type {Record<string, string>}
+ */
+const UNSHOWN = Object.assign(Object.create(null), {
+  weights: "real-valued weights", heights: "heights", layout: "hexes", wrapRows: "wrapping", wrapCols: "wrapping", links: "links",
+  charge: "charging the mean", exits: "exits", climb: "climbing", minRun: "limits on runs", maxRun: "limits on runs",
+});
+
+/** @type {(value: unknown) => boolean} */
+const isSet = (value) => (Array.isArray(value) ? value.length > 0 : Boolean(value) && !/_(UNSPECIFIED|SQUARE|ENTERED)$/.test(String(value)));
+
+/** @type {(field: string) => Error} */
+const cannotShow = (field) => new Error(`The playground cannot show ${UNSHOWN[field]}. Use gridpath trace --out.`);
+
 /** @param {Scene} scene */
 export async function toLink(scene) {
   const json = JSON.stringify({ ...toRequest(scene), compareWith: scene.algorithms[1] });
@@ -69,6 +84,8 @@ async function readBoard(json) {
 async function storedBoard(id) {
   let board;
   for await (const { grid, firstRow, totalHeight } of getGrid(id)) {
+    const unshown = Object.entries(grid).find(([name, value]) => name in UNSHOWN && isSet(value));
+    if (unshown) throw cannotShow(unshown[0]);
     board ??= openBoard(grid.width, totalHeight);
     board.cells.set(Uint8Array.fromBase64(grid.cells), firstRow * grid.width);
   }
@@ -149,7 +166,11 @@ const invalid = (path) => new Error(`This link's ${path} is not valid.`);
 
 /** @type {(json: unknown, path: string, fields: string[]) => Record<string, unknown>} */
 function record(json = {}, path, fields) {
-  if (typeof json !== "object" || json === null || Object.keys(json).some((name) => !fields.includes(name))) throw invalid(path);
+  if (typeof json !== "object" || json === null) throw invalid(path);
+  for (const [name, value] of Object.entries(json).filter(([name]) => !fields.includes(name))) {
+    if (!(name in UNSHOWN)) throw invalid(path);
+    if (isSet(value)) throw cannotShow(name);
+  }
   return { ...json };
 }
 
