@@ -4,15 +4,25 @@ import (
 	"image/color"
 	"iter"
 	"math"
+
+	"example.com/gridpath/server/pathfind"
 )
 
 // A board is a grid at the scale of a picture.
 type board struct {
-	width, height      int // in cells
-	cols, rows         int // in tiles
-	span               int // cells along one side of a tile
+	*shape
+	exits              []exit // only if the map is small enough to show them
+	width, height      int    // in cells
+	cols, rows         int    // in tiles
+	span               int    // cells along one side of a tile
 	tiles              []tile
 	lightest, heaviest float32 // the range of one open cell's heaviness
+}
+
+// An exit is one of the moves to which a cell is limited.
+type exit struct {
+	from pathfind.Cell
+	move pathfind.Offset
 }
 
 // A tile sums up a square of cells.
@@ -21,9 +31,10 @@ type tile struct {
 	heaviness                     float32 // the total over the open ones
 }
 
-func newBoard(width, height, span int) board {
+func newBoard(s *shape, span int) board {
+	width, height := s.outline.Width, s.outline.Height
 	cols, rows := ceilDiv(width, span), ceilDiv(height, span)
-	return board{width: width, height: height, cols: cols, rows: rows, span: span, tiles: make([]tile, cols*rows)}
+	return board{shape: s, width: width, height: height, cols: cols, rows: rows, span: span, tiles: make([]tile, cols*rows)}
 }
 
 // tileAt gives the index of the tile that holds a cell, if one does.
@@ -46,7 +57,7 @@ func (b *board) spanToFit(cols, rows int) int {
 
 // shrunk merges tiles up to a span that is a multiple of their own.
 func (b *board) shrunk(span int) board {
-	small := newBoard(b.width, b.height, span)
+	small := newBoard(b.shape, span)
 	small.lightest, small.heaviest = b.lightest, b.heaviest
 	for i, t := range b.tiles {
 		j, _ := small.tileAt(b.topLeft(i))

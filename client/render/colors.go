@@ -16,6 +16,7 @@ var (
 	wallColor     = rgb(0x232a36)
 	frontierColor = rgb(0xffc933)
 	pathColor     = rgb(0xe4520b)
+	joinColor     = rgb(0x8a2fb8) // of links, seams and exits
 	goalTileColor = rgb(0x87005f) // where a tile is too small for a bullseye
 	rampStops     = []color.RGBA{rgb(0xc9f0dc), rgb(0x7fd6d0), rgb(0x4db0dc), rgb(0x5088dc), rgb(0x6c62cc)}
 )

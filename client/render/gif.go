@@ -96,7 +96,7 @@ func newFilm(samples ...*picture) (*film, error) {
 
 // choosePalette takes the colours that carry a meaning, then the most used.
 func choosePalette(uses map[color.RGBA]int) color.Palette {
-	palette := color.Palette{paper, wallColor, pathColor, frontierColor}
+	palette := color.Palette{paper, wallColor, pathColor, frontierColor, joinColor}
 	for i := 1; i < 8; i++ { // the soft edges of letters and of the path
 		palette = append(palette, mix(paper, wallColor, float64(i)/8), mix(paper, pathColor, float64(i)/8))
 	}

@@ -23,7 +23,7 @@ const maxTiles = 1024 // along either side of a picture
 // room for the agent, those that are occupied, and what the rest weigh.
 type Map struct {
 	board
-	turnsMatter bool
+	turns pathfind.Turns
 }
 
 // NewMap reads a grid in any form but an id or a name. Rules may be nil. What the service
@@ -41,20 +41,50 @@ func NewMapContext(ctx context.Context, grid *pb.Grid, rules *pb.Rules) (*Map, e
 	if err != nil {
 		return nil, fmt.Errorf("render: %w", err)
 	}
-	compiled, err := pathfindpb.Compile(ctx, grid, rules)
+	g, err := pathfindpb.Grid(grid)
 	if err != nil {
 		return nil, fmt.Errorf("render: %w", err)
 	}
-	b, err := survey(ctx, compiled)
+	compiled, err := pathfind.Compile(ctx, g, plainRules)
+	if err == nil {
+		compiled, err = compiled.WithObstacles(ctx, pathfindpb.Obstacles(rules))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("render: %w", err)
+	}
+	b, err := survey(ctx, compiled, newShape(g))
 	if err != nil {
 		return nil, err
 	}
-	return &Map{board: b, turnsMatter: plainRules.Turns.Matter()}, nil
+	if max(g.Width, g.Height) <= stillSide/gridLineZoom {
+		b.exits = listExits(g, plainRules.Terrain, &b)
+	}
+	return &Map{board: b, turns: plainRules.Turns}, nil
+}
+
+// listExits takes a board with a tile for each cell.
+func listExits(g pathfind.Grid, terrain []pathfind.Terrain, b *board) (exits []exit) {
+	var moves [256][]pathfind.Offset
+	for _, t := range terrain {
+		moves[t.Value] = t.Exits
+	}
+	for i, t := range b.tiles {
+		value := byte(1)
+		if len(g.Cells) > 0 {
+			value = g.Cells[i]
+		}
+		for _, move := range moves[value] {
+			if t.walls == 0 {
+				exits = append(exits, exit{pathfind.Cell{Row: i / b.cols, Col: i % b.cols}, move})
+			}
+		}
+	}
+	return exits
 }
 
 // survey sums a map's cells into tiles.
-func survey(ctx context.Context, m *pathfind.Map) (board, error) {
-	b := newBoard(m.Width(), m.Height(), ceilDiv(max(m.Width(), m.Height()), maxTiles))
+func survey(ctx context.Context, m *pathfind.Map, s *shape) (board, error) {
+	b := newBoard(s, ceilDiv(max(m.Width(), m.Height()), maxTiles))
 	b.lightest = math.MaxFloat32
 	lastWeight, heaviness := math.NaN(), float32(0)
 	for row := range b.height {

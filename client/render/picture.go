@@ -3,8 +3,12 @@ package render
 import (
 	"image"
 	"image/color"
+	"math"
+	"slices"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/pathfind"
+	"example.com/gridpath/server/pathfindpb"
 )
 
 // Sizes in pixels.
@@ -13,6 +17,7 @@ const (
 	maxZoom       = 56
 	gridLineZoom  = 14 // tiles at least this large get lines between them
 	border        = 12
+	seamGap       = 5   // between the map and the line that shows a seam
 	minWidth      = 620 // fits the longest usual caption beside a scale
 	captionHeight = 26
 	captionSize   = 14
@@ -40,33 +45,47 @@ type stroke struct {
 	color color.RGBA
 }
 
-type point struct{ x, y float64 }
-
 // newPicture shows the bare ground, enlarged as far as fits in side pixels.
 func newPicture(b *board, side int) *picture {
-	return &picture{board: b, zoom: min(max(side/max(b.cols, b.rows), 1), maxZoom), color: b.ground}
+	p := &picture{board: b, zoom: min(max(side/max(b.cols, b.rows), 1), maxZoom), color: b.ground}
+	p.addJoins()
+	return p
+}
+
+// size is that of the tiles.
+func (p *picture) size() image.Point {
+	if !p.showsHexes() {
+		return image.Pt(p.cols, p.rows).Mul(p.zoom)
+	}
+	size := point{}.plus(p.hexExtent(), float64(p.zoom))
+	return image.Pt(int(math.Ceil(size.x)), int(math.Ceil(size.y)))
 }
 
 // bounds covers the whole picture.
 func (p *picture) bounds() image.Rectangle {
-	return image.Rect(0, 0, max(p.cols*p.zoom+2*border, minWidth), p.rows*p.zoom+2*border+captionHeight)
+	return image.Rect(0, 0, max(p.size().X+2*border, minWidth), p.size().Y+2*border+captionHeight)
 }
 
 // area covers the tiles.
 func (p *picture) area() image.Rectangle {
-	left := (p.bounds().Dx() - p.cols*p.zoom) / 2
-	return image.Rect(0, 0, p.cols*p.zoom, p.rows*p.zoom).Add(image.Pt(left, border))
+	left := (p.bounds().Dx() - p.size().X) / 2
+	return image.Rectangle{Max: p.size()}.Add(image.Pt(left, border))
 }
 
 // baseline is the y that the caption stands on.
 func (p *picture) baseline() int { return p.bounds().Dy() - border - 2 }
 
-func (p *picture) centre(cell *pb.Cell) point {
-	origin, size := p.area().Min, float64(p.zoom)/float64(p.span)
-	return point{
-		float64(origin.X) + (float64(cell.GetCol())+0.5)*size,
-		float64(origin.Y) + (float64(cell.GetRow())+0.5)*size,
+func (p *picture) centre(cell pathfind.Cell) point {
+	origin, at := p.area().Min, point{float64(cell.Col) + 0.5, float64(cell.Row) + 0.5}
+	if p.showsHexes() {
+		at = p.hexCentre(cell)
 	}
+	return point{float64(origin.X), float64(origin.Y)}.plus(at, float64(p.zoom)/float64(p.span))
+}
+
+// add lays strokes over the others.
+func (p *picture) add(strokes ...stroke) {
+	p.strokes = append(p.strokes, slices.DeleteFunc(strokes, func(s stroke) bool { return len(s.lines) == 0 })...)
 }
 
 // pathWidth is the unit that every mark is measured in.
@@ -74,27 +93,37 @@ func (p *picture) pathWidth() float64 {
 	return max(2, min(0.6*float64(p.zoom), 3+float64(p.zoom)/12))
 }
 
-// addPath draws a path. If it has leaps, dots show where it touches the ground.
+// addPath draws a path, dashed along its links. If it has leaps, dots show where it touches the ground.
 func (p *picture) addPath(path []*pb.Cell) {
 	if len(path) == 0 {
 		return
 	}
-	line, leaps := []point{p.centre(path[0])}, false
+	var lines, flights, landings [][]point
+	var last step
+	width, leaps := p.pathWidth(), false
+	line := []point{p.centre(pathfindpb.Cell(path[0]))}
 	for i := 1; i < len(path); i++ {
-		move := between(path[i-1], path[i])
-		leaps = leaps || max(move.row, -move.row, move.col, -move.col) > 1
-		if i == len(path)-1 || move != between(path[i], path[i+1]) {
-			line = append(line, p.centre(path[i]))
+		s := p.step(path[i-1], path[i])
+		switch end := p.centre(s.to); {
+		case s.link != 0:
+			flights = append(flights, dashed(p.arc(s.from, s.to), 2+int(width/curveStep))...)
+			lines, line = append(lines, line), []point{end}
+		case s.crossesSeam():
+			lines = append(lines, append(line, p.toSeam(p.centre(s.from), p.centre(s.ahead))))
+			line = []point{p.toSeam(end, p.centre(s.behind)), end}
+		case s.repeats(last) && len(line) > 1 && (p.showsHexes() || p.outline.Layout == pathfind.Square):
+			line[len(line)-1] = end
+		default:
+			line = append(line, end)
 		}
+		last, leaps = s, leaps || s.leaps()
 	}
-	var landings [][]point
 	if leaps && p.span == 1 {
 		landings = p.dots(path)
 	}
-	width := p.pathWidth()
-	p.strokes = append(p.strokes,
-		stroke{[][]point{line}, width + 2.5, paper}, stroke{landings, 2.2*width + 2.5, paper},
-		stroke{[][]point{line}, width, pathColor}, stroke{landings, 2.2 * width, pathColor})
+	lines = append(lines, line)
+	p.add(stroke{lines, width + 2.5, paper}, stroke{landings, 2.2*width + 2.5, paper},
+		stroke{lines, width, pathColor}, stroke{flights, 0.8 * width, pathColor}, stroke{landings, 2.2 * width, pathColor})
 }
 
 // addEnds draws each start as a disc and each goal as a bullseye.
@@ -104,7 +133,7 @@ func (p *picture) addEnds(starts, goals []*pb.Cell) {
 		size = max(0.62*float64(p.zoom), 4)
 	}
 	from, to := p.dots(starts), p.dots(goals)
-	p.strokes = append(p.strokes,
+	p.add(
 		stroke{to, 1.25 * size, paper}, stroke{to, size, wallColor}, stroke{to, 0.68 * size, paper}, stroke{to, 0.4 * size, pathColor},
 		stroke{from, 1.25 * size, paper}, stroke{from, size, pathColor})
 }
@@ -117,15 +146,9 @@ func (p *picture) addQuery(query *pb.Query) {
 func (p *picture) dots(cells []*pb.Cell) [][]point {
 	dots := make([][]point, len(cells))
 	for i, cell := range cells {
-		dots[i] = []point{p.centre(cell)}
+		dots[i] = []point{p.centre(pathfindpb.Cell(cell))}
 	}
 	return dots
-}
-
-type offset struct{ row, col int32 }
-
-func between(from, to *pb.Cell) offset {
-	return offset{to.GetRow() - from.GetRow(), to.GetCol() - from.GetCol()}
 }
 
 func goalsOf(query *pb.Query) []*pb.Cell {

@@ -15,6 +15,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/pathfind"
+	"example.com/gridpath/server/pathfindpb"
 )
 
 func decodePNG(t *testing.T, write func(io.Writer) error) image.Image {
@@ -34,7 +36,7 @@ func decodePNG(t *testing.T, write func(io.Writer) error) image.Image {
 func wantColors(t *testing.T, img image.Image, m *Map, side int, want map[[2]int32]color.RGBA) {
 	t.Helper()
 	for at, c := range want {
-		middle := newPicture(&m.board, side).centre(cell(at[0], at[1]))
+		middle := newPicture(&m.board, side).centre(pathfindpb.Cell(cell(at[0], at[1])))
 		if got := color.RGBAModel.Convert(img.At(int(middle.x), int(middle.y))); got != c {
 			t.Errorf("cell %v is %v, want %v", at, got, c)
 		}
@@ -60,7 +62,7 @@ func TestLeapsAreMarkedWhereTheyLand(t *testing.T) {
 	img := decodePNG(t, func(w io.Writer) error { return m.WritePNG(w, nil, found(cell(0, 0), cell(0, 2), cell(0, 4))) })
 	p := newPicture(&m.board, stillSide)
 	for col, landed := range []bool{true, false, true, false, true} {
-		middle := p.centre(cell(0, int32(col)))
+		middle := p.centre(pathfind.Cell{Col: col})
 		besideLine := img.At(int(middle.x), int(middle.y+0.8*p.pathWidth()))
 		if (besideLine == pathColor) != landed {
 			t.Errorf("column %d: %v beside the line, but landed is %t", col, besideLine, landed)

@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/pathfindpb"
 )
 
 // posthocHeader takes five colours. Posthoc runs whatever is inside ${{ }} as
@@ -89,23 +91,34 @@ func (p *Posthoc) Add(message *pb.TraceResponse) error {
 	return p.out.Flush() // reports any earlier failure to write, too
 }
 
+// A state is a cell, with the move that arrived there and the length of its run.
+type state struct{ row, col, move, run int32 }
+
+func standingAt(cell *pb.Cell) state { return state{cell.GetRow(), cell.GetCol(), noMove, 0} }
+
+func (p *Posthoc) longestRun() int { return max(p.m.turns.MinRun, p.m.turns.MaxRun) }
+
 // id numbers a state from 1, because Posthoc takes 0 for none.
-func (p *Posthoc) id(row, col, move int32) int64 {
-	cell := int64(row)*int64(p.m.width) + int64(col)
-	if !p.m.turnsMatter {
+func (p *Posthoc) id(s state) int64 {
+	cell := int64(s.row)*int64(p.m.width) + int64(s.col)
+	if !p.m.turns.Matter() {
 		return 1 + cell
 	}
-	return 1 + cell*int64(len(p.moves)+1) + int64(move-noMove)
+	arrival := cell*int64(len(p.moves)+len(p.m.links)+1) + int64(s.move-noMove)
+	return 1 + arrival*int64(p.longestRun()+1) + int64(s.run)
 }
 
 // begin opens an event, for the caller to add to and close.
-func (p *Posthoc) begin(kind string, row, col, move int32, parent int64) {
-	fmt.Fprintf(p.out, "  - {type: %s, id: %d, x: %d, y: %d", kind, p.id(row, col, move), col, row)
+func (p *Posthoc) begin(kind string, s state, parent int64) {
+	fmt.Fprintf(p.out, "  - {type: %s, id: %d, x: %d, y: %d", kind, p.id(s), s.col, s.row)
 	if parent != 0 {
 		fmt.Fprintf(p.out, ", pId: %d", parent)
 	}
-	if move != noMove {
-		fmt.Fprintf(p.out, ", move: %d", move)
+	if s.move != noMove {
+		fmt.Fprintf(p.out, ", move: %d", s.move)
+	}
+	if s.run != 0 {
+		fmt.Fprintf(p.out, ", run: %d", s.run)
 	}
 }
 
@@ -113,7 +126,7 @@ func (p *Posthoc) writeStart() {
 	// Mid-grey walls show on Posthoc's light theme and on its dark one.
 	walls := mix(wallColor, noRoomColor, 0.5)
 	fmt.Fprintf(p.out, posthocHeader, hex(walls), hex(frontierColor), hex(ramp(0.5)), hex(pathColor), hex(goalTileColor))
-	p.begin("source", p.query.GetStart().GetRow(), p.query.GetStart().GetCol(), noMove, 0)
+	p.begin("source", standingAt(p.query.GetStart()), 0)
 	fmt.Fprint(p.out, ", walls: [")
 	span, comma := p.m.span, ""
 	for r, closed := range runs(&p.m.board, p.m.mostlyClosed) {
@@ -124,23 +137,24 @@ func (p *Posthoc) writeStart() {
 	}
 	fmt.Fprint(p.out, "]}\n")
 	for _, goal := range goalsOf(p.query) {
-		p.begin("destination", goal.GetRow(), goal.GetCol(), noMove, 0)
+		p.begin("destination", standingAt(goal), 0)
 		fmt.Fprint(p.out, "}\n")
 	}
 }
 
 func (p *Posthoc) writeExpansion(e *pb.Expansion) {
-	move := int32(noMove)
+	expanded := state{e.GetRow(), e.GetCol(), noMove, e.GetRun()}
 	if e.Move != nil {
-		move = e.GetMove()
+		expanded.move = e.GetMove()
 	}
-	id := p.id(e.GetRow(), e.GetCol(), move)
-	p.begin("expanding", e.GetRow(), e.GetCol(), move, p.parents[id])
+	id := p.id(expanded)
+	p.begin("expanding", expanded, p.parents[id])
 	fmt.Fprintf(p.out, ", g: %s, h: %s, f: %s}\n", decimal(e.GetCost()), decimal(e.GetEstimate()), decimal(e.GetCost()+e.GetEstimate()))
 	delete(p.parents, id)
 	for _, d := range e.GetDiscovered() {
-		p.parents[p.id(d.GetRow(), d.GetCol(), d.GetMove())] = id
-		p.begin("generating", d.GetRow(), d.GetCol(), d.GetMove(), id)
+		found := state{d.GetRow(), d.GetCol(), d.GetMove(), d.GetRun()}
+		p.parents[p.id(found)] = id
+		p.begin("generating", found, id)
 		fmt.Fprintf(p.out, ", g: %s}\n", decimal(d.GetCost()))
 	}
 }
@@ -151,9 +165,9 @@ func (p *Posthoc) writeEnd(result *pb.Result) {
 	last := len(path) - 1
 	var parent int64
 	if last > 0 {
-		parent = p.id(path[last-1].GetRow(), path[last-1].GetCol(), p.lastMove(path[:last]))
+		parent = p.id(p.stateAfter(path[:last]))
 	}
-	p.begin("end", path[last].GetRow(), path[last].GetCol(), p.lastMove(path), parent)
+	p.begin("end", p.stateAfter(path), parent)
 	fmt.Fprintf(p.out, ", g: %s, route: [", decimal(result.GetCost()))
 	for _, cell := range path {
 		fmt.Fprintf(p.out, "{x: %d.5, y: %d.5}, ", cell.GetCol(), cell.GetRow())
@@ -162,14 +176,25 @@ func (p *Posthoc) writeEnd(result *pb.Result) {
 	fmt.Fprintf(p.out, "{x: %d.5, y: %d.5}]}\n", path[last].GetCol(), path[last].GetRow())
 }
 
-func (p *Posthoc) lastMove(path []*pb.Cell) int32 {
-	last := between(path[max(len(path)-2, 0)], path[len(path)-1])
-	for i, move := range p.moves {
-		if last == (offset{move.GetDRow(), move.GetDCol()}) {
-			return int32(i)
-		}
+// stateAfter returns the state that a path ends in.
+func (p *Posthoc) stateAfter(path []*pb.Cell) state {
+	end := len(path) - 1
+	s := standingAt(path[end])
+	if end == 0 {
+		return s
 	}
-	return noMove
+	last := p.m.step(path[end-1], path[end])
+	if last.link != 0 {
+		s.move = int32(len(p.moves) + last.link - 1)
+		return s
+	}
+	s.move = int32(slices.IndexFunc(p.moves, func(move *pb.Offset) bool {
+		return p.m.outline.Step(last.from, pathfindpb.Offset(move)) == last.to
+	}))
+	for i := end; i > 0 && int(s.run) < p.longestRun() && p.m.step(path[i-1], path[i]).goesOn(last); i-- {
+		s.run++
+	}
+	return s
 }
 
 // decimal avoids exponents, which YAML 1.1 and 1.2 read differently.

@@ -38,6 +38,10 @@ func (p *picture) paint(img *image.RGBA) error {
 }
 
 func (p *picture) paintTiles(img *image.RGBA) {
+	if p.showsHexes() {
+		p.paintHexes(img)
+		return
+	}
 	area := p.area()
 	for r, c := range runs(p.board, p.color) {
 		corner := area.Min.Add(image.Pt(r.col, r.row).Mul(p.zoom))

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"strings"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
@@ -13,11 +14,12 @@ import (
 // A tile takes two characters, which makes it about square. Where it would show
 // more of the map, a tile takes one character or, with colour, half of one.
 type Screen struct {
-	search     *Search
-	colored    bool
-	narrow     bool
-	ends, path map[int]look // by tile
-	xterm      nearest
+	search            *Search
+	colored           bool
+	narrow            bool
+	staggered         bool         // hexes lie as they should
+	ends, path, links map[int]look // by tile
+	xterm             nearest
 }
 
 // A look is how one tile appears. Its glyph alone is enough to tell what it is.
@@ -29,12 +31,25 @@ type look struct {
 // Screen fits the search so far into cols × rows characters. If colored, it
 // uses the escape sequences of a 256-colour terminal, and otherwise only ASCII.
 func (s *Search) Screen(cols, rows int, colored bool) *Screen {
+	if s.board.outline.WrapCols {
+		cols -= 2
+	}
+	if s.board.outline.WrapRows {
+		rows -= 2
+	}
 	wide, narrow := s.board.spanToFit(cols/2, rows), s.board.spanToFit(cols, rows)
 	if colored {
 		narrow = s.board.spanToFit(cols, 2*rows)
 	}
 	screen := &Screen{search: s.shrunk(min(wide, narrow)), colored: colored, narrow: narrow < wide, xterm: newNearest(xtermColors())}
-	screen.ends, screen.path = map[int]look{}, map[int]look{}
+	screen.staggered = wide == 1 && (s.board.shiftsRows() && 2*s.board.cols < cols || s.board.shiftsCols() && 2*s.board.rows < rows && 4*s.board.cols <= cols)
+	screen.ends, screen.path, screen.links = map[int]look{}, map[int]look{}, map[int]look{}
+	for _, link := range s.board.links {
+		screen.mark(screen.links, []*pb.Cell{{Row: int32(link.To.Row), Col: int32(link.To.Col)}}, look{"< ", joinColor})
+	}
+	for _, link := range s.board.links {
+		screen.mark(screen.links, []*pb.Cell{{Row: int32(link.From.Row), Col: int32(link.From.Col)}}, look{"> ", joinColor})
+	}
 	screen.mark(screen.path, s.result.GetPath(), look{"* ", pathColor})
 	screen.mark(screen.ends, goalsOf(s.query), look{"G ", goalTileColor})
 	screen.mark(screen.ends, present(s.query.GetStart()), look{"S ", pathColor})
@@ -63,14 +78,75 @@ func (s *Screen) Lines(step uint32, cursor *pb.Cell) []string {
 	if i, ok := b.tileAt(cursor.GetRow(), cursor.GetCol()); ok && cursor != nil {
 		looks[i] = look{"@ ", pathColor}
 	}
+	rows := slices.Collect(slices.Chunk(looks, b.cols))
+	if s.staggered {
+		rows = s.stagger(rows)
+	}
 	var lines []string
-	for len(looks) > 0 {
+	width := s.width(rows[0])
+	for len(rows) > 0 {
 		var upper, lower []look
-		upper, looks = looks[:b.cols], looks[b.cols:]
-		if s.narrow && s.colored && len(looks) > 0 {
-			lower, looks = looks[:b.cols], looks[b.cols:]
+		upper, rows = rows[0], rows[1:]
+		if s.narrow && s.colored && len(rows) > 0 {
+			lower, rows = rows[0], rows[1:]
 		}
 		lines = append(lines, s.line(upper, lower))
+	}
+	return s.withSeams(lines, width)
+}
+
+func (s *Screen) width(row []look) (characters int) {
+	if s.narrow {
+		return len(row)
+	}
+	for _, l := range row {
+		characters += len(l.glyph)
+	}
+	return characters
+}
+
+// stagger shifts rows of hexes by a character. Shifted columns take two lines and four
+// characters a hex, so that they can move by a line.
+func (s *Screen) stagger(rows [][]look) [][]look {
+	b := s.search.board
+	if b.shiftsRows() {
+		for i, row := range rows {
+			rows[i] = slices.Insert(slices.Clip(row), (1-b.shift(i))*len(row), look{" ", paper})
+		}
+		return rows
+	}
+	lines := make([][]look, 2*b.rows+1)
+	for y := range lines {
+		for col := range b.cols {
+			l := look{"    ", paper}
+			if half := y - b.shift(col); inRange(half, 2*b.rows) {
+				l = rows[half/2][col]
+				switch {
+				case l.glyph == "##":
+					l.glyph = "####"
+				case half%2 == 0:
+					l.glyph = " " + l.glyph + " "
+				default:
+					l.glyph = "    "
+				}
+			}
+			lines[y] = append(lines[y], l)
+		}
+	}
+	return lines
+}
+
+// withSeams draws a line beside each edge that wraps.
+func (s *Screen) withSeams(lines []string, width int) []string {
+	outline := s.search.board.outline
+	if outline.WrapRows {
+		seam := []string{strings.Repeat("-", width)}
+		lines = slices.Concat(seam, lines, seam)
+	}
+	for i, line := range lines {
+		if outline.WrapCols {
+			lines[i] = "|" + line + "|"
+		}
 	}
 	return lines
 }
@@ -80,6 +156,9 @@ func (s *Screen) look(step uint32, i int) look {
 		return l
 	}
 	if l, ok := s.path[i]; ok && step >= s.search.steps {
+		return l
+	}
+	if l, ok := s.links[i]; ok {
 		return l
 	}
 	l := look{"  ", s.search.colorAt(step, i)}

@@ -10,16 +10,15 @@ import (
 
 func (p *picture) writeSVG(w io.Writer) error {
 	out := bufio.NewWriter(w) // keeps the first error for Flush
-	size, origin := p.bounds().Size(), p.area().Min
+	size := p.bounds().Size()
 	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" fill="none">`+"\n", size.X, size.Y)
 	fmt.Fprintf(out, "<title>%s</title>\n", html.EscapeString(p.caption))
 	fmt.Fprintf(out, `<rect width="100%%" height="100%%" fill="%s"/>`+"\n", hex(paper))
-	fmt.Fprintf(out, `<g transform="translate(%d %d) scale(%d)" shape-rendering="crispEdges">`+"\n", origin.X, origin.Y, p.zoom)
-	p.writeTiles(out)
-	if p.zoom >= gridLineZoom {
-		p.writeGridLines(out)
+	if p.showsHexes() {
+		p.writeHexes(out)
+	} else {
+		p.writeSquares(out)
 	}
-	fmt.Fprintln(out, "</g>")
 	for _, s := range p.strokes {
 		s.writeSVG(out)
 	}
@@ -28,22 +27,43 @@ func (p *picture) writeSVG(w io.Writer) error {
 	return out.Flush()
 }
 
-// writeTiles writes one element for each colour, over a floor of the lightest ground.
-func (p *picture) writeTiles(out io.Writer) {
+// writeSquares draws over a floor of the lightest ground.
+func (p *picture) writeSquares(out io.Writer) {
+	origin := p.area().Min
+	fmt.Fprintf(out, `<g transform="translate(%d %d) scale(%d)" shape-rendering="crispEdges">`+"\n", origin.X, origin.Y, p.zoom)
 	fmt.Fprintf(out, `<rect width="%d" height="%d" fill="%s"/>`+"\n", p.cols, p.rows, hex(lightGround))
-	var order []color.RGBA
-	shapes := map[color.RGBA][]byte{}
+	var fills fills
 	for r, c := range runs(p.board, p.color) {
-		if c == lightGround {
-			continue
+		if c != lightGround {
+			fills.add(c, "M%d %dh%dv1h-%[3]dz", r.col, r.row, r.length)
 		}
-		if shapes[c] == nil {
-			order = append(order, c)
-		}
-		shapes[c] = fmt.Appendf(shapes[c], "M%d %dh%dv1h-%[3]dz", r.col, r.row, r.length)
 	}
-	for _, c := range order {
-		fmt.Fprintf(out, `<path fill="%s" d="%s"/>`+"\n", hex(c), shapes[c])
+	fills.write(out)
+	if p.zoom >= gridLineZoom {
+		p.writeGridLines(out)
+	}
+	fmt.Fprintln(out, "</g>")
+}
+
+// fills gathers outlines, to write one element for each colour.
+type fills struct {
+	order    []color.RGBA
+	outlines map[color.RGBA][]byte
+}
+
+func (f *fills) add(c color.RGBA, format string, args ...any) {
+	if f.outlines == nil {
+		f.outlines = map[color.RGBA][]byte{}
+	}
+	if f.outlines[c] == nil {
+		f.order = append(f.order, c)
+	}
+	f.outlines[c] = fmt.Appendf(f.outlines[c], format, args...)
+}
+
+func (f *fills) write(out io.Writer) {
+	for _, c := range f.order {
+		fmt.Fprintf(out, `<path fill="%s" d="%s"/>`+"\n", hex(c), f.outlines[c])
 	}
 }
 
@@ -59,9 +79,6 @@ func (p *picture) writeGridLines(out io.Writer) {
 }
 
 func (s stroke) writeSVG(out io.Writer) {
-	if len(s.lines) == 0 {
-		return
-	}
 	fmt.Fprintf(out, `<path stroke="%s" stroke-width="%.3g" stroke-linecap="round" stroke-linejoin="round" d="`, hex(s.color), s.width)
 	for _, line := range s.lines {
 		fmt.Fprintf(out, "M%.5g %.5g", line[0].x, line[0].y)

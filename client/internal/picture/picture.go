@@ -14,13 +14,14 @@ import (
 // Path solves a request, and draws it in the file out.
 func Path(ctx context.Context, j *job.Job, request *pb.SolveRequest, out string) (result *pb.Result, err error) {
 	format := askForEveryCell(request.GetOptions())
+	var ground *render.Map
 	// The file is opened first, so that a bad place for it fails before the search.
 	err = outfile.Replace(out, func(w io.Writer) error {
 		result, err = j.Solve(ctx, request)
 		if err != nil {
 			return err
 		}
-		ground, err := groundOf(ctx, j)
+		ground, err = groundOf(ctx, j)
 		if err != nil {
 			return err
 		}
@@ -32,7 +33,7 @@ func Path(ctx context.Context, j *job.Job, request *pb.SolveRequest, out string)
 	if err != nil {
 		return nil, err
 	}
-	result.Path = formatPath(result.GetPath(), format)
+	result.Path = formatPath(ground, result.GetPath(), format)
 	return result, nil
 }
 
@@ -54,21 +55,12 @@ func askForEveryCell(options *pb.Options) pb.PathFormat {
 }
 
 // formatPath lists a path's cells as the server would have in that format.
-func formatPath(cells []*pb.Cell, format pb.PathFormat) []*pb.Cell {
+func formatPath(ground *render.Map, cells []*pb.Cell, format pb.PathFormat) []*pb.Cell {
 	switch format {
 	case pb.PathFormat_PATH_FORMAT_NONE:
 		return nil
 	case pb.PathFormat_PATH_FORMAT_WAYPOINTS:
-		moveTo := func(i int) [2]int32 {
-			return [2]int32{cells[i].GetRow() - cells[i-1].GetRow(), cells[i].GetCol() - cells[i-1].GetCol()}
-		}
-		var waypoints []*pb.Cell
-		for i, cell := range cells {
-			if i == 0 || i == len(cells)-1 || moveTo(i) != moveTo(i+1) {
-				waypoints = append(waypoints, cell)
-			}
-		}
-		return waypoints
+		return ground.Waypoints(cells)
 	default:
 		return cells
 	}

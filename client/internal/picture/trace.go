@@ -40,7 +40,7 @@ func Trace(ctx context.Context, j *job.Job, request *pb.TraceRequest, out string
 	if err != nil {
 		return nil, err
 	}
-	t.result.Path = formatPath(t.result.GetPath(), format)
+	t.result.Path = formatPath(t.ground, t.result.GetPath(), format)
 	return t.result, nil
 }
 
@@ -48,6 +48,7 @@ func Trace(ctx context.Context, j *job.Job, request *pb.TraceRequest, out string
 type recordedTrace struct {
 	job     *job.Job
 	request *pb.TraceRequest
+	ground  *render.Map
 	search  *render.Search
 	log     *player.StepLog // only for --watch
 	result  *pb.Result
@@ -59,7 +60,7 @@ func (t *recordedTrace) write(ctx context.Context, w io.Writer, name string) err
 	if err != nil {
 		return err
 	}
-	t.search = render.NewSearch(ground, t.request.GetQuery())
+	t.ground, t.search = ground, render.NewSearch(ground, t.request.GetQuery())
 	switch {
 	case name == "":
 		return t.run(ctx, nil)
