@@ -67,7 +67,7 @@ func blameFlag(cmd *cobra.Command, field, message string) string {
 }
 
 // fieldName picks "step_cost" out of "rules.step_cost", and "moves" out of "rules.moves[2].cost".
-var fieldName = regexp.MustCompile(`^(?:(?:rules|query|options)\.)?(?:turns\.|margin\.)?(\w+)`)
+var fieldName = regexp.MustCompile(`^(?:(?:grid|rules|query|options)\.)?(?:turns\.|margin\.|climb\.)?(\w+)`)
 
 // renamedFields are those whose flag is not the field's own name.
 var renamedFields = map[string][]string{
@@ -75,13 +75,15 @@ var renamedFields = map[string][]string{
 	"goal": {"to"}, "goals": {"to"}, "targets": {"to"},
 	"move_set": {"moves"}, "moves": {"move"},
 	"agent_radius": {"radius"}, "agent_size": {"size"}, "distance": {"margin"}, "weight": {"margin-weight"},
+	"edits": {"edit"}, "links": {"link", "stairs"}, "wrap_rows": {"wrap"}, "wrap_cols": {"wrap"},
+	"climb": {"max-up", "max-down", "cost-up", "cost-down"}, "terrain": {"terrain", "exits"},
 	"cost": {"turn-cost"}, "cost_per90": {"turn-cost-per-90"},
 }
 
 // flagsOfField names the flags that can set a field of a request, the winner first.
 func flagsOfField(path string) []string {
-	if strings.HasPrefix(path, "grid.edits") {
-		return []string{"edit"}
+	if strings.Contains(path, ".exits") {
+		return []string{"exits", "rules"}
 	}
 	match := fieldName.FindStringSubmatch(path)
 	if match == nil {

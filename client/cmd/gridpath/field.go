@@ -94,7 +94,11 @@ func (f *fieldFlags) write(ctx context.Context, w io.Writer, j *job.Job, request
 	case f.json:
 		return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error { return report.JSON(w, band) })
 	case f.list || f.includeMoves:
-		return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error { return report.FieldList(w, j.Units, band) })
+		head, err := j.Head(ctx, j.Client)
+		if err != nil {
+			return err
+		}
+		return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error { return report.FieldList(w, j.Units, band, head.GetLinks()) })
 	}
 	return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error { return report.FieldRows(w, band) })
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/proto"
@@ -68,16 +70,21 @@ func newGridGetCommand() *cobra.Command {
 
 func newGetCommand(use, subject, example string, refer func(argument string) (*pb.Grid, error)) *cobra.Command {
 	var out string
+	var whole bool
 	cmd := &cobra.Command{
 		Use:   use,
 		Short: "Print a " + subject,
 		Long: `Print a ` + subject + `: as text if it has only walls and plain ground, and otherwise as a
 JSON array of rows. A file that ends in .csv or .json gets that format. In numbers,
-0 is the wall, so read them again with --wall 0.`,
+0 is the wall, so read them again with --wall 0. Real weights are printed as CSV, with inf
+for a wall. Only --api has the heights, layout, wraps, links and frame.`,
 		Example: fmt.Sprintf("  gridpath %s\n  gridpath %[1]s --out copy.txt", example),
 		Args:    needsArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reference, err := refer(args[0])
+			if whole && outfile.HasEnding(out, ".csv") {
+				err = fmt.Errorf("--api does not go with --out %s, which names a CSV file", out)
+			}
 			if err != nil {
 				return err
 			}
@@ -89,10 +96,17 @@ JSON array of rows. A file that ends in .csv or .json gets that format. In numbe
 				if err != nil {
 					return err
 				}
+				if whole {
+					return outfile.Write(cmd.OutOrStdout(), out, func(w io.Writer) error { return report.JSON(w, grid) })
+				}
+				if lost := slices.DeleteFunc(job.Features(grid, nil), func(name string) bool { return name == job.RealWeights }); len(lost) > 0 {
+					consoleOf(cmd).Warn("this leaves out the map's %s; --api prints all of it", strings.Join(lost, ", "))
+				}
 				return outfile.Write(cmd.OutOrStdout(), out, func(w io.Writer) error { return report.Grid(w, grid, out) })
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&whole, "api", false, "print the API's Grid as proto3 JSON, with all that is stored")
 	addOutFlag(cmd, &out, ".txt", ".csv", ".json")
 	return cmd
 }

@@ -29,7 +29,7 @@ func protectInputs(cmd *cobra.Command, others ...string) error {
 		return nil
 	}
 	inputs := slices.Concat(flags.Args(), others)
-	for _, name := range []string{"from", "to", "blocked", "occupied"} {
+	for _, name := range []string{"from", "to", "blocked", "occupied", "link", "stairs"} {
 		values, _ := flags.GetStringArray(name) // not every command has each
 		for _, value := range values {
 			if path, ok := strings.CutPrefix(value, "@"); ok {

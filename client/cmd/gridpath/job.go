@@ -48,12 +48,28 @@ func (f *jobFlags) open(cmd *cobra.Command, name string) (*job.Job, error) {
 			consoleOf(cmd).Warn("the origin's yaw of %g moves these points; Nav2's costmap ignores yaw, so to match it set the yaw to 0", source.Frame.Yaw)
 		})}
 	}
+	if f.metres && len(f.maps.shape.links)+len(f.maps.shape.stairs) > 0 {
+		return nil, errors.New("a link's ends are cells, so it does not go with --metres; store the map with its links first, by grid put")
+	}
+	j.Units.Head = func() (*pb.Grid, error) { return headOf(cmd, j) }
 	j.Edits, err = j.Units.ParseEdits(f.edits, source)
 	if err != nil {
 		return nil, inFlag("edit", err)
 	}
 	j.Rules, err = f.rules.build(source, j.Units)
 	return j, err
+}
+
+// headOf is [job.Job.Head] for a job that may not be attached yet.
+func headOf(cmd *cobra.Command, j *job.Job) (head *pb.Grid, err error) {
+	if !j.NeedsHead() || j.Client != nil {
+		return j.Head(cmd.Context(), j.Client)
+	}
+	err = withServer(cmd, usersStore, func(c *client.Client) error {
+		head, err = j.Head(cmd.Context(), c)
+		return err
+	})
+	return head, err
 }
 
 // runJob connects a job to the server that the flags choose, and does the work.

@@ -24,11 +24,16 @@ type mapFlags struct {
 	legend                         []string
 	wall                           int
 	invert                         bool
+	shape                          shapeFlags
 }
 
 func (f *mapFlags) addTo(cmd *cobra.Command) {
+	f.shape.addTo(cmd)
+	inGroup(cmd, "Reading the map's file", func() { f.addFileFlags(cmd) })
+}
+
+func (f *mapFlags) addFileFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.StringArrayVar(&f.legend, "legend", nil, "give the map's symbols a value, 0 for a wall: `PAIRS` as in '~=3,T=0', or a JSON object")
 	flags.IntVar(&f.wall, "wall", 0, "the `NUMBER` that is a wall in the map; a mask or a maze of numbers needs it")
 	flags.StringVar(&f.labels, "labels", "", "the `PARTS` of a table that are labels: none|header|index|both (default: by content)")
@@ -76,6 +81,14 @@ func parseFileless(text string) (*pb.Grid, error) {
 
 // load reads MAP. Unless that is a file, the map has nothing but its Grid.
 func (f *mapFlags) load(cmd *cobra.Command, name string) (*mapfile.Map, error) {
+	m, err := f.read(cmd, name)
+	if err != nil {
+		return nil, err
+	}
+	return m, f.shape.apply(cmd, m)
+}
+
+func (f *mapFlags) read(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 	options, err := f.options(cmd)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/console"
+	"example.com/gridpath/client/internal/job"
 	"example.com/gridpath/client/internal/notation"
 	"example.com/gridpath/client/mapfile"
 	pb "example.com/gridpath/gen/gridpath/v1"
@@ -64,6 +67,9 @@ not S and G, or a ROS map's metres.
 				return err
 			}
 			return runWrite(cmd, func(c *client.Client) (uint64, error) {
+				if err := job.RequireFeatures(cmd.Context(), c, m.Grid, nil); err != nil {
+					return 0, err
+				}
 				return c.PutMap(cmd.Context(), &pb.PutMapRequest{Name: bareName(args[0]), Grid: m.Grid, IfRevision: ifRevision(cmd)})
 			})
 		},
@@ -78,7 +84,8 @@ func newMapEditCommand() *cobra.Command {
 		Use:   "edit NAME EDIT...",
 		Short: "Change some cells of a named map, and print its revision",
 		Long: `Change some cells of a named map, and print its revision. The edits apply in order, and
-all or none do. A VALUE is wall, or from 0 (a wall too) to 255. An EDIT is one of:
+all or none do. A VALUE is wall, or from 0 (a wall too) to 255. On a map of real weights it
+is wall or any weight, and 0 is free ground. An EDIT is one of:
 
   ROW,COL=VALUE           a cell
   ROW,COL:ROW,COL=VALUE   a rectangle, by two opposite corners
@@ -87,17 +94,41 @@ all or none do. A VALUE is wall, or from 0 (a wall too) to 255. An EDIT is one o
   gridpath map edit keep 1,1:3,4=1 @rubble.csv=9 --if-revision 7`,
 		Args: needsArgs(2, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			edits, err := notation.Units{}.ParseEdits(args[1:], new(mapfile.Map))
-			if err != nil {
-				return err
-			}
 			return runWrite(cmd, func(c *client.Client) (uint64, error) {
-				return c.EditMap(cmd.Context(), &pb.EditMapRequest{Name: bareName(args[0]), Edits: edits, IfRevision: ifRevision(cmd)})
+				return editMap(cmd.Context(), c, &pb.EditMapRequest{Name: bareName(args[0]), IfRevision: ifRevision(cmd)}, args[1:])
 			})
 		},
 	}
 	addIfRevisionFlag(cmd, "")
 	return cmd
+}
+
+// editMap sends edits as values and, if that will not do, as weights. Asking which the map has
+// would read all of it.
+func editMap(ctx context.Context, c *client.Client, request *pb.EditMapRequest, texts []string) (revision uint64, err error) {
+	request.Edits, err = notation.Units{}.ParseEdits(texts, new(mapfile.Map))
+	if err == nil {
+		revision, err = c.EditMap(ctx, request)
+		if !isOfWrongKind(err) {
+			return revision, err
+		}
+	}
+	asValues := err
+	onWeights := notation.Units{Head: func() (*pb.Grid, error) { return client.Weights(1, 1, []float64{1}), nil }}
+	if request.Edits, err = onWeights.ParseEdits(texts, new(mapfile.Map)); err != nil {
+		return 0, err
+	}
+	revision, err = c.EditMap(ctx, request)
+	if isOfWrongKind(err) {
+		return 0, asValues
+	}
+	return revision, err
+}
+
+// isOfWrongKind recognises the one fault that a parsed edit can have as a whole.
+func isOfWrongKind(err error) bool {
+	failure, ok := errors.AsType[*client.Error](err)
+	return ok && failure.Field == "edits[0]"
 }
 
 func newMapListCommand() *cobra.Command {

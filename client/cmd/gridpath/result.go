@@ -54,6 +54,13 @@ func (f *resultFlags) print(w io.Writer, u notation.Units, request *pb.SolveRequ
 	if f.json {
 		return cmp.Or(report.ResultJSON(w, u, result), verdict(result))
 	}
+	if result.GetDrawing() != "" {
+		head, err := u.Head()
+		if err != nil {
+			return err
+		}
+		result.Drawing = report.Stagger(result.GetDrawing(), head.GetLayout())
+	}
 	return cmp.Or(report.ResultText(w, u, request, result, f.details()), verdict(result))
 }
 

@@ -58,6 +58,7 @@ Exit codes: 0 done, 1 no path or a mismatch, 2 error, 130 interrupted.`,
 		newJudgeCommand(),
 		newScenCommand(),
 	)
+	groupFlagsInHelp(root)
 	root.SetFlagErrorFunc(usageError)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.Replace(name, "meters", "metres", 1))

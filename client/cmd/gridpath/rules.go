@@ -19,7 +19,10 @@ type ruleFlags struct {
 	file                              string
 	moveSet                           pb.MoveSet
 	corners                           pb.Corners
-	moves, terrain                    []string
+	charge                            pb.Charge
+	moves, terrain, exits             []string
+	climb                             climbFlags
+	minRun, maxRun                    *int32
 	blocked, occupied                 []string
 	body                              bodyFlags
 	stepCost                          *float64
@@ -28,18 +31,27 @@ type ruleFlags struct {
 
 func (f *ruleFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.Var(enumFlag[pb.MoveSet]{&f.moveSet}, "moves", "the move `SET`: "+enumChoices[pb.MoveSet]()+" (default orthogonal)")
-	flags.StringArrayVar(&f.moves, "move", nil, "in place of --moves, a `MOVE` of your own: DROW,DCOL[:cost=N][:clear=DROW,DCOL]...; repeatable")
-	flags.Var(enumFlag[pb.Corners]{&f.corners}, "corners", "the `RULE` for the two cells beside a diagonal step: "+enumChoices[pb.Corners]()+" (default both-open)")
-	flags.Var(optionalFloat{&f.stepCost}, "step-cost", "multiply the cost of every move (default 1)")
-	flags.StringSliceVar(&f.terrain, "terrain", nil, "reprice the map's values: `PAIRS` as in 3=1.5,9=wall")
-	flags.Var(optionalFloat{&f.turnCost}, "turn-cost", "add this for every turn")
-	flags.Var(optionalFloat{&f.turnCostPer90}, "turn-cost-per-90", "add this for every 90° turned")
-	flags.Var(optionalFloat{&f.maxAngle}, "max-angle", "forbid turns of more than these `DEGREES` (default 180)")
-	flags.StringArrayVar(&f.blocked, "blocked", nil, "make walls of these `CELLS`")
-	flags.StringArrayVar(&f.occupied, "occupied", nil, "let no move enter these `CELLS`, such as other units'; a path may start on one")
-	f.body.addTo(cmd)
-	flags.StringVar(&f.file, "rules", "", "start from the API's Rules in this JSON `FILE`; the flags above override it")
+	flags.StringVar(&f.file, "rules", "", "start from the API's Rules in this JSON `FILE`; other flags override it")
+	inGroup(cmd, "Moves and their costs", func() {
+		flags.Var(enumFlag[pb.MoveSet]{&f.moveSet}, "moves", "the move `SET`: "+enumChoices[pb.MoveSet]()+" (default orthogonal, or six on hexes)")
+		flags.StringArrayVar(&f.moves, "move", nil, "in place of --moves, a `MOVE` of your own: DROW,DCOL[:cost=N][:clear=DROW,DCOL]...; repeatable")
+		flags.Var(enumFlag[pb.Corners]{&f.corners}, "corners", "the `RULE` for the two cells beside a diagonal step: "+enumChoices[pb.Corners]()+" (default both-open)")
+		flags.Var(optionalFloat{&f.stepCost}, "step-cost", "multiply the cost of every move (default 1)")
+		flags.Var(enumFlag[pb.Charge]{&f.charge}, "charge", "the `WEIGHT` that a move pays: that of the cell entered, or the mean of both cells (default entered)")
+		flags.StringSliceVar(&f.terrain, "terrain", nil, "reprice the map's values: `PAIRS` as in 3=1.5,9=wall")
+		flags.StringArrayVar(&f.exits, "exits", nil, "let only some moves leave cells of a value: `VALUE=MOVES` as in 2=right or 3=up:0,1; repeatable")
+		flags.StringArrayVar(&f.blocked, "blocked", nil, "make walls of these `CELLS`")
+		flags.StringArrayVar(&f.occupied, "occupied", nil, "let no move enter these `CELLS`, such as other units'; a path may start on one")
+	})
+	inGroup(cmd, "Turns", func() {
+		flags.Var(optionalFloat{&f.turnCost}, "turn-cost", "add this for every turn")
+		flags.Var(optionalFloat{&f.turnCostPer90}, "turn-cost-per-90", "add this for every 90° turned")
+		flags.Var(optionalFloat{&f.maxAngle}, "max-angle", "forbid turns of more than these `DEGREES` (default 180)")
+		flags.Var(optionalInt{&f.minRun}, "min-run", "go straight for at least `N` moves at a time")
+		flags.Var(optionalInt{&f.maxRun}, "max-run", "go straight for at most `N` moves at a time")
+	})
+	inGroup(cmd, "Climbing, on a map with heights", func() { f.climb.addTo(cmd) })
+	inGroup(cmd, "The agent's body", func() { f.body.addTo(cmd) })
 }
 
 func (f *ruleFlags) build(m *mapfile.Map, u notation.Units) (*pb.Rules, error) {
@@ -54,6 +66,11 @@ func (f *ruleFlags) build(m *mapfile.Map, u notation.Units) (*pb.Rules, error) {
 		rules.Terrain, err = parseEach("terrain", f.terrain, notation.ParseTerrain)
 		if err != nil {
 			return nil, err
+		}
+	}
+	for _, text := range f.exits {
+		if rules.Terrain, err = u.AddExits(rules.Terrain, text); err != nil {
+			return nil, inFlag("exits", err)
 		}
 	}
 	if f.blocked != nil {
@@ -75,6 +92,7 @@ func (f *ruleFlags) build(m *mapfile.Map, u notation.Units) (*pb.Rules, error) {
 		turns.Cost, turns.CostPer90 = u.Cost(turns.Cost), u.Cost(turns.CostPer90)
 	}
 	f.setNumbers(rules)
+	f.climb.apply(rules, u)
 	if u.Frame != nil {
 		rules.StepCost = new(u.Cost(*cmp.Or(rules.StepCost, new(1.0))))
 	}
@@ -108,11 +126,12 @@ func (f *ruleFlags) setMoves(rules *pb.Rules) (err error) {
 }
 
 func (f *ruleFlags) setNumbers(rules *pb.Rules) {
-	rules.StepCost = cmp.Or(f.stepCost, rules.StepCost)
+	rules.StepCost, rules.Charge = cmp.Or(f.stepCost, rules.StepCost), cmp.Or(f.charge, rules.Charge)
 	turns := cmp.Or(rules.Turns, &pb.Turns{})
 	turns.Cost = *cmp.Or(f.turnCost, &turns.Cost)
 	turns.CostPer90 = *cmp.Or(f.turnCostPer90, &turns.CostPer90)
 	turns.MaxAngle = cmp.Or(f.maxAngle, turns.MaxAngle)
+	turns.MinRun, turns.MaxRun = *cmp.Or(f.minRun, &turns.MinRun), *cmp.Or(f.maxRun, &turns.MaxRun)
 	if proto.Size(turns) > 0 {
 		rules.Turns = turns
 	}

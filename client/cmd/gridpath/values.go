@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"strconv"
 	"strings"
 
 	"example.com/gridpath/client/internal/notation"
@@ -66,4 +68,25 @@ func (f optionalFloat) Set(text string) error {
 	number, err := notation.ParseNumber(text)
 	*f.target = &number
 	return err
+}
+
+// optionalInt is a flag that can override a number in a file with 0.
+type optionalInt struct{ target **int32 }
+
+func (f optionalInt) Type() string { return "int" }
+
+func (f optionalInt) String() string {
+	if *f.target == nil {
+		return ""
+	}
+	return strconv.Itoa(int(**f.target))
+}
+
+func (f optionalInt) Set(text string) error {
+	number, err := strconv.ParseInt(text, 10, 32)
+	if err != nil {
+		return fmt.Errorf("%q is not a whole number", text)
+	}
+	*f.target = new(int32(number))
+	return nil
 }

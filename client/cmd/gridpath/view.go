@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -107,6 +108,9 @@ func viewableGrid(cmd *cobra.Command, j *job.Job) (grid *pb.Grid, err error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if unshown := job.Features(grid, j.Rules); len(unshown) > 0 {
+		return nil, fmt.Errorf("the playground cannot show %s; trace --out and trace --watch can", strings.Join(unshown, ", "))
 	}
 	return grid, viewer.CheckSize(grid)
 }

@@ -2,6 +2,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -26,6 +27,8 @@ type Job struct {
 	Client   *client.Client
 	Grid     *pb.Grid // the source's grid, or its id if it is too large for a request, with the edits
 	isRemote bool
+
+	head *pb.Grid // of a stored grid, once it is fetched
 }
 
 // RequestRoom is what a request may need besides its grid.
@@ -34,6 +37,11 @@ const RequestRoom = 3 << 20
 // Attach gives the job its server, and stores the map there if it is too large for a request.
 func (j *Job) Attach(ctx context.Context, c *client.Client, isRemote bool) error {
 	j.Client, j.Grid, j.isRemote = c, client.WithEdits(j.Source.Grid, j.Edits...), isRemote
+	if isRemote {
+		if err := RequireFeatures(ctx, c, j.Grid, j.Rules); err != nil {
+			return err
+		}
+	}
 	size := proto.Size(j.Source.Grid)
 	if size <= 1<<20 {
 		return nil
@@ -64,11 +72,24 @@ func (j *Job) InlineGrid(ctx context.Context) (*pb.Grid, error) {
 
 // Size returns the grid's, fetching no more than one band of it.
 func (j *Job) Size(ctx context.Context) (width, height int32, err error) {
-	grid := j.Source.Grid
-	if j.Source.IsStored() {
-		for band, err := range j.Client.FetchBands(ctx, grid) {
-			return band.GetGrid().GetWidth(), band.GetTotalHeight(), err
+	head, err := j.Head(ctx, j.Client)
+	return head.GetWidth(), head.GetHeight(), err
+}
+
+// NeedsHead reports whether [Job.Head] would call the server.
+func (j *Job) NeedsHead() bool { return j.Source.IsStored() && j.head == nil }
+
+// Head returns the grid, with no more than the first rows of a stored one's values.
+func (j *Job) Head(ctx context.Context, c *client.Client) (*pb.Grid, error) {
+	if j.NeedsHead() {
+		for band, err := range c.FetchBands(ctx, j.Source.Grid) {
+			if err != nil {
+				return nil, err
+			}
+			j.head = cmp.Or(band.GetGrid(), &pb.Grid{})
+			j.head.Height = band.GetTotalHeight()
+			break
 		}
 	}
-	return grid.GetWidth(), grid.GetHeight(), nil
+	return cmp.Or(j.head, j.Source.Grid), nil
 }

@@ -48,6 +48,9 @@ func (j *Job) Prepare(ctx context.Context) (string, error) {
 
 // PutGrid is client.PutGrid with a progress bar.
 func PutGrid(ctx context.Context, screen console.Console, c *client.Client, grid *pb.Grid) (string, error) {
+	if err := RequireFeatures(ctx, c, grid, nil); err != nil {
+		return "", err
+	}
 	bar := screen.StartProgress("storing", max(1, int(grid.GetHeight())))
 	defer bar.Stop()
 	return c.PutBands(ctx, func(yield func(*pb.Grid) bool) {

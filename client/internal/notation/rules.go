@@ -2,6 +2,7 @@ package notation
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,4 +49,31 @@ func ParseTerrain(text string) (*pb.Terrain, error) {
 	weight, err := ParseNumber(right)
 	terrain.Weight = &weight
 	return terrain, err
+}
+
+// AddExits reads VALUE=MOVE:MOVE..., where a move is DROW,DCOL or a name such as up, and gives
+// those exits to the value's terrain.
+func (u Units) AddExits(terrain []*pb.Terrain, text string) ([]*pb.Terrain, error) {
+	left, right, paired := strings.Cut(text, "=")
+	value, err := strconv.ParseUint(strings.TrimSpace(left), 10, 8)
+	if !paired || err != nil {
+		return nil, fmt.Errorf("%q is not VALUE=MOVE:MOVE..., such as 2=right:up, for a value from 0 to 255", text)
+	}
+	i := slices.IndexFunc(terrain, func(t *pb.Terrain) bool { return t.GetValue() == int32(value) })
+	if i < 0 {
+		i, terrain = len(terrain), append(terrain, &pb.Terrain{Value: int32(value)})
+	}
+	for move := range strings.SplitSeq(right, ":") {
+		exit, err := parseOffset(move)
+		if _, named := namedHeadings[move]; named {
+			exit, err = u.ParseHeading(move)
+		} else if err != nil {
+			err = fmt.Errorf("%w, or a name such as up or down-left; put colons between moves", err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		terrain[i].Exits = append(terrain[i].Exits, exit)
+	}
+	return terrain, nil
 }

@@ -19,6 +19,16 @@ type Units struct {
 	Frame *mapfile.Frame
 	// YawMatters is called for a place whose cell depends on the frame's yaw. It may be nil.
 	YawMatters func()
+	// Head gives the map's shape and first rows, for what is written differently on hexes or
+	// on weights. It may call a server, and is nil for a plain grid.
+	Head func() (*pb.Grid, error)
+}
+
+func (u Units) head() (*pb.Grid, error) {
+	if u.Head == nil {
+		return nil, nil
+	}
+	return u.Head()
 }
 
 // Axes names the two numbers of a place, for a table's header.

@@ -1,9 +1,9 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,13 +26,9 @@ func DescribeMap(m *mapfile.Map, revision uint64) string {
 	if revision > 0 {
 		line("revision", "%d", revision)
 	}
-	values, cells := m.Grid.GetCells(), int(m.Grid.GetWidth())*int(m.Grid.GetHeight())
-	walls, weighted := bytes.Count(values, []byte{0}), 0
-	if len(values) > 0 {
-		weighted = cells - walls - bytes.Count(values, []byte{1})
-	}
 	line("size", "%dx%d", m.Grid.GetWidth(), m.Grid.GetHeight())
-	line("cells", "%d plain, %d weighted, %d walls", cells-walls-weighted, weighted, walls)
+	line("cells", "%s", describeCells(m.Grid))
+	describeShape(m.Grid, line)
 	if len(m.Starts) > 0 {
 		line("start", "%s", listPath(notation.Units{}, m.Starts[:min(len(m.Starts), maxListed)], false))
 	}
@@ -54,6 +50,9 @@ func DescribeMap(m *mapfile.Map, revision uint64) string {
 // and then JSON, in which a first row of 0,1,2 cannot be a header.
 func Grid(w io.Writer, grid *pb.Grid, path string) error {
 	values, width := grid.GetCells(), int(grid.GetWidth())
+	if weights := grid.GetWeights(); len(weights) > 0 {
+		return writeWeights(w, weights, width, outfile.HasEnding(path, ".json"))
+	}
 	number := func(value byte) string { return strconv.Itoa(int(value)) }
 	if outfile.HasEnding(path, ".csv") {
 		return writeRows(w, values, width, ",", number)
@@ -61,6 +60,27 @@ func Grid(w io.Writer, grid *pb.Grid, path string) error {
 	if !outfile.HasEnding(path, ".json") && !slices.ContainsFunc(values, func(value byte) bool { return value > 1 }) {
 		return writeRows(w, values, width, "", func(value byte) string { return "#."[value : value+1] })
 	}
+	return writeJSONRows(w, values, width, number)
+}
+
+// writeWeights writes every digit, as CSV in which a wall is inf, or JSON in which it is null.
+func writeWeights(w io.Writer, weights []float64, width int, asJSON bool) error {
+	number := func(weight float64) string {
+		switch {
+		case weight < math.Inf(1):
+			return strconv.FormatFloat(weight, 'g', -1, 64)
+		case asJSON:
+			return "null"
+		}
+		return "inf"
+	}
+	if asJSON {
+		return writeJSONRows(w, weights, width, number)
+	}
+	return writeRows(w, weights, width, ",", number)
+}
+
+func writeJSONRows[T any](w io.Writer, values []T, width int, number func(T) string) error {
 	before := "[["
 	for row := range slices.Chunk(values, width) {
 		fmt.Fprintf(w, "%s%s", before, appendRow(nil, row, ",", number))

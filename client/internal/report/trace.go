@@ -63,12 +63,8 @@ func TraceText(w io.Writer, u notation.Units, events iter.Seq2[*pb.TraceResponse
 			fmt.Fprintf(w, columns+"  discovered\n", "step", "at", "move", "cost", "estimate", "parent", "frontier")
 		}
 		for _, e := range event.GetBatch().GetExpansions() {
-			move := "-"
-			if index := int(e.GetMove()); e.Move != nil && index < len(moves) {
-				move = fmt.Sprintf("%d,%d", moves[index].GetDRow(), moves[index].GetDCol())
-			}
 			place := u.Format(&pb.Cell{Row: e.GetRow(), Col: e.GetCol()})
-			fmt.Fprintf(w, columns, e.GetStep(), place, move, brief(e.GetCost()), brief(e.GetEstimate()), e.GetParentStep(), e.GetFrontierSize())
+			fmt.Fprintf(w, columns, e.GetStep(), place, arrival(e, moves), brief(e.GetCost()), brief(e.GetEstimate()), e.GetParentStep(), e.GetFrontierSize())
 			for _, found := range e.GetDiscovered() {
 				fmt.Fprintf(w, "  %s=%s", u.Format(&pb.Cell{Row: found.GetRow(), Col: found.GetCol()}), brief(found.GetCost()))
 			}
@@ -76,6 +72,20 @@ func TraceText(w io.Writer, u notation.Units, events iter.Seq2[*pb.TraceResponse
 		}
 		return nil
 	})
+}
+
+// arrival names the move or link that led to a state, with the length of its run if that counts.
+func arrival(e *pb.Expansion, moves []*pb.Offset) string {
+	number := int(e.GetMove())
+	switch {
+	case e.Move == nil || number < 0:
+		return "-"
+	case number >= len(moves):
+		return fmt.Sprintf("link%d", number-len(moves))
+	case e.GetRun() > 0:
+		return fmt.Sprintf("%d,%d×%d", moves[number].GetDRow(), moves[number].GetDCol(), e.GetRun())
+	}
+	return fmt.Sprintf("%d,%d", moves[number].GetDRow(), moves[number].GetDCol())
 }
 
 // brief rounds a cost so that a trace's columns line up.
