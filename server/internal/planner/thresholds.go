@@ -16,8 +16,9 @@ const (
 	// scattered walls A* takes an eighth as long. Both times grow with the square of the length.
 	tilesOnTrial, tilesOnTrialIfUniform = 0.625, 2
 	// Crossing a changed tile takes about 100 µs, and its share of the repair as long again.
-	queriesPerChangedTile               = 4
-	leastStepsToSweep, leastAreaToSweep = 20, 32 * 32
+	queriesPerChangedTile = 4
+	// On terrain, at 20 steps A* takes 79 µs and a sweep 91. At 32 they take 190 and 147.
+	leastStepsToSweep, leastAreaToSweep = 24, 64 * 64
 	// A guided expansion takes 2.4 to 3.1 times a plain one. Where landmarks see no detour, four
 	// of them spare only 30 to 60% of the expansions.
 	leastDetour = 1.75
