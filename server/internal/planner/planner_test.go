@@ -50,7 +50,10 @@ func TestChoose(t *testing.T) {
 	}{
 		"terrain across two tiles":   {far(octile|grid.Weighted, ready(planner.Overlay), steps(40)), planner.Overlay},
 		"a short query on terrain":   {far(octile|grid.Weighted, ready(planner.Overlay), steps(10)), planner.AStar},
-		"changed tiles on the way":   {far(octile|grid.Weighted, ready(planner.Overlay), steps(40), func(f *planner.Facts) { f.ChangedTiles = 2 }), planner.AStar},
+		"changed tiles on the way":   {far(octile|grid.Weighted, ready(planner.Overlay), steps(40), func(f *planner.Facts) { f.ChangedTiles = 2 }), planner.Sweep},
+		"hexes":                      {far(grid.OtherMoves | grid.FreeTurns | grid.Hexagonal), planner.Sweep},
+		"limited runs":               {far(grid.FourWay | grid.OtherTurns | grid.Runs), planner.WholeRuns},
+		"runs of mixed moves":        {far(grid.OtherMoves | grid.OtherTurns | grid.Runs | grid.MixedRuns), planner.AStar},
 		"rooms":                      {far(octile), planner.JumpPoint},
 		"a short query":              {far(octile, steps(40)), planner.Canonical},
 		"a short query after others": {far(octile, steps(40), spent), planner.JumpPoint},
@@ -62,7 +65,7 @@ func TestChoose(t *testing.T) {
 		"a huge map":                 {far(octile, steps(8000), func(f *planner.Facts) { f.Map.Cells = 8192 * 8192 }), planner.JumpPoint},
 		"several goals":              {far(octile, goals(2)), planner.Canonical},
 		"occupied cells":             {far(octile, with(grid.Occupied)), planner.JumpPoint},
-		"terrain":                    {far(octile | grid.Weighted), planner.AStar},
+		"terrain":                    {far(octile | grid.Weighted), planner.Sweep},
 		"a knight":                   {far(knight), planner.UnitCost},
 		"a race track":               {far(raceTrack), planner.TurnCost},
 		"a race track with headings": {far(raceTrack, with(grid.Headings)), planner.AStar},
@@ -132,11 +135,11 @@ func TestChooseForMatrix(t *testing.T) {
 		byPairs bool
 	}{
 		"a square on a hierarchy": {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.SubgoalHierarchy, false},
-		"one long row":            {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 1, Targets: 9999, Area: whole}, planner.Canonical, false},
+		"one long row":            {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 1, Targets: 9999, Area: whole}, planner.Sweep, false},
 		"a square on an overlay":  {terrain, planner.Overlay, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.Overlay, false},
 		"a few far pairs":         {terrain, planner.Overlay, planner.Matrix{Sources: 3, Targets: 5, Area: whole}, planner.Overlay, true},
 		"near neighbours":         {terrain, planner.Overlay, planner.Matrix{Sources: 99, Targets: 99, Area: 900}, planner.AStar, false},
-		"no index":                {terrain, planner.None, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.AStar, false},
+		"no index":                {terrain, planner.None, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.Sweep, false},
 	} {
 		if got := planner.ChooseForMatrix(c.m, c.m.Traits, c.ready.Set()&^planner.None.Set(), c.matrix); got != c.want || c.matrix.ByPairs() != c.byPairs {
 			t.Errorf("%s: got %v, by pairs %v", name, got, c.matrix.ByPairs())

@@ -72,6 +72,24 @@ func TestCanonicalConforms(t *testing.T) {
 	})
 }
 
+func TestWholeRunsConform(t *testing.T) {
+	limited := func(p *enginetest.Problem) {
+		p.Grid = enginetest.Grid(p.Rand, enginetest.Pick(p.Rand, 3, 12, 40), 1+p.Rand.IntN(12))
+		p.Rules.Turns.MinRun, p.Blocked, p.Occupied = 1+p.Rand.IntN(3), nil, nil
+		p.Rules.Turns.MaxRun = enginetest.Pick(p.Rand, 0, 3, 9, 64)
+	}
+	enginetest.Run(t, 200, limited, func(p *enginetest.Problem) {
+		if p.World.Traits().Within(astar.WholeRunsSupports) {
+			s := astar.NewEngine(p.World).WholeRuns().NewSearcher(p.Meter)
+			defer s.Close()
+			for range 3 {
+				q := p.Query()
+				p.Check(q, p.Solve(s, p.World, q))
+			}
+		}
+	})
+}
+
 // Only an unwatched search takes the fast path.
 func TestWatchingChangesNothing(t *testing.T) {
 	enginetest.Run(t, 400, nil, func(p *enginetest.Problem) {

@@ -18,12 +18,13 @@ func (p place) cell() grid.Cell {
 
 // expandIrregular is expand for a world with any of the Irregular traits.
 func (s *Searcher) expandIrregular(p *page, index int) {
+	turns := s.turnsFrom(p.layer)
 	for group := range p.tile.legal {
 		for moves := p.tile.legal[group][index]; moves != 0; moves &= moves - 1 {
 			if m := 8*group + bits.TrailingZeros8(moves); s.wholeRuns {
-				s.offerRuns(p, index, m)
+				s.offerRuns(p, index, m, turns[m])
 			} else {
-				s.offerStep(p, index, m)
+				s.offerStep(p, index, m, turns[m])
 			}
 		}
 	}
@@ -45,7 +46,7 @@ func (s *Searcher) turnsFrom(layer int) []float64 {
 
 var freeTurns [128]float64
 
-func (s *Searcher) offerStep(p *page, index, m int) {
+func (s *Searcher) offerStep(p *page, index, m int, turn float64) {
 	cost, layer, back := p.cost[index], 0, m
 	if s.turnsMatter {
 		last, run := s.states.runIn(p.layer)
@@ -55,39 +56,14 @@ func (s *Searcher) offerStep(p *page, index, m int) {
 			}
 			run = 0
 		}
-		cost, layer, back = cost+s.turnsFrom(p.layer)[m], s.states.layerOf(m, run+1), p.layer
+		cost, layer, back = cost+turn, s.states.layerOf(m, run+1), p.layer
 		if run > 0 && run == s.world.Turns.MaxRun || !grid.IsFinite(cost) {
 			return
 		}
 	}
 	to, price := s.step(place{p.tile, index}, m)
-	s.offerAt(to, layer, cost, price, m, mark(back))
-}
-
-// offerRuns tries each length of run that a move may make. Where none is too long, it makes the
-// shortest, which later steps can lengthen.
-func (s *Searcher) offerRuns(p *page, index, m int) {
-	shortest, longest := max(s.world.Turns.MinRun, 1), s.world.Turns.LongestCounted()
-	if p.layer == m {
-		if s.world.Turns.MaxRun > 0 {
-			return
-		}
-		shortest, longest = 1, 1
-	}
-	at, cost := place{p.tile, index}, p.cost[index]+s.turnsFrom(p.layer)[m]
-	for run := 1; run <= longest && grid.IsFinite(cost) && s.states.allows(at, m); run++ {
-		var price float64
-		at, price = s.step(at, m)
-		if run >= shortest {
-			s.offerAt(at, m, cost, price, m, mark(p.layer|(run-1)<<runShift))
-		}
-		cost += price
-	}
-}
-
-func (s *Searcher) offerAt(to place, layer int, cost, price float64, m int, back mark) {
 	if next := s.states.pageOf(to.tile, layer); cost+float64(price*s.tolerance) < next.cost[to.index] {
-		s.discover(next, to.index, cost+price, m, back, cost+price == cost)
+		s.discover(next, to.index, cost+price, m, mark(back), cost+price == cost)
 	}
 }
 
@@ -95,8 +71,7 @@ func (s *Searcher) offerAt(to place, layer int, cost, price float64, m int, back
 func (s *Searcher) step(from place, m int) (to place, price float64) {
 	move := &s.moves[m]
 	stride := move.strides[from.index>>s.parityShift&1]
-	row, col := from.index>>grid.TileShift+stride.DRow, from.index&grid.TileMask+stride.DCol
-	if uint(row) < from.rows && uint(col) < from.cols {
+	if row, col := from.index>>grid.TileShift+stride.DRow, from.index&grid.TileMask+stride.DCol; uint(row) < from.rows && uint(col) < from.cols {
 		to = place{from.tile, row<<grid.TileShift | col}
 	} else {
 		to = s.states.placeBeside(from.tile, row, col)
@@ -104,11 +79,15 @@ func (s *Searcher) step(from place, m int) (to place, price float64) {
 	if to.tile == nil {
 		return to, 0
 	}
-	price = float64(move.price * (float64(s.fromShare*from.weight(from.index, &s.weights)) + float64(s.toShare*to.weight(to.index, &s.weights))))
+	price = s.groundPrice(move, from.weights[from.index], to.weights[to.index])
 	if from.heights != nil {
 		price += s.world.Climb.Price(s.riseSign * (to.heights[to.index] - from.heights[from.index]))
 	}
 	return to, price
+}
+
+func (s *Searcher) groundPrice(m *move, fromWeight, toWeight float64) float64 {
+	return float64(m.price * (float64(s.fromShare*fromWeight) + float64(s.toShare*toWeight)))
 }
 
 // A linkArrival is the way back from a state that a link led to.

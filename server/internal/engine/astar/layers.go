@@ -23,8 +23,14 @@ func newLayering(w *grid.World, wholeRuns bool) layering {
 	}
 	l.originLayer = len(w.Moves) * l.runs
 	l.linkLayer, l.layers = l.originLayer+1, l.originLayer+2
+	if wholeRuns {
+		l.layers += len(w.Moves)
+	}
 	return l
 }
+
+// departureLayer holds no states, but the least cost at which a run of a move has left each cell.
+func (l *layering) departureLayer(move int) int { return l.linkLayer + 1 + move }
 
 func (l *layering) layerOf(move, run int) int { return move*l.runs + min(run, l.runs) - 1 }
 
@@ -37,5 +43,5 @@ func (l *layering) runIn(layer int) (move, run int) {
 }
 
 func (l *layering) mayEndRun(layer int) bool {
-	return l.minRun <= 1 || layer >= l.originLayer || layer%l.runs+1 >= l.minRun
+	return layer <= l.linkLayer && (l.minRun <= 1 || layer >= l.originLayer || layer%l.runs+1 >= l.minRun)
 }

@@ -182,13 +182,14 @@ func (t *stateTable) placeBeside(from *tile, row, col int) place {
 
 // allows reports whether a move is legal from a place.
 func (t *stateTable) allows(at place, move int) bool {
-	if at.tile == nil {
-		return false
+	return at.tile != nil && t.legalIn(at.tile)[move>>3][uint(at.index)%grid.TileCells]>>(move&7)&1 != 0
+}
+
+func (t *stateTable) legalIn(in *tile) [][grid.TileCells]uint8 {
+	if in.legal == nil {
+		t.findLegalMoves(in)
 	}
-	if at.legal == nil {
-		t.findLegalMoves(at.tile)
-	}
-	return at.legal[move/8][at.index%grid.TileCells]>>(move%8)&1 != 0
+	return in.legal
 }
 
 // tileAt returns the tile around a cell, or nil if there is no memory for it.
@@ -199,13 +200,22 @@ func (t *stateTable) tileAt(c grid.Cell) *tile {
 	}
 	const mapEntryBytes = 64
 	bytes := int64(unsafe.Sizeof(tile{})) + int64(8*t.layers+t.moveGroups()*grid.TileCells+mapEntryBytes)
+	w := t.world
+	spellsOutWeights := w.Traits().Any(grid.Irregular) && (w.FineWeights() == nil || w.Uniform())
+	if spellsOutWeights {
+		bytes += 8 * grid.TileCells
+	}
 	if !t.reserve(bytes) {
 		return nil
 	}
 	t.tileBytes += bytes
 	made := &tile{origin: origin, pages: make([]*page, t.layers), values: &uniformValues}
-	w := t.world
 	switch {
+	case spellsOutWeights:
+		made.weights = new([grid.TileCells]float64)
+		for row := range grid.TileSide {
+			w.Weights(origin.Plus(grid.Offset{DRow: row}), made.weights[row*grid.TileSide:][:grid.TileSide])
+		}
 	case w.Uniform():
 	case w.FineWeights() != nil:
 		made.weights = w.FineWeights().Tile(origin)

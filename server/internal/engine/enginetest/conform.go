@@ -92,6 +92,6 @@ func (p *Problem) queryWithin(supports grid.Traits) route.Query {
 	if !supports.Any(grid.Headings) && p.Rules.Turns.Matter() {
 		q.StartHeading, q.GoalHeading = grid.Offset{}, grid.Offset{}
 	}
-	q.Closest = q.Closest && supports|grid.MixedRuns == grid.AllTraits
+	q.Closest = q.Closest && supports == grid.AllTraits
 	return q
 }
