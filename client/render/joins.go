@@ -46,7 +46,7 @@ func (p *picture) addExits() {
 			way = p.upright(point{way.x + way.y/2, way.y * hexPitch})
 		}
 		from, size := p.centre(e.from), float64(p.zoom)
-		arrows = append(arrows, arrowhead(from, from.plus(way, 0.4*size/way.length()), 0.17*size))
+		arrows = append(arrows, arrowhead(from, from.plus(way, 0.45*size/way.length()), 0.27*size))
 	}
 	p.add(stroke{arrows, 1 + float64(p.zoom)/50, joinColor})
 }
@@ -71,14 +71,12 @@ func (p *picture) addLinks() {
 	p.add(stroke{arrows, width + 1.5, paper}, stroke{ends, size + 1.5, paper}, stroke{arrows, width, joinColor}, stroke{ends, size, joinColor})
 }
 
-// arc bends a link away from the cells between its ends. A link and its opposite share one.
+// arc bends a link towards the middle of the map, off the cells between its ends. A link and its opposite share one.
 func (p *picture) arc(from, to pathfind.Cell) []point {
-	a, b, bend := p.centre(from), p.centre(to), 0.3
-	if from.Col < to.Col || from.Col == to.Col && from.Row < to.Row {
-		bend = -bend
-	}
-	arc := curve(a, b, bend)
-	box := p.area()
+	a, b, box := p.centre(from), p.centre(to), p.area()
+	// The middle is nudged, so that no link runs exactly through it.
+	inwards, side := point{float64(box.Min.X+box.Max.X)/2 + 0.01, float64(box.Min.Y+box.Max.Y)/2 - 0.001}.plus(a, -1), b.plus(a, -1).sideways()
+	arc := curve(a, b, math.Copysign(0.3, inwards.x*side.x+inwards.y*side.y))
 	for i, at := range arc {
 		arc[i] = point{min(max(at.x, float64(box.Min.X)), float64(box.Max.X)), min(max(at.y, float64(box.Min.Y)), float64(box.Max.Y))}
 	}

@@ -167,7 +167,8 @@ const invalid = (path) => new Error(`This link's ${path} is not valid.`);
 /** @type {(json: unknown, path: string, fields: string[]) => Record<string, unknown>} */
 function record(json = {}, path, fields) {
   if (typeof json !== "object" || json === null) throw invalid(path);
-  for (const [name, value] of Object.entries(json).filter(([name]) => !fields.includes(name))) {
+  for (const [name, value] of Object.entries(json)) {
+    if (fields.includes(name)) continue;
     if (!(name in UNSHOWN)) throw invalid(path);
     if (isSet(value)) throw cannotShow(name);
   }
