@@ -29,11 +29,14 @@ func (c *call) getGrid(req *pb.GetGridRequest) error {
 	if err != nil {
 		return err
 	}
-	cellBytes := max(1, request.DoubleBytes*(len(g.Weights)+len(g.Heights))/(g.Width*g.Height))
-	if err := c.meter.Reserve(bandStreamBytes(g.Width, cellBytes) + sentLinkBytes*int64(len(g.Links))); err != nil {
+	cut := banding{g.Outline(), request.DoubleBytes * (len(g.Weights) + len(g.Heights)) / (g.Width * g.Height), messageBytes}
+	if len(g.Weights) == 0 {
+		cut.cellBytes++
+	}
+	if err := c.meter.Reserve(cut.streamBytes() + sentLinkBytes*int64(len(g.Links))); err != nil {
 		return err
 	}
-	for first, rows := range bands(g.Outline(), cellBytes) {
+	for first, rows := range cut.bands() {
 		from, to := first*g.Width, (first+rows)*g.Width
 		band := &pb.Grid{
 			Width: int32(g.Width), Height: int32(rows), Cells: part(g.Cells, from, to), Weights: part(g.Weights, from, to), Heights: part(g.Heights, from, to),

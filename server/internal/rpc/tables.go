@@ -12,8 +12,14 @@ import (
 	"example.com/gridpath/server/pathfindpb"
 )
 
-// fieldCellBytes is the most that a cell's cost and move take, encoded or not.
-const fieldCellBytes = 12
+const (
+	// fieldCellBytes is the most that a cell's cost and move take, encoded or not. One row of the
+	// widest grid is still under 1 MiB.
+	fieldCellBytes = 12
+	// A field of largeField cells fills gRPC's buffers of 1 MiB several times over. Messages of
+	// that size take a third less time to send than small ones.
+	largeField, largeMessageBytes = 1 << 21, 1000 << 10
+)
 
 func (c *call) solveMatrix(req *pb.SolveMatrixRequest) (*pb.SolveMatrixResponse, error) {
 	p, err := c.readProblem(req.Grid, req.Rules)
@@ -65,41 +71,56 @@ func (c *call) solveField(req *pb.SolveFieldRequest) error {
 
 func (c *call) sendField(field *pathfind.Field, p *catalog.Problem, includeMoves bool) error {
 	width, moveList := p.Outline.Width, reply.ListMoves(p.Rules, p.Outline)
-	if err := c.meter.Reserve(bandStreamBytes(width, fieldCellBytes)); err != nil {
+	band, cut := &pb.SolveFieldResponse{Width: int32(width), Revision: revisionField(p.Revision)}, banding{p.Outline, request.DoubleBytes, messageBytes}
+	if includeMoves {
+		band.MoveList, cut.cellBytes = moveList.Offsets, fieldCellBytes
+	}
+	if width*p.Outline.Height >= largeField {
+		cut.messageBytes = largeMessageBytes
+	}
+	if err := c.meter.Reserve(cut.streamBytes()); err != nil {
 		return err
 	}
-	band := &pb.SolveFieldResponse{Width: int32(width), Revision: revisionField(p.Revision)}
-	if includeMoves {
-		band.MoveList = moveList.Offsets
-	}
+	// A message is copied by the time that it is sent, so all of these serve every band.
+	var encoded []byte
+	var costs []float64
 	var arrows []pathfind.Arrow
-	for first, rows := range bands(p.Outline, fieldCellBytes) {
-		// A message is encoded by the time that it is sent, so its lists can be used again.
-		band.FirstRow, band.Costs, band.Moves = int32(first), band.Costs[:0], band.Moves[:0]
+	for first, rows := range cut.bands() {
+		band.FirstRow, band.Moves, encoded = int32(first), band.Moves[:0], reply.BeginCosts(encoded[:0], rows*width)
 		for row := first; row < first+rows; row++ {
-			band.Costs = field.AppendRow(band.Costs, row)
+			costs = field.AppendRow(costs[:0], row)
+			encoded = reply.AppendCosts(encoded, costs)
 			if includeMoves {
 				arrows = field.AppendRowArrows(arrows[:0], row)
 				band.Moves = moveList.AppendNumbers(band.Moves, arrows)
 			}
 		}
-		if err := c.send(band); err != nil {
+		if err := c.send(reply.Wrap(band, encoded)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// bandStreamBytes is streamBytes for bands, which have at least one row.
-func bandStreamBytes(width, cellBytes int) int64 { return streamBytes + 5*int64(cellBytes*width) }
+// A banding cuts a grid into messages of whole rows.
+type banding struct {
+	pathfind.Outline
+	cellBytes, messageBytes int
+}
 
-// bands yields the first row and the number of rows of each message that a grid
-// is cut into. One row of the widest field is still under 1 MiB.
-func bands(g pathfind.Outline, cellBytes int) iter.Seq2[int, int] {
+func (b banding) rows() int { return max(1, b.messageBytes/(b.Width*b.cellBytes)) }
+
+// streamBytes allows for a band being built, and those that gRPC queues.
+func (b banding) streamBytes() int64 {
+	const copies = 4
+	return streamBytes + copies*int64(min(b.rows(), b.Height)*b.Width*b.cellBytes)
+}
+
+// bands yields the first row and the number of rows of each message.
+func (b banding) bands() iter.Seq2[int, int] {
 	return func(yield func(first, rows int) bool) {
-		rows := max(1, messageBytes/(g.Width*cellBytes))
-		for first := 0; first < g.Height; first += rows {
-			if !yield(first, min(rows, g.Height-first)) {
+		for first, rows := 0, b.rows(); first < b.Height; first += rows {
+			if !yield(first, min(rows, b.Height-first)) {
 				return
 			}
 		}

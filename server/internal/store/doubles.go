@@ -26,10 +26,11 @@ func canonical(x float64) float64 {
 
 func appendDoubles(b []byte, values ...float64) []byte {
 	b = slices.Grow(b, doubleBytes*len(values))
-	for _, x := range values {
-		b = binary.LittleEndian.AppendUint64(b, math.Float64bits(canonical(x)))
+	room := b[len(b):][:doubleBytes*len(values)]
+	for i, x := range values {
+		binary.LittleEndian.PutUint64(room[doubleBytes*i:doubleBytes*(i+1)], math.Float64bits(canonical(x)))
 	}
-	return b
+	return b[:len(b)+len(room)]
 }
 
 // decodeDoubles fills values from the start of b.

@@ -1,0 +1,30 @@
+package reply
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	pb "example.com/gridpath/gen/gridpath/v1"
+)
+
+var fieldCosts = fieldOf[*pb.SolveFieldResponse]("costs")
+
+const costBytes = 8
+
+// BeginCosts opens the costs of a SolveFieldResponse, for [AppendCosts] to add so many to.
+func BeginCosts(b []byte, count int) []byte {
+	b = binary.AppendUvarint(appendTag(b, fieldCosts, protowire.BytesType), uint64(costBytes*count))
+	return slices.Grow(b, costBytes*count)
+}
+
+// AppendCosts adds some of the costs that [BeginCosts] made room for.
+func AppendCosts(b []byte, costs []float64) []byte {
+	room := b[len(b):][:costBytes*len(costs)]
+	for i, cost := range costs {
+		binary.LittleEndian.PutUint64(room[costBytes*i:costBytes*(i+1)], math.Float64bits(cost))
+	}
+	return b[:len(b)+len(room)]
+}
