@@ -79,9 +79,9 @@ func (l *Lease) Edited(g pathfind.Grid, edits []pathfind.Edit) (pathfind.Grid, e
 }
 
 // Keep caches a grid of weights that has just been stored, since reading it back and checking it
-// would add half to the time of its first search. It passes over one that would crowd the cache.
+// would add half to the time of its first field. That takes a second copy, so it passes over a large one.
 func (l *Lease) Keep(id string, bands store.Bands) {
-	const shareOfCache = 8
+	const shareOfCache = 64
 	c := l.catalog
 	if len(bands[0].Weights) == 0 || bands.Bytes() > c.config.Budget.CacheLimit()/shareOfCache {
 		return
