@@ -62,7 +62,16 @@ func (l Layout) Vector(o Offset) Offset {
 }
 
 // Point returns a cell's centre in the plane.
-func (l Layout) Point(c Cell) Cell { return Cell{}.Plus(l.Vector(l.Between(Cell{}, c))) }
+func (l Layout) Point(c Cell) Cell {
+	switch {
+	case l == Square:
+	case l.ShiftsRows():
+		c.Col = 2*(c.Col-l.slant(c.Row)) + c.Row
+	default:
+		c.Row = 2*(c.Row-l.slant(c.Col)) + c.Col
+	}
+	return c
+}
 
 // Square returns the squared length of a vector, times SquareUnit.
 func (l Layout) Square(v Offset) int {
@@ -119,10 +128,11 @@ func (s Shape) PlanePeriod() Offset {
 // Apart returns how far one box of points is from another along each axis, the shorter way round.
 // These boxes include their Bottom and Right.
 func Apart(a, b Rect, period Offset) Offset {
-	return Offset{apart(a.Top, a.Bottom, b.Top, b.Bottom, period.DRow), apart(a.Left, a.Right, b.Left, b.Right, period.DCol)}
+	return Offset{ApartAlong(a.Top, a.Bottom, b.Top, b.Bottom, period.DRow), ApartAlong(a.Left, a.Right, b.Left, b.Right, period.DCol)}
 }
 
-func apart(aLow, aHigh, bLow, bHigh, period int) int {
+// ApartAlong is Apart for one axis.
+func ApartAlong(aLow, aHigh, bLow, bHigh, period int) int {
 	gap := max(bLow-aHigh, aLow-bHigh, 0)
 	if period == 0 {
 		return gap

@@ -74,11 +74,11 @@ func Choose(f Facts) Engine {
 // ends, and the changed tiles between them.
 func (f *Facts) stepsOnTrial() float64 {
 	plan, _ := PlanOverlay(f.Map)
-	side := float64(plan.Side) * math.Sqrt(float64(1+queriesPerChangedTile*f.ChangedTiles))
-	if f.Map.Traits.Any(grid.Weighted) {
-		return tilesOnTrial * side
+	tiles, perChange := tilesOnTrial, queriesPerChangedTile
+	if !f.Map.Traits.Any(grid.Weighted | grid.Irregular) {
+		tiles, perChange = tilesOnTrialIfUniform, queriesPerChangedTileIfUniform
 	}
-	return tilesOnTrialIfUniform * side
+	return tiles * float64(plan.Side) * math.Sqrt(float64(1+perChange*f.ChangedTiles))
 }
 
 func (f *Facts) canUseOverlay() bool {
@@ -164,23 +164,17 @@ type Matrix struct {
 	Area int
 }
 
-// ChooseForMatrix returns the engine that should fill in a matrix fastest. All but a hierarchy
-// search from each cell of its shorter side.
+// ChooseForMatrix returns the engine that should fill in a matrix fastest. An overlay does so
+// a query at a time, and a search starts from each cell of the shorter side.
 func ChooseForMatrix(m Map, traits grid.Traits, ready Engines, x Matrix) Engine {
 	fewer, more := min(x.Sources, x.Targets), max(x.Sources, x.Targets)
 	switch {
 	case ready.Has(m.hierarchy()) && more*(expansionsPerMatrixEnd+fewer*expansionsPerMatrixPair) <= fewer*max(x.Area, 1<<16):
 		return m.hierarchy()
-	case ready.Has(Overlay) && Overlay.Supports(traits) && (fewer+more)*expansionsPerMatrixEnd <= fewer*x.Area:
+	case ready.Has(Overlay) && Overlay.Supports(traits) && more*more*cellsPerSquaredPairs <= x.Area:
 		return Overlay
 	}
 	return ChooseForField(traits, x.Area)
-}
-
-// ByPairs reports whether an overlay fills in a matrix faster a query at a time.
-func (x Matrix) ByPairs() bool {
-	more := max(x.Sources, x.Targets)
-	return more*more*cellsPerSquaredPairs <= x.Area
 }
 
 // Brief guesses whether a query will take under a millisecond or so. lookedUp says

@@ -128,21 +128,20 @@ func TestChooseForMatrix(t *testing.T) {
 	const whole = 512 * 512
 	terrain := planner.Map{Traits: octile | grid.Weighted, Cells: whole}
 	for name, c := range map[string]struct {
-		m       planner.Map
-		ready   planner.Engine
-		matrix  planner.Matrix
-		want    planner.Engine
-		byPairs bool
+		m      planner.Map
+		ready  planner.Engine
+		matrix planner.Matrix
+		want   planner.Engine
 	}{
-		"a square on a hierarchy": {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.SubgoalHierarchy, false},
-		"one long row":            {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 1, Targets: 9999, Area: whole}, planner.Sweep, false},
-		"a square on an overlay":  {terrain, planner.Overlay, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.Overlay, false},
-		"a few far pairs":         {terrain, planner.Overlay, planner.Matrix{Sources: 3, Targets: 5, Area: whole}, planner.Overlay, true},
-		"near neighbours":         {terrain, planner.Overlay, planner.Matrix{Sources: 99, Targets: 99, Area: 900}, planner.AStar, false},
-		"no index":                {terrain, planner.None, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.Sweep, false},
+		"a square on a hierarchy": {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.SubgoalHierarchy},
+		"one long row":            {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 1, Targets: 9999, Area: whole}, planner.Sweep},
+		"a square on an overlay":  {terrain, planner.Overlay, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.Sweep},
+		"a few far pairs":         {terrain, planner.Overlay, planner.Matrix{Sources: 3, Targets: 5, Area: whole}, planner.Overlay},
+		"near neighbours":         {terrain, planner.Overlay, planner.Matrix{Sources: 99, Targets: 99, Area: 900}, planner.AStar},
+		"no index":                {terrain, planner.None, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.Sweep},
 	} {
-		if got := planner.ChooseForMatrix(c.m, c.m.Traits, c.ready.Set()&^planner.None.Set(), c.matrix); got != c.want || c.matrix.ByPairs() != c.byPairs {
-			t.Errorf("%s: got %v, by pairs %v", name, got, c.matrix.ByPairs())
+		if got := planner.ChooseForMatrix(c.m, c.m.Traits, c.ready.Set()&^planner.None.Set(), c.matrix); got != c.want {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }

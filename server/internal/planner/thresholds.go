@@ -15,8 +15,9 @@ const (
 	// On terrain, at 16 steps A* takes 35 µs and the overlay 48. At 24 they take 88 and 53. Among
 	// scattered walls A* takes an eighth as long. Both times grow with the square of the length.
 	tilesOnTrial, tilesOnTrialIfUniform = 0.625, 2
-	// Crossing a changed tile takes about 100 µs, and its share of the repair as long again.
-	queriesPerChangedTile = 4
+	// Crossing a changed tile takes about 100 µs, and its share of the repair as long again. Among
+	// scattered walls, where many paths tie, a search crosses three for each that is on its line.
+	queriesPerChangedTile, queriesPerChangedTileIfUniform = 4, 12
 	// On terrain, at 20 steps A* takes 79 µs and a sweep 91. At 32 they take 190 and 147.
 	leastStepsToSweep, leastAreaToSweep = 24, 64 * 64
 	// A guided expansion takes 2.4 to 3.1 times a plain one. Where landmarks see no detour, four
@@ -41,10 +42,10 @@ var cellsPerExpansion = [EngineCount]int{JumpPoint: 128, TurnCost: 128, UnitCost
 
 // How a matrix is filled in.
 const (
-	// An end costs a hierarchy 1 to 15 µs and the overlay 17. A pair costs a hierarchy 0.1 to 0.3 µs
+	// An end costs a hierarchy 1 to 15 µs. A pair costs it 0.1 to 0.3 µs
 	// in a wide matrix, and up to 1 µs in a small one.
 	expansionsPerMatrixEnd, expansionsPerMatrixPair = 1024, 32
-	// On terrain, a search of the whole overlay takes as long as 35 queries, so pairs win up to
+	// On terrain, a sweep of the whole grid takes as long as 35 queries of an overlay, so pairs win up to
 	// there. That number grows with the side of the ground that is covered.
 	cellsPerSquaredPairs = 256
 )

@@ -28,7 +28,7 @@ func (s *Session) Matrix(sources, targets []grid.Cell, maxCost float64) (costs [
 	switch e := planner.ChooseForMatrix(s.survey().Map, s.world.Traits(), ready, matrix); {
 	case e.IsHierarchy():
 		expanded, err = s.lookUpMatrix(sources, targets, maxCost, costs)
-	case e == planner.Overlay && matrix.ByPairs():
+	case e == planner.Overlay:
 		expanded, err = s.solvePairs(sources, targets, maxCost, costs)
 	default:
 		expanded, err = s.searchMatrix(e, sources, targets, maxCost, costs)
@@ -69,7 +69,7 @@ func (s *Session) lookUpMatrix(sources, targets []grid.Cell, maxCost float64, co
 		return 0, err
 	}
 	w := s.world.World
-	err = searcher.Matrix(sources, targets, s.indexLimit(maxCost), costs)
+	err = searcher.Matrix(sources, targets, (&route.Query{MaxCost: s.maxCostIn(w, maxCost)}).Limit(w), costs)
 	w.ToTrueCosts(costs)
 	return searcher.Route().Expanded, err
 }
@@ -81,41 +81,14 @@ func (s *Session) searchMatrix(e planner.Engine, sources, targets []grid.Cell, m
 	if backward {
 		origins, ends, originStride, endStride = targets, sources, 1, len(targets)
 	}
-	measure, err := s.lineMeasurer(e, ends, backward, maxCost)
-	line := make([]float64, len(ends))
+	surveyor, line := s.surveyor(e, true, backward), make([]float64, len(ends))
 	for i := 0; i < len(origins) && err == nil; i++ {
-		var effort int
-		effort, err = measure(origins[i], line)
-		expanded, err = expanded+effort, cmp.Or(err, s.meter.Check())
-		s.count(effort)
+		err = cmp.Or(surveyor.CostsFrom(origins[i], ends, maxCost, line), s.meter.Check())
+		expanded += surveyor.Expanded()
+		s.count(surveyor.Expanded())
 		for j, cost := range line {
 			costs[i*originStride+j*endStride] = cost
 		}
 	}
 	return expanded, err
-}
-
-// A lineMeasurer fills in the costs between an origin and each end of a matrix.
-type lineMeasurer func(origin grid.Cell, costs []float64) (expanded int, err error)
-
-func (s *Session) lineMeasurer(e planner.Engine, ends []grid.Cell, backward bool, maxCost float64) (lineMeasurer, error) {
-	if e != planner.Overlay {
-		searcher := s.surveyor(e, true, backward)
-		return func(origin grid.Cell, costs []float64) (int, error) {
-			err := searcher.CostsFrom(origin, ends, maxCost, costs)
-			return searcher.Expanded(), err
-		}, nil
-	}
-	searcher := s.overlaySearcher()
-	spread, err := searcher.Spread(ends, backward, s.indexLimit(maxCost))
-	return func(origin grid.Cell, costs []float64) (int, error) {
-		err := spread(origin, costs)
-		s.world.ToTrueCosts(costs)
-		return searcher.Route().Expanded, err
-	}, err
-}
-
-// indexLimit returns the highest cost in an index that counts under a true bound.
-func (s *Session) indexLimit(maxCost float64) float64 {
-	return (&route.Query{MaxCost: s.maxCostIn(s.world.World, maxCost)}).Limit(s.world.World)
 }

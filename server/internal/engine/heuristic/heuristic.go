@@ -167,8 +167,7 @@ func (g *gauge) Across(rows, cols int) float64 {
 
 func (h *Heuristic) bySides(row, col int) float64 {
 	if h.shaped != nil {
-		p := h.shaped.layout.Point(grid.Cell{Row: row, Col: col})
-		return h.shaped.nearest(h.targets, grid.Rect{Top: p.Row, Left: p.Col, Bottom: p.Row, Right: p.Col})
+		return h.shaped.nearest(h.targets, h.shaped.layout.Point(grid.Cell{Row: row, Col: col}))
 	}
 	bound := 0.0
 	for i, s := range h.sides {

@@ -62,9 +62,13 @@ func steepest(first, second, prices []float64) (perFirst, perSecond float64) {
 }
 
 func (g *shapedGauge) across(a, b grid.Rect) float64 {
-	gap, f := grid.Apart(a, b, g.period), &g.facets
-	rows, cols := float64(gap.DRow), float64(gap.DCol)
-	return max(float64(f[0].perRow*rows)+float64(f[0].perCol*cols), float64(f[1].perRow*rows)+float64(f[1].perCol*cols))
+	return g.over(grid.Apart(a, b, g.period))
+}
+
+func (g *shapedGauge) over(gap grid.Offset) float64 {
+	rows, cols, f := float64(gap.DRow), float64(gap.DCol), &g.facets
+	first, second := float64(f[0].perRow*rows)+float64(f[0].perCol*cols), float64(f[1].perRow*rows)+float64(f[1].perCol*cols)
+	return math.Float64frombits(max(math.Float64bits(first), math.Float64bits(second))) // neither is negative
 }
 
 // A portal stands for some links, as one that leads from any cell in a box to any in another.
@@ -139,7 +143,7 @@ func (g *shapedGauge) aim(targets []target, goals []grid.Cell) []target {
 		}
 		left &^= 1 << next
 		near := g.portals[next].near
-		if isPoint := near.Height()+near.Width() == 0; isPoint && g.nearest(targets, near) <= rest {
+		if isPoint := near.Height()+near.Width() == 0; isPoint && g.nearest(targets, grid.Cell{Row: near.Top, Col: near.Left}) <= rest {
 			continue
 		}
 		targets = append(targets, target{near, rest})
@@ -150,13 +154,15 @@ func (g *shapedGauge) aim(targets []target, goals []grid.Cell) []target {
 	return targets
 }
 
-func (g *shapedGauge) nearest(targets []target, from grid.Rect) float64 {
+func (g *shapedGauge) nearest(targets []target, point grid.Cell) float64 {
 	least := math.Inf(1)
-	for _, t := range targets {
-		if t.rest >= least {
-			break
+	for i := 0; i < len(targets) && targets[i].rest < least; i++ {
+		box := &targets[i].box
+		rows := grid.ApartAlong(point.Row, point.Row, box.Top, box.Bottom, g.period.DRow)
+		cols := grid.ApartAlong(point.Col, point.Col, box.Left, box.Right, g.period.DCol)
+		if cost := g.over(grid.Offset{DRow: rows, DCol: cols}) + targets[i].rest; cost < least {
+			least = cost
 		}
-		least = min(least, g.across(from, t.box)+t.rest)
 	}
 	return least
 }

@@ -14,7 +14,7 @@ func (s *Searcher) Field(origins []grid.Cell, maxCost float64) (engine.Field, er
 	s.begin(&route.Query{MaxCost: maxCost}, true)
 	for _, origin := range origins {
 		if s.world.Open(origin) && s.err == nil {
-			s.offer(origin, 0, nil)
+			s.seed(origin, 0)
 		}
 	}
 	return s, s.finish(func() {})
@@ -65,7 +65,7 @@ func (s *Searcher) CostsFrom(source grid.Cell, targets []grid.Cell, maxCost floa
 	s.begin(&route.Query{Start: source, Goals: targets, MaxCost: maxCost}, true)
 	limit := s.limit
 	if len(s.goals) > 0 {
-		s.offer(source, 0, nil)
+		s.seed(source, 0)
 	}
 	err := s.finish(s.stopAtDearestGoal)
 	s.limit = limit

@@ -45,12 +45,21 @@ func (f *Flood) Row(row int) []float64 { return f.costs[costsBefore+row*f.stride
 
 // Seed gives a spot a cost for the next run to spread from, and reports whether that was less.
 func (f *Flood) Seed(at Spot, cost float64) bool {
-	if cost >= f.Cost(at) {
-		return false
+	return f.seedRow(int(at.Row), []float64{cost}, 1, int(at.Col))
+}
+
+// seedRow is Seed for some of a row of costs, moved along by so many columns.
+func (f *Flood) seedRow(row int, costs []float64, cells uint64, shift int) bool {
+	own, seeded := f.Row(row), uint64(0)
+	for ; cells != 0; cells &= cells - 1 {
+		if col := bits.TrailingZeros64(cells); costs[col] < own[col+shift] {
+			own[col+shift], seeded = costs[col], seeded|1<<((col+shift)&63)
+		}
 	}
-	f.Row(int(at.Row))[at.Col] = cost
-	f.note(int(at.Row), 1<<at.Col, NoMove)
-	return true
+	if seeded != 0 {
+		f.note(row, seeded, NoMove)
+	}
+	return seeded != 0
 }
 
 // Lowered has a bit, by row, for each cell that a run has made cheaper.
@@ -94,8 +103,15 @@ func (r *run) leaveRow(row int, c course) {
 		due[along] = 0
 		for _, s := range r.patch.byCourse[along] {
 			if cells := r.take(s, row, from); cells != 0 {
-				r.arrive(row, r.runOn(s, row, cells), s)
+				cells = r.runOn(s, row, cells)
+				r.arrive(row, cells&s.enters[row], s)
+				if s.then != s {
+					r.arrive(row, cells&^s.enters[row], s.then)
+				}
 			}
+		}
+		if r.patch.alongOnce {
+			due[along] = 0
 		}
 	}
 	from := due[c]
@@ -119,7 +135,7 @@ func (r *run) take(s *step, row int, from uint64) (cells uint64) {
 		return 0
 	}
 	to := (row + s.DRow) * r.stride
-	return lower(r.costs[costsBefore+to:], r.costs[costsBefore+to-s.dIndex:], s.first[to:], s.second[to:], s.half, r.patch.tolerance, entered)
+	return lower(&r.costs[costsBefore+to], &r.costs[costsBefore+to-s.dIndex], &s.first[to], &s.second[to], s.half, r.patch.tolerance, entered)
 }
 
 // runOn repeats a step along a row from some cells, for as long as it makes others cheaper.
@@ -132,9 +148,9 @@ func (r *run) runOn(s *step, row int, cells uint64) uint64 {
 			col = bits.Len64(rest) - 1
 		}
 		rest &^= 1 << (col & 63)
-		for cost := costs[col]; s.enters[row]>>((col+s.DCol)&63)&1 != 0; {
+		for cost, next := costs[col], s.then; next.enters[row]>>((col+s.DCol)&63)&1 != 0; next = next.then {
 			col += s.DCol
-			price := s.price(first + col)
+			price := next.price(first + col)
 			cost += price
 			if cost+float64(price*tolerance) >= costs[col] {
 				break

@@ -2,8 +2,13 @@
 
 #include "textflag.h"
 
-// func vectorLower(to, from, first, second *float64, half, tolerance float64, lanes uint64) (lowered uint64)
-TEXT ·vectorLower(SB), NOSPLIT, $0-64
+// func lower(to, from, first, second *float64, half, tolerance float64, lanes uint64) (lowered uint64)
+TEXT ·lower(SB), NOSPLIT, $0-64
+	CMPB ·hasAVX(SB), $0
+	JNE  vectors
+	JMP  ·portableLower(SB)
+
+vectors:
 	MOVQ         to+0(FP), DI
 	MOVQ         from+8(FP), SI
 	MOVQ         first+16(FP), DX

@@ -20,6 +20,8 @@ type Patch struct {
 	steps        []step
 	// byCourse lists the steps that go each way.
 	byCourse [courses][]*step
+	// alongOnce says that the steps along a row are of one length, so none gains from another.
+	alongOnce bool
 	// A step makes a cell cheaper only by more than this share of its price.
 	tolerance float64
 	// The first plane has the weights. If climbing costs, each step has one of its prices too.
@@ -42,6 +44,8 @@ type step struct {
 	// Into the cell at an index, the price is half × (first + second).
 	half          float64
 	first, second []float64
+	// then is the step that goes on the same way along a row. On hexes in columns it is another.
+	then *step
 	// enters has, by the row that it leaves, a bit for each column that it may lead to.
 	enters [MostSpan]uint64
 }
@@ -53,7 +57,7 @@ func strideOf(span int) int { return (span + 3) &^ 3 }
 
 // Bytes returns the memory that the patch holds.
 func (p *Patch) Bytes() int64 {
-	const stepBytes = 8*MostSpan + 112
+	const stepBytes = 8*MostSpan + 120
 	return int64(8*(cap(p.planes)+cap(p.heights)) + stepBytes*cap(p.steps))
 }
 
@@ -91,6 +95,20 @@ func (p *Patch) Load(w *grid.World, origin grid.Cell, span int) {
 			p.addClimb(w, s, p.planes[(1+i)*size:])
 		}
 		p.byCourse[s.course()] = append(p.byCourse[s.course()], s)
+	}
+	p.chainSteps()
+}
+
+func (p *Patch) chainSteps() {
+	p.alongOnce = true
+	for _, s := range p.byCourse[along] {
+		s.then = s
+		for _, other := range p.byCourse[along] {
+			if other != s && other.DCol == s.DCol {
+				s.then = other
+			}
+			p.alongOnce = p.alongOnce && other.Reach() == s.Reach()
+		}
 	}
 }
 

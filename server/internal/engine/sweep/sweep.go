@@ -9,7 +9,6 @@ package sweep
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"example.com/gridpath/server/internal/engine"
@@ -71,7 +70,7 @@ func (s *Searcher) Close() {
 func (s *Searcher) Begin(q *route.Query) error {
 	s.begin(q, false)
 	if len(s.goals) > 0 {
-		s.offer(q.Start, 0, nil)
+		s.seed(q.Start, 0)
 	}
 	return s.err
 }
@@ -147,67 +146,4 @@ func (s *Searcher) arrive(goal grid.Cell, cost float64) {
 	if !s.world.Whole {
 		s.limit *= 1 - 0x1p-34
 	}
-}
-
-// passOn offers the cells that a run has made cheaper to the other patches that have them.
-func (s *Searcher) passOn(v *visit) {
-	w := s.world
-	onGrid := colsBelow(w.Width-v.origin.Col) &^ colsBelow(-v.origin.Col)
-	inner := onGrid & colsBelow(s.side) &^ colsBelow(s.band)
-	for row, cells := range s.lowered[:s.span] {
-		isOnGrid := uint(v.origin.Row+row) < uint(w.Height)
-		if isOnGrid && row >= s.band && row < s.side {
-			cells &^= inner
-		}
-		for ; cells != 0; cells &= cells - 1 {
-			at := Spot{uint8(row), uint8(bits.TrailingZeros64(cells))}
-			if isOnGrid && onGrid&cells&-cells != 0 {
-				s.offer(v.cell(at), v.Cost(at), v)
-			} else {
-				s.jump(w.Wrap(v.cell(at)), v.Cost(at), v.Arrival(at))
-			}
-		}
-	}
-}
-
-func colsBelow(col int) uint64 { return 1<<min(max(col, 0), 63) - 1 }
-
-func (s *Searcher) takeLinks(v *visit, row int, cells uint64) {
-	if cells == 0 {
-		return
-	}
-	for _, link := range s.world.LinksFrom(v.origin.Plus(grid.Offset{DRow: row}), s.span) {
-		l := &s.world.Links[link]
-		if col := l.From.Col - v.origin.Col; cells>>col&1 != 0 {
-			s.jump(l.To, v.Row(row)[col]+s.world.LinkPrice(int(link)), len(s.world.Moves)+int(link))
-		}
-	}
-}
-
-func (s *Searcher) jump(to grid.Cell, cost float64, arrival int) {
-	if known, _ := s.cheapestCopy(to); cost < known && s.offer(to, cost, nil) {
-		s.jumps[to] = arrival
-	}
-}
-
-// offer seeds a cell in each patch that has it, but for the one that it comes from, unless no
-// path of use could pass through it.
-func (s *Searcher) offer(c grid.Cell, cost float64, from *visit) (isOfUse bool) {
-	key := cost + s.estimator.Estimate(c.Row, c.Col)
-	if s.Guide != nil {
-		key = max(key, cost+s.Guide.Estimate(c))
-	}
-	if key >= s.limit {
-		return false
-	}
-	for tile, at := range s.copies(c) {
-		if from != nil && tile == from.tile {
-			continue
-		}
-		if v := s.visit(tile); v.Seed(at, cost) && key < v.key {
-			v.key = key
-			s.frontier.Push(key, uint32(tile))
-		}
-	}
-	return true
 }

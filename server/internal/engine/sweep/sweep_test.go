@@ -51,8 +51,8 @@ func TestLowerAgreesWithItsTwin(t *testing.T) {
 		}
 		want, half, tolerance := got, enginetest.Pick(rng, 0, 0.5, math.Sqrt2), enginetest.Pick(rng, 0, 0.25)
 		lanes := rng.Uint64()>>rng.IntN(64)<<rng.IntN(64) | 1<<rng.IntN(64)
-		lowered := lower(got[:], from[:], first[:], second[:], half, tolerance, lanes)
-		if wantLowered := portableLower(want[:], from[:], first[:], second[:], half, tolerance, lanes); got != want || lowered != wantLowered {
+		lowered := lower(&got[0], &from[0], &first[0], &second[0], half, tolerance, lanes)
+		if wantLowered := portableLower(&want[0], &from[0], &first[0], &second[0], half, tolerance, lanes); got != want || lowered != wantLowered {
 			t.Fatalf("lanes %x give %x and %v, want %x and %v", lanes, lowered, got, wantLowered, want)
 		}
 	}

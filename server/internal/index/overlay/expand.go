@@ -126,16 +126,11 @@ func (s *Searcher) findArcs(in *Overlay, t tileAt) *arcTable {
 
 // leaveFlood treats the ways that a flood has found, from a cell at some cost, as arcs.
 func (s *Searcher) leaveFlood(d direction, v *visit, f *flood, from float64, way label) {
-	s.relax(d, v, s.arcsOut(d, v, f, from), from, way)
-}
-
-// arcsOut returns those that make a node cheaper, in scratch memory.
-func (s *Searcher) arcsOut(d direction, v *visit, f *flood, from float64) []arc {
 	s.arcs = s.arcs[:0]
 	for place, b := range s.border {
 		if cost := f.Cost(b.Spot); cost*s.leastGain < s.costs[d][v.states[place]] {
 			s.arcs = append(s.arcs, newArc(cost-from, place))
 		}
 	}
-	return s.arcs
+	s.relax(d, v, s.arcs, from, way)
 }

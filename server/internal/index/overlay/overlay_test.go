@@ -6,7 +6,6 @@ import (
 	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/engine/enginetest"
 	"example.com/gridpath/server/internal/grid"
-	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/work"
 )
 
@@ -59,26 +58,4 @@ func TestEditedAgreesWithNaive(t *testing.T) {
 	if repaired == 0 {
 		t.Error("no search used a repaired landmark")
 	}
-}
-
-func TestSpreadAgreesWithNaive(t *testing.T) {
-	enginetest.Run(t, 200, func(p *enginetest.Problem) { p.Rules.Turns = grid.DefaultRules().Turns }, func(p *enginetest.Problem) {
-		w := p.World
-		if !w.Traits().Within(Supports) {
-			return
-		}
-		searcher := build(p, w).NewSearcher(p.Meter)
-		defer searcher.Close()
-		ends, maxCost, inward := append(enginetest.Cells(p.Rand, p.Grid, 5), grid.Cell{}), enginetest.MaxCost(p.Rand), p.Rand.IntN(2) == 0
-		spread, err := searcher.Spread(ends, inward, (&route.Query{MaxCost: maxCost}).Limit(w))
-		p.Must(err)
-		for _, origin := range append(enginetest.Cells(p.Rand, p.Grid, 2), ends[0]) {
-			costs, sources, targets := make([]float64, len(ends)), []grid.Cell{origin}, ends
-			if inward {
-				sources, targets = targets, sources
-			}
-			p.Must(spread(origin, costs))
-			p.CheckMatrix(sources, targets, maxCost, costs)
-		}
-	})
 }

@@ -132,7 +132,7 @@ func (s *Searcher) Begin(q *route.Query) error {
 	return nil
 }
 
-// start forgets the last search. Until it has bounds, the next one estimates every cost as 0.
+// start forgets the last search.
 func (s *Searcher) start(limit float64) {
 	s.reset(&s.layout)
 	s.found, s.best, s.limit = route.Route{}, meeting{}, math.Nextafter(limit, math.Inf(1))
