@@ -46,6 +46,8 @@ require (
 
 require github.com/anishathalye/porcupine v1.3.1
 
+require github.com/klauspost/compress v1.21.0 // indirect
+
 require (
 	github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream v1.7.22 // indirect
 	github.com/aws/aws-sdk-go-v2/config v1.33.9 // indirect
