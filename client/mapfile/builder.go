@@ -1,9 +1,11 @@
 package mapfile
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
+	"math"
 	"strconv"
 	"unicode/utf8"
 
@@ -41,6 +43,10 @@ type builder struct {
 	rowStart      int // where the unfinished row begins in values
 	marks         map[string][]*pb.Cell
 	bare          tally
+	// weights has every cell too, from the first that no byte stands for.
+	weights []float64
+	// A 0 that no option speaks of is in doubt beside no-data or real weights.
+	hasLooseZero, hasNoData bool
 }
 
 // A meaning is what a symbol stands for.
@@ -48,10 +54,15 @@ type meaning struct {
 	value   byte
 	isBare  bool // it is a number that no option speaks of
 	isKnown bool
+	isReal  bool // it is weight, and no value
+	weight  float64
 }
 
 func newBuilder(format Format, symbols map[string]int32, options Options) *builder {
-	legend := maps.Clone(symbols)
+	legend := map[string]int32{}
+	if !options.areHeights {
+		legend = maps.Clone(symbols)
+	}
 	maps.Copy(legend, options.Legend)
 	return &builder{format: format, options: options, legend: legend, marks: map[string][]*pb.Cell{}}
 }
@@ -83,6 +94,17 @@ func (b *builder) add(symbol string) error {
 }
 
 func (b *builder) put(m meaning) {
+	if m.isReal && b.weights == nil {
+		b.weights = make([]float64, len(b.values))
+		for i, value := range b.values {
+			b.weights[i] = weightOf(value)
+		}
+	}
+	if m.isReal {
+		b.weights = append(b.weights, m.weight)
+	} else if b.weights != nil {
+		b.weights = append(b.weights, weightOf(m.value))
+	}
 	b.values = append(b.values, m.value)
 	if m.isBare {
 		b.bare[m.value]++
@@ -96,30 +118,45 @@ func (b *builder) meaningOf(symbol string) (meaning, error) {
 	if symbol == "" {
 		return meaning{}, ErrEmptyCell
 	}
-	number, isWhole := wholeNumber(symbol)
-	inTable := b.format == Table || b.format == JSON
+	if b.format != Table && b.format != JSON {
+		digit, isDigit := wholeNumber(symbol)
+		if !isDigit || digit > 1 && b.options.Wall == nil {
+			return meaning{}, fmt.Errorf("%s %w", quote(symbol), ErrNotInLegend)
+		}
+		return b.meaningOfNumber(float64(digit))
+	}
+	number, ok := parseNumber(symbol)
+	if symbol == "NA" { // R's no-data
+		number, ok = math.NaN(), true
+	}
 	switch {
-	case !isWhole && inTable:
-		return meaning{}, fmt.Errorf("%s is not a whole number, and %w", quote(symbol), ErrNotInLegend)
-	case !isWhole, !inTable && number > 1 && b.options.Wall == nil:
-		return meaning{}, fmt.Errorf("%s %w", quote(symbol), ErrNotInLegend)
+	case !ok:
+		return meaning{}, fmt.Errorf("%s is not a number, and %w", quote(symbol), ErrNotInLegend)
+	case b.options.areHeights:
+		return meaning{isReal: true, weight: number}, nil
 	}
 	return b.meaningOfNumber(number)
 }
 
-func (b *builder) meaningOfNumber(number int) (meaning, error) {
+func (b *builder) meaningOfNumber(number float64) (meaning, error) {
 	if len(b.options.Legend) > 0 {
-		if value, ok := b.legend[strconv.Itoa(number)]; ok {
+		if value, ok := b.legend[strconv.FormatFloat(cmp.Or(number, 0), 'f', -1, 64)]; ok {
 			return meaning{value: byte(value)}, nil
 		}
 	}
 	wall := b.options.Wall
 	switch {
-	case wall != nil && number == *wall:
+	case wall != nil && number == float64(*wall), number == 0 && b.options.Zero == ZeroIsWall:
 		return meaning{value: 0}, nil
-	case number < 0 || number > 255:
-		return meaning{}, fmt.Errorf("%d is outside 0 to 255, and %w", number, ErrNotInLegend)
-	case wall != nil:
+	case math.IsNaN(number) || math.IsInf(number, 1):
+		b.hasNoData = true
+		return meaning{value: 0}, nil
+	case number == 0 && b.options.Zero == "":
+		b.hasLooseZero = true
+	case !isValue(number):
+		return meaning{isReal: true, weight: math.Abs(number)}, checkWeight(number) // Abs is for -0
+	}
+	if wall != nil {
 		return meaning{value: byte(max(number, 1))}, nil
 	}
 	return meaning{value: byte(number), isBare: true}, nil
@@ -147,11 +184,21 @@ func (b *builder) endRow() error {
 	return CheckSize(int64(b.width), int64(b.height))
 }
 
+func (b *builder) doubt() error {
+	switch {
+	case b.weights == nil && !b.hasNoData && b.options.Zero == "":
+		return b.bare.doubtAboutWall()
+	case b.hasLooseZero:
+		return ErrWhichZero
+	}
+	return nil
+}
+
 func (b *builder) finish() (*Map, error) {
 	if err := CheckSize(int64(b.width), int64(b.height)); err != nil {
 		return nil, err
 	}
-	if err := b.bare.doubtAboutWall(); err != nil {
+	if err := b.doubt(); err != nil {
 		return nil, err
 	}
 	for letter, cells := range b.marks {
@@ -161,8 +208,12 @@ func (b *builder) finish() (*Map, error) {
 			return nil, fmt.Errorf("%q marks over %d cells, and %w", letter, MaxListCells, ErrNotInLegend)
 		}
 	}
+	grid := client.Cells(b.width, b.height, b.values)
+	if b.weights != nil {
+		grid = client.Weights(b.width, b.height, b.weights)
+	}
 	return &Map{
-		Grid:   client.Cells(b.width, b.height, b.values),
+		Grid:   grid,
 		Format: b.format,
 		Starts: b.marks["S"],
 		Goals:  append(b.marks["G"], b.marks["E"]...),

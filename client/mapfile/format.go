@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"example.com/gridpath/client/internal/raster"
 )
 
 // Format is a kind of map file.
@@ -20,14 +22,23 @@ const (
 	MovingAI Format = "movingai" // a .map file of the Moving AI benchmarks
 	Image    Format = "image"    // PNG, PBM, PGM, PPM, BMP, GIF or JPEG, where dark is a wall
 	ROS      Format = "ros"      // a map server's YAML, which names an image
+	Tiled    Format = "tiled"    // a Tiled map, as TMX or JSON
+	ASC      Format = "asc"      // an ESRI ASCII grid
+	GeoTIFF  Format = "geotiff"  // a TIFF of one band
+	NPY      Format = "npy"      // a NumPy array
 )
 
 // headBytes is how much of a file its format is told from.
 const headBytes = 64 << 10
 
 var (
-	imageName    = regexp.MustCompile(`(?i)\.(png|p[bgpn]m|bmp|gif|jpe?g)$`)
-	imageMagic   = regexp.MustCompile(`^(.PNG\r\n|P[1-6]\s+(#|\d+\s+[#\d])|BM[^\x00]{0,4}\x00|GIF8[79]a)`)
+	imageName  = regexp.MustCompile(`(?i)\.(png|p[bgpn]m|bmp|gif|jpe?g)$`)
+	imageMagic = regexp.MustCompile(`^(.PNG\r\n|P[1-6]\s+(#|\d+\s+[#\d])|BM[^\x00]{0,4}\x00|GIF8[79]a)`)
+	tiffMagic  = regexp.MustCompile(`^(II[*+]\x00|MM\x00[*+])`)
+	ascHead    = regexp.MustCompile(`(?im)^[\t\pZ]*((ncols|nrows|[xy]ll(corner|center)|cellsize|nodata_value)[\t\pZ]+\S+[\s\pZ]+){2}`)
+	tmxHead    = regexp.MustCompile(`^(<[?!][^>]*>\s*)*<map\s+\w+\s*=`)
+	// Tiled sorts its keys, so a large map's head has only the first few.
+	tmjHead      = regexp.MustCompile(`^\{(?s:.*)"(layers"\s*:\s*\[|orientation"\s*:)`)
 	jsonHead     = regexp.MustCompile("^((```|//).*\n\\s*)*\\[") // a fence or a comment is then named as bad JSON
 	movingAIHead = regexp.MustCompile(`(?i)^(type[\t\pZ]+\w+|(height|width)[\t\pZ]+\d+)[\s\pZ]`)
 	rosKey       = regexp.MustCompile(`(?m)^[\s{]*"?(image|resolution)"?\s*:`)
@@ -38,8 +49,15 @@ var (
 
 func detectFormat(head []byte, path string) (Format, error) {
 	const jpegMagic = "\xff\xd8\xff"
-	if imageName.MatchString(path) || imageMagic.Match(head) || bytes.HasPrefix(head, []byte(jpegMagic)) {
+	switch {
+	case tiffMagic.Match(head):
+		return GeoTIFF, nil
+	case bytes.HasPrefix(head, []byte(raster.NPYMagic)):
+		return NPY, nil
+	case imageName.MatchString(path) || imageMagic.Match(head) || bytes.HasPrefix(head, []byte(jpegMagic)):
 		return Image, nil
+	case strings.EqualFold(filepath.Ext(path), ".xyz"): // which would pass for a table three cells wide
+		return "", errForeign
 	}
 	text, err := ReadText(bytes.NewReader(head))
 	return textFormat(strings.TrimSpace(text), strings.ToLower(filepath.Ext(path))), err
@@ -49,6 +67,10 @@ func textFormat(head, ending string) Format {
 	firstLine, rest, _ := strings.Cut(head, "\n")
 	isTitleOfText := word.MatchString(firstLine) && rest != "" && !tableRow.MatchString(rest) && !strings.HasPrefix(head, "sep=")
 	switch {
+	case ascHead.MatchString(head):
+		return ASC
+	case tmxHead.MatchString(head), tmjHead.MatchString(head) && !strings.Contains(head, `"LDtk`), ending == ".tmx", ending == ".tmj":
+		return Tiled
 	case jsonHead.MatchString(head):
 		return JSON
 	case movingAIHead.MatchString(head):

@@ -3,10 +3,14 @@ package mapfile_test
 import (
 	"errors"
 	"image"
+	"maps"
+	"math"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"example.com/gridpath/client/internal/geo"
 	"example.com/gridpath/client/mapfile"
 )
 
@@ -19,8 +23,11 @@ func checkRead(t *testing.T, m *mapfile.Map, err error) {
 		return
 	}
 	width, height := m.Grid.GetWidth(), m.Grid.GetHeight()
-	if width < 1 || height < 1 || len(m.Grid.GetCells()) != int(width)*int(height) {
+	if width < 1 || height < 1 || len(m.Grid.GetCells())+len(m.Grid.GetWeights()) != int(width)*int(height) {
 		t.Fatalf("%d × %d has %d cells", width, height, len(m.Grid.GetCells()))
+	}
+	if slices.ContainsFunc(m.Grid.GetWeights(), func(weight float64) bool { return !(weight >= 0) || weight > 1e12 && !math.IsInf(weight, 1) }) {
+		t.Fatalf("accepted the weights %v", m.Grid.GetWeights())
 	}
 	for _, mark := range append(m.Starts, m.Goals...) {
 		if mark.GetRow() >= height || mark.GetCol() >= width {
@@ -116,4 +123,63 @@ func FuzzList(f *testing.F) {
 			}
 		}
 	})
+}
+
+// fuzzFormat requires a sound grid and frame, or else an *Error.
+func fuzzFormat(f *testing.F, format mapfile.Format, seeds []string, other mapfile.Options) {
+	for _, seed := range seeds {
+		f.Add(seed, false)
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, file string, useOther bool) {
+		if strings.Contains(strings.ToLower(file), "source") {
+			t.Skip("it could name a file outside the test's folder")
+		}
+		var options mapfile.Options
+		if useOther {
+			options = other
+		}
+		options.Format = format
+		m, err := mapfile.Read(strings.NewReader(file), options)
+		checkRead(t, m, err)
+		if err != nil {
+			return
+		}
+		if frame := m.Grid.GetFrame(); frame != nil && !(frame.CellSize > 0 && !math.IsNaN(0*(frame.X+frame.Y+frame.Yaw+frame.CellSize))) {
+			t.Fatalf("accepted the frame %v", frame)
+		}
+		if m.Placement != nil {
+			projection := geo.Projection(m.Placement.Projection)
+			if again := projection.Keys().Projection(); projection.Keys() != nil && again.Unit() != projection.Unit() {
+				t.Fatalf("%q (%q as WKT) changes its unit when written as %q", projection, projection.PRJ(), again)
+			}
+		}
+	})
+}
+
+var zeroIsFree = mapfile.Options{Zero: mapfile.ZeroIsFree}
+
+func FuzzASC(f *testing.F) {
+	fuzzFormat(f, mapfile.ASC, []string{asc("0 1.5", "-9 1e3"), "NCOLS 1\nNROWS 1\nXLLCENTER 0\nYLLCENTER 0\nDX 1\nDY 2\n1,5"}, zeroIsFree)
+}
+
+func FuzzGeoTIFF(f *testing.F) {
+	fuzzFormat(f, mapfile.GeoTIFF, slices.Sorted(maps.Values(samples(f, "*.tif"))), zeroIsFree)
+}
+
+func FuzzNPY(f *testing.F) {
+	fuzzFormat(f, mapfile.NPY, append(slices.Sorted(maps.Values(samples(f, "*.npy"))), npy("'|i1'", "1, 1, 2", []byte{0, 1})), zeroIsFree)
+}
+
+func FuzzTiled(f *testing.F) {
+	seeds := tiledEncodings()
+	for _, c := range tiledMeanings {
+		seeds = append(seeds, c.file)
+	}
+	seeds = append(seeds, tmx(`orientation="hexagonal" infinite="1"`, csvLayer("walls", `<chunk x="-1" y="3" width="2" height="1">0,1</chunk>`)))
+	fuzzFormat(f, mapfile.Tiled, seeds, wallLayer)
+}
+
+func FuzzTiledCSV(f *testing.F) {
+	fuzzFormat(f, mapfile.Table, []string{"-1,0\nrock,-2147483647\n"}, wallLayer)
 }

@@ -1,6 +1,6 @@
 // Package mapfile reads maps as other tools save them: text grids, tables of
-// numbers (CSV, TSV or JSON), Moving AI maps and scenarios, images, and ROS
-// occupancy maps.
+// numbers (CSV, TSV or JSON), Moving AI maps and scenarios, images, ROS occupancy
+// maps, Tiled maps, and rasters (ESRI ASCII, GeoTIFF and NumPy).
 //
 // The format is told from the content. In every text format, line ends, a byte
 // order mark, blank lines and stray spaces change nothing. A file that is wrong,
@@ -10,14 +10,13 @@
 package mapfile
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"os"
 	"slices"
 
+	"example.com/gridpath/client/internal/raster"
+	"example.com/gridpath/client/internal/tiled"
 	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server/pathfind"
 )
@@ -42,6 +41,14 @@ type Options struct {
 	// it is the wall, and the digits in a text grid are weights. A mask or a maze
 	// of numbers needs this or a Legend.
 	Wall *int
+	// Zero says whether 0 is a wall or free ground, in a table, a raster or a tile's cost.
+	Zero Zero
+	// WallLayers name the layers of a Tiled map whose tiles are its walls, and
+	// FloorLayers those beyond which all is wall. With either, all else is open.
+	// A table is then read as Tiled's export of that layer.
+	WallLayers, FloorLayers []string
+	// AssumeMetres takes a raster's unit for the metre where the file does not say.
+	AssumeMetres bool
 	// Labels says whether a table has a header and an index, where its numbers do not.
 	Labels Labels
 	// IgnoreEmptyEnds takes a separator at the end of every row of a table for a
@@ -51,20 +58,28 @@ type Options struct {
 	Invert bool
 	// Unknown is the value of a ROS map's unknown space: a wall by default.
 	Unknown byte
+
+	areHeights bool
 }
 
 // Map is what a file holds.
 type Map struct {
-	// Grid has the Width, Height and Cells, ready for a request.
+	// Grid is ready for a request. It has Cells, or Weights if a byte would lose anything.
 	Grid   *pb.Grid
 	Format Format
 	// Starts are the cells marked S, and Goals those marked G or E.
 	Starts, Goals []*pb.Cell
 	// Occupancy is set for a ROS map, and for an image that is recognised as one's.
 	Occupancy *Occupancy
-	// Frame and the path of the image are set for a ROS map only.
+	// Placement is set for a map that lies somewhere, and Frame if metres hold there too.
+	Placement *Placement
 	Frame     *Frame
+	// ImagePath is set for a ROS map only.
 	ImagePath string
+	// OtherFiles are the paths of any more that were read, such as tilesets.
+	OtherFiles []string
+	// Notes say what a user might not expect of the way that the file was read.
+	Notes []string
 }
 
 // Error is a fault in a file.
@@ -93,6 +108,10 @@ func (e *Error) Unwrap() error { return e.Err }
 var (
 	// ErrWhichWall calls for Options.Wall.
 	ErrWhichWall = errors.New("the file does not say which number is the wall")
+	// ErrWhichZero calls for Options.Zero.
+	ErrWhichZero = errors.New("the file does not say whether 0 is a wall or free ground")
+	// ErrWhichLayer calls for Options.WallLayers or Options.FloorLayers.
+	ErrWhichLayer = tiled.ErrWhichLayer
 	// ErrNotInLegend calls for Options.Legend.
 	ErrNotInLegend = errors.New("is not in the legend")
 	// ErrWhichLabels calls for Options.Labels.
@@ -103,54 +122,66 @@ var (
 
 // Load reads the map in a file.
 func Load(path string, options Options) (*Map, error) {
-	file, err := os.Open(path)
+	in, err := openInput(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	m, err := read(file, path, options)
-	return m, inFile(path, err)
+	defer in.Close()
+	return in.read(options)
 }
 
-// Read reads a map from r. A ROS map's image is looked for from the working
-// directory, so set Options.Format for input that must not name a file.
+// Read reads a map from r. A ROS map's image and a Tiled map's tilesets are looked for from
+// the working directory, so set Options.Format to another for input that must not name a file.
 func Read(r io.Reader, options Options) (*Map, error) {
-	m, err := read(r, "", options)
-	return m, inFile("", err)
+	return newInput(r).read(options)
 }
 
-func read(source io.Reader, path string, options Options) (*Map, error) {
-	r := bufio.NewReaderSize(source, headBytes)
-	format := options.Format
-	if format == "" {
-		head, err := r.Peek(headBytes)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
-		}
-		format, err = detectFormat(head, path)
-		if err != nil {
-			return nil, err
-		}
+func (in *input) read(options Options) (*Map, error) {
+	var m *Map
+	format, err := in.format(options)
+	if err == nil {
+		m, err = in.readAs(format, options)
 	}
+	if err != nil {
+		return nil, inFile(in.path, in.nameOtherFormat(err))
+	}
+	m.OtherFiles = in.others
+	return m, nil
+}
+
+func (in *input) readAs(format Format, options Options) (*Map, error) {
 	if err := options.check(format); err != nil {
 		return nil, err
 	}
+	if options.namesLayers() && format != Tiled {
+		return readTiledCSV(in, options)
+	}
 	switch format {
 	case Text:
-		return readText(r, options)
+		return readText(in, options)
 	case Table:
-		return readTable(r, options)
+		return readTable(in, options)
 	case JSON:
-		return readJSON(r, options)
+		return readJSON(in, options)
 	case MovingAI:
-		return readMovingAI(r, options)
+		return readMovingAI(in, options)
 	case Image:
-		return readImage(r, options)
+		return readImage(in, options)
 	case ROS:
-		return readROS(r, path, options)
+		return readROS(in, in.path, options)
+	case Tiled:
+		return in.readTiled(options)
+	case ASC, GeoTIFF, NPY:
+		r, err := in.readRaster(format, options)
+		if err != nil {
+			return nil, err
+		}
+		return mapOfRaster(format, r, options)
 	}
-	return nil, fmt.Errorf("%q is not a format: use text, table, json, movingai, image or ros", format)
+	return nil, fmt.Errorf("%q is not a format: use text, table, json, movingai, image, ros, tiled, asc, geotiff or npy", format)
 }
+
+func (o Options) namesLayers() bool { return len(o.WallLayers)+len(o.FloorLayers) > 0 }
 
 // check refuses options that would be silently ignored.
 func (o Options) check(format Format) error {
@@ -163,6 +194,16 @@ func (o Options) check(format Format) error {
 		return errNoUnknownSpace
 	case !slices.Contains([]Labels{"", NoLabels, HeaderLabels, IndexLabels, BothLabels}, o.Labels):
 		return fmt.Errorf("%q is not a choice of labels: use none, header, index or both", o.Labels)
+	case o.namesLayers() && format != Tiled && format != Table && format != Text:
+		return errOnlyTiledHasLayers
+	case o.namesLayers() && (o.Wall != nil || o.Zero != "" || o.Labels != "" || format == Tiled && len(o.Legend) > 0):
+		return errors.New("layers that are named say where the walls are, and leave nothing to other options")
+	case !slices.Contains([]Zero{"", ZeroIsWall, ZeroIsFree}, o.Zero):
+		return fmt.Errorf("%q is not a meaning of 0: use wall or free", o.Zero)
+	case o.Zero != "" && slices.Contains([]Format{Text, MovingAI, Image, ROS}, format):
+		return errors.New("only a table, a raster or a Tiled map has a 0 to give a meaning")
+	case o.Zero == ZeroIsFree && o.Wall != nil && *o.Wall == 0:
+		return errors.New("0 cannot be both the wall and free ground")
 	case (o.Labels != "" || o.IgnoreEmptyEnds) && format != Table:
 		return errors.New("only a table has labels or empty entries")
 	}
@@ -176,15 +217,7 @@ func (o Options) check(format Format) error {
 
 // CheckSize refuses a grid that is empty or past the limits. It takes int64s so
 // that a size from a file cannot wrap round on the way.
-func CheckSize(width, height int64) error {
-	switch {
-	case width < 1 || height < 1:
-		return errors.New("the map has no cells")
-	case pathfind.CheckSize(int(min(width, math.MaxInt32)), int(min(height, math.MaxInt32))) != nil:
-		return fmt.Errorf("a map of %d × %d is past the limit of %d cells, and %d on a side", width, height, MaxCells, MaxSide)
-	}
-	return nil
-}
+func CheckSize(width, height int64) error { return raster.CheckSize(width, height) }
 
 // atLine blames a line, unless err already does.
 func atLine(line int, err error) error {

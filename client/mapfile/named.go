@@ -28,3 +28,12 @@ func findNamedFile(namedIn, name string) (string, error) {
 	}
 	return beside, fmt.Errorf("there is no regular file %.200q, nor %.200q", name, beside)
 }
+
+// openNamedFile opens what findNamedFile finds.
+func openNamedFile(namedIn, name string) (*os.File, error) {
+	path, err := findNamedFile(namedIn, name)
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(path)
+}

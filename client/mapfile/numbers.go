@@ -40,6 +40,8 @@ var groupedNumber = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
 type decimalMarks struct {
 	comma, point markUse
 	sawNoMark    bool
+	// tabsMayGroup widens the doubt about points between tabs from 1.000 to the likes of 1.500.
+	tabsMayGroup bool
 }
 
 type markUse struct {
@@ -50,7 +52,7 @@ type markUse struct {
 func (d *decimalMarks) see(row record, field string) {
 	at := strings.LastIndexAny(field, ".,")
 	if at < 0 {
-		d.sawNoMark = d.sawNoMark || isNumber(field)
+		d.sawNoMark = d.sawNoMark || isNumber(field) && strings.ContainsAny(field, "0123456789")
 		return
 	}
 	use := &d.comma
@@ -61,15 +63,15 @@ func (d *decimalMarks) see(row record, field string) {
 	case use.isDecimal || !isNumber(field):
 	case !groupedNumber.MatchString(field):
 		use.isDecimal = true
-	case use.doubt == nil && (use == &d.comma || groupsWithPoints(row, field)):
+	case use.doubt == nil && (use == &d.comma || d.groupsWithPoints(row, field)):
 		use.doubt = atLine(row.Number, fmt.Errorf("%s could be thousands or a fraction: write it with no %q", quote(field), field[at:at+1]))
 	}
 }
 
 // groupsWithPoints goes by the separator. Semicolons come with decimal commas, and
-// tabs with either mark, but there only 1.000 as a fraction could pass for a cell.
-func groupsWithPoints(row record, field string) bool {
-	return row.separator == ';' || row.separator == '\t' && strings.HasSuffix(field, ".000")
+// tabs with either mark.
+func (d *decimalMarks) groupsWithPoints(row record, field string) bool {
+	return row.separator == ';' || row.separator == '\t' && (d.tabsMayGroup || strings.HasSuffix(field, ".000"))
 }
 
 // doubt returns an error if the numbers so far leave one of them ambiguous.

@@ -8,6 +8,8 @@ import (
 	"math"
 	"os"
 	"slices"
+
+	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
 // Occupancy counts a ROS map's cells by kind.
@@ -47,10 +49,8 @@ func readROS(r io.Reader, yamlPath string, options Options) (*Map, error) {
 	}
 	m := file.occupancyMap(ROS, picture, countGreys(picture), options)
 	m.ImagePath = path
-	m.Frame = &Frame{
-		Resolution: file.resolution, X: file.origin[0], Y: file.origin[1], Yaw: file.origin[2],
-		Width: int(m.Grid.GetWidth()), Height: int(m.Grid.GetHeight()),
-	}
+	m.Grid.Frame = &pb.Frame{CellSize: file.resolution, X: file.origin[0], Y: file.origin[1], Yaw: file.origin[2]}
+	m.SetFrame(m.Grid.Frame, int(m.Grid.GetWidth()), int(m.Grid.GetHeight()))
 	return m, nil
 }
 

@@ -25,7 +25,7 @@ type tableReader struct {
 }
 
 func readTable(r io.Reader, options Options) (*Map, error) {
-	t := &tableReader{builder: newBuilder(Table, commonSymbols, options), hashLed: map[int]record{}}
+	t := &tableReader{builder: newBuilder(Table, commonSymbols, options), hashLed: map[int]record{}, marks: decimalMarks{tabsMayGroup: true}}
 	_, t.hashIsWall = options.Legend["#"]
 	_, t.emptyIsCell = options.Legend[""]
 	err := t.eachRecord(r, t.take)

@@ -81,7 +81,7 @@ func TestAmbiguousTablesAreSettledByAnOption(t *testing.T) {
 }
 
 func TestADamagedFirstRowIsNotATitle(t *testing.T) {
-	for _, first := range []string{",5,1", "about 1,5,1", "n/a,n/a,n/a", "#DIV/0!,5,1", "NaN,5,1", "T,T,T", "T,1,W", "T,W,R", "1,5"} {
+	for _, first := range []string{",5,1", "about 1,5,1", "n/a,n/a,n/a", "#DIV/0!,5,1", "T,T,T", "T,1,W", "T,W,R", "1,5"} {
 		text := first + "\n2,1,7\n3,3,3\n"
 		if m, err := mapfile.Read(strings.NewReader(text), mapfile.Options{Format: mapfile.Table}); err == nil {
 			t.Errorf("%q was read as %s", text, show(m))

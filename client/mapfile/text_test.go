@@ -20,6 +20,12 @@ func show(m *mapfile.Map) string {
 	for row := range slices.Chunk(m.Grid.GetCells(), int(m.Grid.GetWidth())) {
 		parts = append(parts, fmt.Sprintf("%d", row))
 	}
+	if weights := m.Grid.GetWeights(); len(weights) > 0 {
+		parts = append(parts, "real")
+		for row := range slices.Chunk(weights, int(m.Grid.GetWidth())) {
+			parts = append(parts, fmt.Sprint(row))
+		}
+	}
 	for _, cell := range m.Starts {
 		parts = append(parts, fmt.Sprintf("S %d,%d", cell.GetRow(), cell.GetCol()))
 	}
@@ -140,8 +146,7 @@ var faulty = []struct {
 	{"too tall", strings.Repeat(".\n", mapfile.MaxSide+1), mapfile.MaxSide + 1, "limit"},
 	{"table with a hole", "1,2,3\n1,,3\n", 2, "column 2: the cell is empty"},
 	{"TSV with a hole first", "1\t2\t3\n\t2\t3\n", 2, "column 1: the cell is empty"},
-	{"table with a fraction", "1,2\n1,2.5\n", 2, `"2.5" is not a whole number`},
-	{"table past 255", "1,2\n256,2\n", 2, "256 is outside 0 to 255"},
+	{"table past the limit", "1,2\n2e12,2\n", 2, "2e+12 is outside the range"},
 	{"table below 0", "1,-1\n", 1, "-1 is outside"},
 	{"thousands", "1,\"1,000\",1\n2,1,1\n", 1, `"1,000" could be thousands`},
 	{"thousands with a point", "1;1\n1.000;2\n", 2, `"1.000" could be thousands`},
@@ -155,7 +160,7 @@ var faulty = []struct {
 	{"JSON entry", "[[1,2],\n[1,\nnull\n]]", 3, `"null"`},
 	{"JSON ragged", "[[1,2],\n[1,2],\n[1]]", 3, "has 1 cells"},
 	{"JSON flat", "[1,2]", 1, "not a row"},
-	{"JSON nested", "[[[1,2]]]", 1, "not a whole number"},
+	{"JSON nested", "[[[1,2]]]", 1, "not a number"},
 	{"Moving AI short", movingAIHeader + "....\n", 5, "ends after 1 of its 2 rows"},
 	{"Moving AI long", movingAIHeader + "....\n....\n....\n", 7, "more rows"},
 	{"Moving AI narrow", movingAIHeader + "...\n...\n", 5, "is 4 wide"},

@@ -3,6 +3,8 @@ package mapfile
 import (
 	"fmt"
 	"slices"
+
+	"example.com/gridpath/server/pathfind"
 )
 
 // WallError says that a file's numbers could be read with either 0 or Other as the
@@ -43,4 +45,21 @@ func (t *tally) doubtAboutWall() error {
 		return &WallError{Other: commonest, OnlyThose: rest == 0}
 	}
 	return nil
+}
+
+// Zero says what the number 0 stands for.
+type Zero string
+
+// The choices of Zero. Left empty, it is told from the file where that is safe.
+const (
+	ZeroIsWall Zero = "wall"
+	ZeroIsFree Zero = "free" // ground that costs nothing to enter
+)
+
+// WeightError says that a file has a number that is no weight. If it marks the
+// walls, Options.Wall or Options.Legend can say so.
+type WeightError struct{ Number float64 }
+
+func (e *WeightError) Error() string {
+	return fmt.Sprintf("%v is outside the range of weights, 0 to %g", e.Number, pathfind.MaxPrice)
 }

@@ -42,6 +42,7 @@ var (
 	wktUnit    = regexp.MustCompile(`UNIT\s*\[\s*"[^"]*"\s*,\s*([-+.\deE]+)`)
 	wktMethod  = regexp.MustCompile(`(?i)(PROJECTION|METHOD)\s*\[\s*"(Popular.Visualisation.Pseudo.)?Mercator`)
 	// Before WKT, a .prj had lines such as "Projection UTM" and "Units METERS".
+	arcInfoStart  = regexp.MustCompile(`(?i)^projection\s`)
 	arcInfoGlobe  = regexp.MustCompile(`(?im)^\s*projection\s+geographic`)
 	arcInfoMetres = regexp.MustCompile(`(?im)^\s*units\s+meters`)
 )
@@ -63,6 +64,9 @@ func (p Projection) Code() int {
 func fromCode(code int) Projection { return Projection(fmt.Sprintf("EPSG:%d", code)) }
 
 func (p Projection) isWKT() bool { return wktStart.MatchString(string(p)) }
+
+// IsPRJ reports whether the text is what a .prj file may hold.
+func (p Projection) IsPRJ() bool { return p.isWKT() || arcInfoStart.MatchString(string(p)) }
 
 // Unit returns the unit of x and y.
 func (p Projection) Unit() Unit {
