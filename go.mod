@@ -46,7 +46,7 @@ require (
 
 require github.com/anishathalye/porcupine v1.3.1
 
-require github.com/klauspost/compress v1.21.0 // indirect
+require github.com/klauspost/compress v1.21.0
 
 require (
 	github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream v1.7.22 // indirect

@@ -126,7 +126,7 @@ func (b *builder) meaningOf(symbol string) (meaning, error) {
 		return b.meaningOfNumber(float64(digit))
 	}
 	number, ok := parseNumber(symbol)
-	if symbol == "NA" { // R's no-data
+	if symbol == "NA" || symbol == "null" && b.format == JSON { // no-data, as R and JSON write it
 		number, ok = math.NaN(), true
 	}
 	switch {

@@ -80,6 +80,8 @@ type Map struct {
 	OtherFiles []string
 	// Notes say what a user might not expect of the way that the file was read.
 	Notes []string
+
+	hasHexes bool
 }
 
 // Error is a fault in a file.

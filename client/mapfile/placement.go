@@ -21,15 +21,18 @@ type Placement struct {
 
 // Faults of [Map.Metres].
 var (
-	ErrNoFrame = errors.New("the map does not say where it lies, as a ROS map's YAML, an .asc or a GeoTIFF does")
+	ErrNoFrame = errors.New("the map has no frame: that needs a ROS map's YAML, an .asc or a GeoTIFF")
 	// ErrWhichUnit calls for Options.AssumeMetres.
 	ErrWhichUnit = errors.New("the map does not say that its unit is the metre")
 )
 
 // Metres returns the map's Frame, or the reason that it has none.
 func (m *Map) Metres() (*Frame, error) {
-	if m.Placement == nil {
+	switch {
+	case m.Placement == nil:
 		return nil, ErrNoFrame
+	case m.hasHexes:
+		return nil, errors.New("a frame places squares, and the map has hexes")
 	}
 	return m.Frame, m.Placement.CheckMetres()
 }
@@ -63,14 +66,19 @@ func (p *Placement) IsDistorted() bool {
 	return !geo.Transform(p.Transform).IsSquare() || geo.Projection(p.Projection).Unit() == geo.Degrees
 }
 
-// SetFrame places a map that is so many cells wide and high by the API's frame, which may be nil.
-// It is for a stored grid, and leaves Grid as it is.
-func (m *Map) SetFrame(frame *pb.Frame, width, height int) {
-	if frame == nil {
+// PlaceBy places a map that lies nowhere yet by a grid's frame, if that has one. It
+// is for a stored grid, of which it needs only the frame and the whole size.
+func (m *Map) PlaceBy(grid *pb.Grid) {
+	frame, width, height := grid.GetFrame(), int(grid.GetWidth()), int(grid.GetHeight())
+	m.hasHexes = grid.GetLayout() > pb.Layout_LAYOUT_SQUARE
+	if m.hasHexes {
+		m.Frame = nil
+	}
+	if frame == nil || m.Placement != nil {
 		return
 	}
 	m.Placement = &Placement{geo.FromLowerLeft(frame.X, frame.Y, frame.CellSize, frame.Yaw, height), frame.Projection}
-	if m.Placement.CheckMetres() == nil {
+	if m.Placement.CheckMetres() == nil && !m.hasHexes {
 		m.Frame = &Frame{Resolution: frame.CellSize, X: frame.X, Y: frame.Y, Yaw: frame.Yaw, Width: width, Height: height}
 	}
 }
@@ -85,7 +93,7 @@ func (m *Map) placeAs(h raster.Header) {
 		x, y := t.At(0, float64(h.Height))
 		side, _ := t.Sides()
 		m.Grid.Frame = &pb.Frame{CellSize: side, X: x, Y: y, Yaw: t.Yaw(), Projection: string(h.Projection)}
-		m.SetFrame(m.Grid.Frame, h.Width, h.Height)
+		m.PlaceBy(m.Grid)
 	}
 	m.Placement = &Placement{*t, string(h.Projection)}
 }

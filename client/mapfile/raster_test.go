@@ -80,6 +80,7 @@ func TestNumbersKeepTheirWeights(t *testing.T) {
 		{"1,#,2\n1.5,1000,1e-3\n", mapfile.Options{}, "real [1 +Inf 2] [1.5 1000 0.001]"},
 		{"1,5;2\n0,25;NA\n", mapfile.Options{}, "real [1.5 2] [0.25 +Inf]"},
 		{"[[1, 256], [2.5, 3]]", mapfile.Options{}, "real [1 256] [2.5 3]"},
+		{"[[null, 2.5]]", mapfile.Options{}, "real [+Inf 2.5]"},
 		{"nan,1\ninf,1\n", mapfile.Options{}, "[0 1] [0 1]"},
 		{"0,2\n2,1.5\n", free, "real [0 2] [2 1.5]"},
 		{"0,2\n2,1.5\n", wall, "real [+Inf 2] [2 1.5]"},
@@ -150,7 +151,7 @@ func TestFaultsInRastersAreNamed(t *testing.T) {
 		asc("1,500 2"):               "could be thousands",
 		"1.500\t2\n":                 "could be thousands",
 		"ncols 1\nnrows 1\n5\n":      "the header has no xllcorner",
-		"ncols 1\nncols 1\n5\n":         "ncols twice",
+		"ncols 1\nncols 1\n5\n":      "ncols twice",
 		"ncols 1\nnrows 1\nsize 1\n": "not a header line",
 
 		strings.Replace(asc("1"), "ncols 1", "ncols 70000", 1):     "past the limit",
@@ -241,7 +242,7 @@ func TestMetresAreGivenOnlyWhereTheyHold(t *testing.T) {
 			t.Errorf("%q with %q: got %v, %v; want %q", c.file, c.prj, frame, err, c.doubt)
 		}
 		stored := new(mapfile.Map)
-		if stored.SetFrame(m.Grid.Frame, 2, 1); (stored.Frame != nil) != (frame != nil) {
+		if stored.PlaceBy(m.Grid); (stored.Frame != nil) != (frame != nil) {
 			t.Errorf("%q with %q: once stored, it has the frame %v", c.file, c.prj, stored.Frame)
 		}
 	}
@@ -265,7 +266,7 @@ func TestAPRJMustBeAProjectionInARegularFile(t *testing.T) {
 
 func TestHeightsComeFromAnyTableOrRaster(t *testing.T) {
 	for _, file := range []string{
-		asc("0 -2.5", "-9 300"), "0,-2.5\nnan,300\n", "a,b\n0,-2.5\nNA,300\n", `[[0, -2.5], ["nan", 300]]`,
+		asc("0 -2.5", "-9 300"), "0,-2.5\nnan,300\n", "a,b\n0,-2.5\nNA,300\n", `[[0, -2.5], [null, 300]]`,
 		npy("'<f4'", "2, 2", []float32{0, -2.5, float32(math.Inf(-1)), 300}),
 	} {
 		path := writeFile(t, t.TempDir(), "heights", file)

@@ -50,7 +50,7 @@ func readROS(r io.Reader, yamlPath string, options Options) (*Map, error) {
 	m := file.occupancyMap(ROS, picture, countGreys(picture), options)
 	m.ImagePath = path
 	m.Grid.Frame = &pb.Frame{CellSize: file.resolution, X: file.origin[0], Y: file.origin[1], Yaw: file.origin[2]}
-	m.SetFrame(m.Grid.Frame, int(m.Grid.GetWidth()), int(m.Grid.GetHeight()))
+	m.PlaceBy(m.Grid)
 	return m, nil
 }
 

@@ -157,7 +157,7 @@ var faulty = []struct {
 	{"JSON syntax in a long row", "[[1,2],\n[1,\n2 3]]", 3, "invalid character"},
 	{"JSON syntax", "[[1,2],\n[1 2]]", 2, "invalid character"},
 	{"JSON cut short", "[[1,2],\n[1,2]", 2, "unexpected end"},
-	{"JSON entry", "[[1,2],\n[1,\nnull\n]]", 3, `"null"`},
+	{"JSON entry", "[[1,2],\n[1,\ntrue\n]]", 3, `"true"`},
 	{"JSON ragged", "[[1,2],\n[1,2],\n[1]]", 3, "has 1 cells"},
 	{"JSON flat", "[1,2]", 1, "not a row"},
 	{"JSON nested", "[[[1,2]]]", 1, "not a number"},

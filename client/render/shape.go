@@ -96,9 +96,11 @@ func (s step) goesOn(last step) bool {
 }
 
 // Waypoints shortens a list of every cell of a path as PATH_FORMAT_WAYPOINTS would.
-func (m *Map) Waypoints(path []*pb.Cell) (waypoints []*pb.Cell) {
+func (m *Map) Waypoints(path []*pb.Cell) []*pb.Cell { return m.waypoints(path) }
+
+func (s *shape) waypoints(path []*pb.Cell) (waypoints []*pb.Cell) {
 	for i, cell := range path {
-		if i == 0 || i == len(path)-1 || !m.step(cell, path[i+1]).repeats(m.step(path[i-1], cell)) {
+		if i == 0 || i == len(path)-1 || !s.step(cell, path[i+1]).repeats(s.step(path[i-1], cell)) {
 			waypoints = append(waypoints, cell)
 		}
 	}

@@ -79,18 +79,20 @@ func TestALengthOnAROSMapNeedsItsUnit(t *testing.T) {
 	const ends = " --from 4,4 --to 4,44 --draw=false "
 	image := strings.TrimSuffix(office, "yaml") + "pgm"
 	id := strings.TrimSpace(succeeds(t, "", "grid", "put", office))
-	defer succeeds(t, "", "grid", "rm", id)
+	bare := strings.TrimSpace(succeeds(t, "", "grid", "put", image))
+	defer succeeds(t, "", "grid", "rm", id, bare)
 	for _, option := range []string{"--radius", "--size", "--margin", "--snap"} {
 		expect(t, []expectation{
-			{"", "solve " + office + ends + option + " 0.2", exitError, option + ": on a ROS map, a length needs its unit: write 0.2m or 0.2cells"},
+			{"", "solve " + office + ends + option + " 0.2", exitError, option + ": on a map in metres, a length needs its unit: write 0.2m or 0.2cells"},
 			{"", "solve " + image + ends + option + " 0.2", exitError, "needs its unit"},
 			{"", "solve " + image + ends + option + " 0.2m", exitError, "needs a ROS map's YAML"},
-			{"", "solve " + id + ends + option + " 0.2", exitError, "a stored grid has no metres"},
+			{"", "solve " + id + ends + option + " 2", exitError, "needs its unit"},
+			{"", "solve " + bare + ends + option + " 0.2", exitError, "this stored grid has no metres"},
 		})
 		solve := func(name, length string) string {
 			return succeeds(t, "", strings.Fields("solve "+name+ends+"--algorithm a-star "+option+" "+length)...)
 		}
-		if want := solve(id, "2"); solve(office, "0.2m") != want || solve(office, "2cells") != want {
+		if want := solve(bare, "2"); solve(id, "0.2m") != want || solve(office, "0.2m") != want || solve(office, "2cells") != want {
 			t.Errorf("%s: 0.2m, 2cells and 2 differ", option)
 		}
 	}

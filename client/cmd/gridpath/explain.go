@@ -25,10 +25,19 @@ func explain(cmd *cobra.Command, err error) string {
 		return blameFlag(cmd, fault.Field, fault.Error())
 	}
 	wall, isAboutWall := errors.AsType[*mapfile.WallError](err)
+	weight, isAboutWeight := errors.AsType[*mapfile.WeightError](err)
 	switch {
 	case cmd.Flag("legend") == nil:
 	case isAboutWall:
 		message += fmt.Sprintf("\nGive --wall 0 or --wall %d.", wall.Other)
+	case isAboutWeight:
+		message += adviseOnWeight(weight.Number)
+	case errors.Is(err, mapfile.ErrWhichZero):
+		message += "\nGive --zero wall, or --zero free for ground that costs nothing."
+	case errors.Is(err, mapfile.ErrWhichLayer):
+		message += "\nGive --wall-layer NAME, or --floor-layer NAME for a layer whose tiles are the ground."
+	case errors.Is(err, mapfile.ErrWhichUnit):
+		message += "\nIf the unit is the metre, read the file with --assume-metres."
 	case errors.Is(err, mapfile.ErrWhichLabels):
 		message += "\nSay which parts are labels: --labels header, index, both or none."
 	case errors.Is(err, mapfile.ErrEmptyCell):
@@ -37,6 +46,18 @@ func explain(cmd *cobra.Command, err error) string {
 		message += "\nGive symbols a value, 0 for a wall, as in --legend '~=3,T=0'. For digits that are weights, give --wall 0."
 	}
 	return message
+}
+
+func adviseOnWeight(number float64) string {
+	marksWalls := fmt.Sprintf("--legend '%v=0'", number)
+	if number == float64(int32(number)) {
+		marksWalls = fmt.Sprintf("--wall %d", int32(number))
+	}
+	advice := "\nIf it marks the walls, give " + marksWalls + ". Elevations go in --heights."
+	if number == -1 {
+		advice += "\nIn Tiled's CSV export -1 is no tile: give --wall-layer NAME or --floor-layer NAME."
+	}
+	return advice
 }
 
 func explainCall(cmd *cobra.Command, failure *client.Error) string {

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"example.com/gridpath/client/internal/export"
 	"example.com/gridpath/client/internal/job"
 	"example.com/gridpath/client/internal/outfile"
 	"example.com/gridpath/client/internal/picture"
@@ -31,12 +33,14 @@ func newFieldCommand() *cobra.Command {
 		Short: "Give the cost at every cell: a movement range or a flow field",
 		Long: `Give every cell the cost from the cheapest of the cells in --from, or to the cheapest
 of those in --to. The CSV has the map's shape, with inf where no path counts. An --out
-that ends in .png gets a heat map.
+that ends in .png gets a heat map, .npy an array of float64, and .asc or .tif a raster
+in the map's frame and projection.
 
 ` + mapHelp,
 		Example: `  gridpath field dungeon.txt --from S --max-cost 5 --list
   gridpath field dungeon.txt --to G --include-moves
-  gridpath field arena.map --from 24,24 --out heat.png`,
+  gridpath field arena.map --from 24,24 --out heat.png
+  gridpath field cost.tif --metres --from 500150,4000150 --moves octile --charge mean --out reach.tif`,
 		Args: needsArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
@@ -46,7 +50,7 @@ that ends in .png gets a heat map.
 	cmd.Flags().BoolVar(&flags.list, "list", false, "print a line for each cell that has a cost")
 	cmd.Flags().BoolVar(&flags.includeMoves, "include-moves", false, "list each cell's first move (--to) or last move (--from) too")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the API's bands as proto3 JSON, one a line")
-	addOutFlag(cmd, &flags.out, append([]string{".png"}, tableEndings...)...)
+	addOutFlag(cmd, &flags.out, slices.Concat([]string{".png"}, export.RasterEndings, tableEndings)...)
 	cmd.MarkFlagsMutuallyExclusive("from", "to")
 	cmd.MarkFlagsMutuallyExclusive("list", "json")
 	return cmd
@@ -60,6 +64,8 @@ func (f *fieldFlags) run(cmd *cobra.Command, name string) (err error) {
 	switch {
 	case outfile.HasEnding(f.out, ".png") && (f.list || f.includeMoves || f.json):
 		return errors.New("a heat map does not go with --list, --include-moves or --json")
+	case export.IsRaster(f.out) && (f.list || f.includeMoves || f.json):
+		return errors.New("a raster does not go with --list, --include-moves or --json")
 	case f.list && f.json:
 		return fmt.Errorf("--list writes CSV, so it does not go with --out %s", f.out)
 	}
@@ -80,7 +86,12 @@ func (f *fieldFlags) run(cmd *cobra.Command, name string) (err error) {
 	}
 	return runJob(cmd, j, func() error {
 		request.Grid = j.Grid
-		if err := outfile.Write(cmd.OutOrStdout(), f.out, func(w io.Writer) error { return f.write(cmd.Context(), w, j, request) }); err != nil {
+		if export.IsRaster(f.out) {
+			err = export.Field(cmd.Context(), j, request, f.out)
+		} else {
+			err = outfile.Write(cmd.OutOrStdout(), f.out, func(w io.Writer) error { return f.write(cmd.Context(), w, j, request) })
+		}
+		if err != nil {
 			return err
 		}
 		return warnOfNoRoom(cmd.Context(), j, request.GetOrigins())

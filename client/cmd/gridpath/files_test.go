@@ -89,7 +89,7 @@ func TestAnEndingThatIsNotWrittenIsRefused(t *testing.T) {
 	out := " --out " + filepath.Join(folder, "x")
 	const ends = " 2x1 --from 0,0 --to 0,1"
 	for _, command := range []string{"field 2x1 --from 0,0", "batch 2x1 -", "matrix" + ends, "solve" + ends, "trace" + ends, "grid get 0"} {
-		for _, ending := range []string{".tif", ".xlsx", ".tsv", ".csv.gz"} {
+		for _, ending := range []string{".nc", ".xlsx", ".tsv", ".csv.gz"} {
 			expect(t, []expectation{{"0,0,0,1", command + out + ending, exitError, "does not write " + filepath.Ext(ending)}})
 		}
 	}

@@ -32,8 +32,8 @@ func newGridPutCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "put MAP",
 		Short: "Store a map and print its id",
-		Long: `Store a map and print its id, which is a hash of its size and values. Only those are
-kept: not S and G, or a ROS map's metres. For a name, this keeps the map as it is now.`,
+		Long: `Store a map and print its id, which is a hash of all that is kept: its values,
+heights, shape and frame, but not S and G. For a name, this keeps the map as it is now.`,
 		Example: `  id=$(gridpath grid put dungeon.txt)
   gridpath solve "$id" --from 1,1 --to 3,5`,
 		Args: needsArgs(1, 1),
@@ -42,6 +42,7 @@ kept: not S and G, or a ROS map's metres. For a name, this keeps the map as it i
 			if err != nil {
 				return err
 			}
+			warnOfLostFrame(cmd, m)
 			if m.Grid.GetId() != "" {
 				return errors.New("that is an id already: give a file")
 			}

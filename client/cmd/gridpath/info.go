@@ -26,6 +26,7 @@ func newInfoCommand() *cobra.Command {
 			if err == nil && m.IsStored() {
 				err = withServer(cmd, usersStore, func(c *client.Client) (err error) {
 					m.Grid, revision, err = c.Fetch(cmd.Context(), m.Grid)
+					m.PlaceBy(m.Grid)
 					return err
 				})
 			}

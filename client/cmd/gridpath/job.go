@@ -3,14 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/batch"
 	"example.com/gridpath/client/internal/job"
-	"example.com/gridpath/client/internal/notation"
 	"example.com/gridpath/client/internal/report"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
@@ -26,27 +24,22 @@ type jobFlags struct {
 func (f *jobFlags) addTo(cmd *cobra.Command) {
 	f.rules.addTo(cmd)
 	cmd.Flags().StringArrayVar(&f.edits, "edit", nil, "change the map for this command alone: an `EDIT` such as 3,4=wall, or 3,4:5,9=2 for a rectangle; repeatable")
-	cmd.Flags().BoolVar(&f.metres, "metres", false, "on a ROS map, give and get places as X,Y, and lengths and costs, in metres")
+	cmd.Flags().BoolVar(&f.metres, "metres", false, "on a ROS map or a raster, give and get places as X,Y, and lengths and costs, in metres")
 	f.maps.addTo(cmd)
 }
 
-// open reads MAP and the rules. It calls no server yet.
+// open reads MAP and the rules. It calls a server only to learn of a stored grid.
 func (f *jobFlags) open(cmd *cobra.Command, name string) (*job.Job, error) {
 	source, err := f.maps.load(cmd, name)
 	if err != nil {
 		return nil, err
 	}
-	if err := protectInputs(cmd, source.ImagePath, f.rules.file); err != nil {
+	if err := protectInputs(cmd, append(source.OtherFiles, source.ImagePath, f.rules.file)...); err != nil {
 		return nil, err
 	}
 	j := &job.Job{Source: source, Console: consoleOf(cmd)}
-	if f.metres {
-		if source.Frame == nil {
-			return nil, errors.New("--metres needs a ROS map's YAML, which gives the resolution and origin")
-		}
-		j.Units = notation.Units{Frame: source.Frame, YawMatters: sync.OnceFunc(func() {
-			consoleOf(cmd).Warn("the origin's yaw of %g moves these points; Nav2's costmap ignores yaw, so to match it set the yaw to 0", source.Frame.Yaw)
-		})}
+	if err := setUnits(cmd, j, f.metres); err != nil {
+		return nil, err
 	}
 	if f.metres && len(f.maps.shape.links)+len(f.maps.shape.stairs) > 0 {
 		return nil, errors.New("a link's ends are cells, so it does not go with --metres; store the map with its links first, by grid put")

@@ -20,11 +20,14 @@ import (
 
 // mapFlags say how to read MAP.
 type mapFlags struct {
-	format, unknown, labels, empty string
-	legend                         []string
-	wall                           int
-	invert                         bool
-	shape                          shapeFlags
+	format, unknown, labels, empty, zero string
+	heights, heightsLabels               string
+	wallLayers, floorLayers              []string
+	assumeMetres                         bool
+	legend                               []string
+	wall                                 int
+	invert                               bool
+	shape                                shapeFlags
 }
 
 func (f *mapFlags) addTo(cmd *cobra.Command) {
@@ -36,11 +39,17 @@ func (f *mapFlags) addFileFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.legend, "legend", nil, "give the map's symbols a value, 0 for a wall: `PAIRS` as in '~=3,T=0', or a JSON object")
 	flags.IntVar(&f.wall, "wall", 0, "the `NUMBER` that is a wall in the map; a mask or a maze of numbers needs it")
+	flags.StringVar(&f.zero, "zero", "", "the `MEANING` of 0 among real weights, where the file does not say: wall|free")
+	flags.StringArrayVar(&f.wallLayers, "wall-layer", nil, "take the tiles in the Tiled layer of this `NAME` for the walls, and all else for open; repeatable")
+	flags.StringArrayVar(&f.floorLayers, "floor-layer", nil, "make walls of the cells with no tile in the Tiled layer of this `NAME`; repeatable")
+	flags.StringVar(&f.heights, "heights", "", "give the cells the heights in this raster or table, a `FILE` of the map's size")
+	flags.StringVar(&f.heightsLabels, "heights-labels", "", "as --labels, the `PARTS` of a table of heights that are labels")
+	flags.BoolVar(&f.assumeMetres, "assume-metres", false, "take a raster's unit for the metre where the file does not say")
 	flags.StringVar(&f.labels, "labels", "", "the `PARTS` of a table that are labels: none|header|index|both (default: by content)")
-	flags.StringVar(&f.empty, "empty", "", "a table's empty entries: wall, a `VALUE` from 1 to 255, or ignore for those that end rows")
+	flags.StringVar(&f.empty, "empty", "", "a table's empty entries, or cells with no tile: wall, a `VALUE` from 1 to 255, or ignore for those that end rows")
 	flags.StringVar(&f.unknown, "unknown", "wall", "a ROS map's unknown space: wall, free, or a `VALUE` from 1 to 255")
 	flags.BoolVar(&f.invert, "invert", false, "take an image's light pixels for walls")
-	flags.StringVar(&f.format, "format", "", "read the map as this `FORMAT`: text|table|json|movingai|image|ros (default: by content)")
+	flags.StringVar(&f.format, "format", "", "read the map as this `FORMAT`: text|table|json|movingai|image|ros|tiled|asc|geotiff|npy (default: by content)")
 }
 
 // namePrefix marks MAP as a name, whatever else it looks like.
@@ -85,7 +94,14 @@ func (f *mapFlags) load(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m, f.shape.apply(cmd, m)
+	if err := f.shape.apply(cmd, m); err != nil {
+		return nil, err
+	}
+	if err := f.addHeights(cmd, m); err != nil {
+		return nil, err
+	}
+	warnOfReading(cmd, m)
+	return m, nil
 }
 
 func (f *mapFlags) read(cmd *cobra.Command, name string) (*mapfile.Map, error) {
@@ -105,7 +121,7 @@ func (f *mapFlags) read(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, flag := range []string{"legend", "wall", "labels", "empty", "unknown", "invert", "format"} {
+	for _, flag := range []string{"legend", "wall", "labels", "empty", "unknown", "invert", "format", "zero", "wall-layer", "floor-layer"} {
 		if cmd.Flags().Changed(flag) {
 			return nil, fmt.Errorf("--%s is for reading a file, and there is no file %q; to reprice a stored grid's values, use --terrain", flag, name)
 		}
@@ -115,6 +131,7 @@ func (f *mapFlags) read(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 
 func (f *mapFlags) options(cmd *cobra.Command) (mapfile.Options, error) {
 	options := mapfile.Options{Format: mapfile.Format(f.format), Labels: mapfile.Labels(f.labels), Invert: f.invert, Legend: map[string]int32{}}
+	options.Zero, options.WallLayers, options.FloorLayers, options.AssumeMetres = mapfile.Zero(f.zero), f.wallLayers, f.floorLayers, f.assumeMetres
 	if cmd.Flags().Changed("wall") {
 		options.Wall = &f.wall
 	}

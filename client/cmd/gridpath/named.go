@@ -54,8 +54,8 @@ func newMapPutCommand() *cobra.Command {
 		Use:   "put NAME MAP",
 		Short: "Create or replace a named map, and print its revision",
 		Long: `Create or replace a named map, and print its revision. A name has up to 128 of
-a-z 0-9 . _ - and starts with a letter or digit. Only the size and values are kept:
-not S and G, or a ROS map's metres.
+a-z 0-9 . _ - and starts with a letter or digit. Its values, heights, shape and frame
+are kept, but not S and G.
 
 ` + mapHelp,
 		Example: `  gridpath map put keep dungeon.txt
@@ -66,6 +66,7 @@ not S and G, or a ROS map's metres.
 			if err != nil {
 				return err
 			}
+			warnOfLostFrame(cmd, m)
 			return runWrite(cmd, func(c *client.Client) (uint64, error) {
 				if err := job.RequireFeatures(cmd.Context(), c, m.Grid, nil); err != nil {
 					return 0, err

@@ -17,12 +17,12 @@ const mapHelp = `MAP is a file, - for standard input, the id of a stored grid, t
 or WIDTHxHEIGHT for an open board. NAME@7 asks for revision 7 or later. Write map:NAME if
 the name could be taken for one of the others. A file is a text grid ("." open, "#" a
 wall, S the start, G or E a goal), CSV, TSV or JSON rows of weights, a Moving AI .map,
-an image, or a ROS map's YAML.
+an image, a ROS map's YAML, a Tiled map, or a raster: .asc, GeoTIFF or .npy.
 
 A cell is ROW,COL, from 0 at the top left. A flag that takes several can be repeated,
 or given @FILE with one cell a line. S and G stand for the cells that MAP marks.
 
-A LENGTH is in cells. On a ROS map it needs a unit, as in 0.2m or 4cells, or --metres.`
+A LENGTH is in cells. On a map in metres it needs a unit, as in 0.2m or 4cells, or --metres.`
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/notation"
 	"example.com/gridpath/client/mapfile"
 	pb "example.com/gridpath/gen/gridpath/v1"
@@ -43,14 +42,8 @@ func (f *shapeFlags) apply(cmd *cobra.Command, m *mapfile.Map) error {
 	if err := cmp.Or(inFlag("link", linkErr), inFlag("stairs", stairErr)); err != nil {
 		return err
 	}
-	if m.IsStored() {
-		err := withServer(cmd, usersStore, func(c *client.Client) (err error) {
-			m.Grid, _, err = c.Fetch(cmd.Context(), m.Grid)
-			return err
-		})
-		if err != nil {
-			return err
-		}
+	if err := fetchIfStored(cmd, m); err != nil {
+		return err
 	}
 	g := m.Grid
 	g.Layout, g.Links = cmp.Or(f.layout, g.Layout), append(g.Links, links...)

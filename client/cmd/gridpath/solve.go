@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"example.com/gridpath/client/internal/export"
 	"example.com/gridpath/client/internal/job"
 	"example.com/gridpath/client/internal/picture"
 	pb "example.com/gridpath/gen/gridpath/v1"
@@ -65,7 +66,7 @@ func newSolveCommand() *cobra.Command {
 		},
 	}
 	flags.addTo(cmd)
-	addPictureOutFlag(cmd, &out, "draw the map and the path in this `FILE`: .png or .svg", ".png", ".svg")
+	addPictureOutFlag(cmd, &out, "draw the map and the path in this `FILE`, .png or .svg, or write the path as .geojson", ".png", ".svg", ".geojson")
 	return cmd
 }
 
@@ -75,6 +76,9 @@ func solveAndDraw(cmd *cobra.Command, j *job.Job, request *pb.SolveRequest, out 
 		return j.Solve(cmd.Context(), request)
 	}
 	drawOnlyIfAsked(cmd, request.GetOptions())
+	if export.IsRoute(out) {
+		return export.Route(cmd.Context(), j, request, out)
+	}
 	return picture.Path(cmd.Context(), j, request, out)
 }
 

@@ -1,7 +1,6 @@
 package notation
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -48,16 +47,17 @@ func (u Units) inCells(text string, m *mapfile.Map) (float64, lengthUnit, error)
 	}
 	switch number := wording.Number(l.number); {
 	case l.unit == inMetres && m.Frame == nil:
-		return 0, l.unit, errors.New("a length in metres needs a ROS map's YAML, which gives the resolution")
+		_, why := m.Metres()
+		return 0, l.unit, fmt.Errorf("the length is in metres, but %w", why)
 	case l.unit == inMetres:
 		return m.Frame.Cells(l.number), l.unit, nil
 	case l.unit == noUnit && m.Frame != nil:
-		return 0, l.unit, fmt.Errorf("on a ROS map, a length needs its unit: write %sm or %[1]scells, or give --metres", number)
+		return 0, l.unit, fmt.Errorf("on a map in metres, a length needs its unit: write %sm or %[1]scells, or give --metres", number)
 	case l.unit == noUnit && m.Occupancy != nil:
 		return 0, l.unit, fmt.Errorf("on a ROS map's image, a length needs its unit: write %scells, or give the map's YAML and %[1]sm", number)
-	case l.unit == noUnit && m.IsStored() && l.number < 0.5:
+	case l.unit == noUnit && m.IsStored() && m.Placement == nil && l.number < 0.5:
 		// So little of a cell is far more likely to be metres.
-		return 0, l.unit, fmt.Errorf("a stored grid has no metres: give the map's YAML and %sm, or write %[1]scells", number)
+		return 0, l.unit, fmt.Errorf("this stored grid has no metres: give the map's YAML and %sm, or write %[1]scells", number)
 	}
 	return l.number, l.unit, nil
 }

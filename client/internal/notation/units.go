@@ -55,7 +55,7 @@ func (u Units) CellAt(first, second float64) (*pb.Cell, error) {
 		return cell, err
 	}
 	if !isInt32(first) || !isInt32(second) {
-		return nil, fmt.Errorf("%g,%g is not a cell: a row and a column are whole numbers (for a ROS map, see --metres)", first, second)
+		return nil, fmt.Errorf("%g,%g is not a cell: a row and a column are whole numbers (for a ROS map or a raster, see --metres)", first, second)
 	}
 	return client.Cell(int(first), int(second)), nil
 }

@@ -13,7 +13,7 @@ import (
 
 // Path solves a request, and draws it in the file out.
 func Path(ctx context.Context, j *job.Job, request *pb.SolveRequest, out string) (result *pb.Result, err error) {
-	format := askForEveryCell(request.GetOptions())
+	format := AskForEveryCell(request.GetOptions())
 	var ground *render.Map
 	// The file is opened first, so that a bad place for it fails before the search.
 	err = outfile.Replace(out, func(w io.Writer) error {
@@ -33,7 +33,7 @@ func Path(ctx context.Context, j *job.Job, request *pb.SolveRequest, out string)
 	if err != nil {
 		return nil, err
 	}
-	result.Path = formatPath(ground, result.GetPath(), format)
+	result.Path = FormatPath(ground, result.GetPath(), format)
 	return result, nil
 }
 
@@ -46,16 +46,16 @@ func groundOf(ctx context.Context, j *job.Job) (*render.Map, error) {
 	return render.NewMapContext(ctx, grid, j.Rules)
 }
 
-// askForEveryCell changes options to get the whole path.
+// AskForEveryCell changes options to get the whole path.
 // It returns the format that the path was wanted in.
-func askForEveryCell(options *pb.Options) pb.PathFormat {
+func AskForEveryCell(options *pb.Options) pb.PathFormat {
 	wanted := options.GetPathFormat()
 	options.PathFormat = pb.PathFormat_PATH_FORMAT_CELLS
 	return wanted
 }
 
-// formatPath lists a path's cells as the server would have in that format.
-func formatPath(ground *render.Map, cells []*pb.Cell, format pb.PathFormat) []*pb.Cell {
+// FormatPath lists a path's cells as the server would have in that format.
+func FormatPath(ground interface{ Waypoints([]*pb.Cell) []*pb.Cell }, cells []*pb.Cell, format pb.PathFormat) []*pb.Cell {
 	switch format {
 	case pb.PathFormat_PATH_FORMAT_NONE:
 		return nil

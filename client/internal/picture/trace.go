@@ -20,7 +20,7 @@ const PosthocEnding = ".trace.yaml"
 // Trace runs a trace once, to write it to the file out unless that is "", and to
 // replay it if watch is set. It returns the result.
 func Trace(ctx context.Context, j *job.Job, request *pb.TraceRequest, out string, watch bool) (_ *pb.Result, err error) {
-	format := askForEveryCell(request.GetOptions())
+	format := AskForEveryCell(request.GetOptions())
 	t := &recordedTrace{job: j, request: request}
 	if watch {
 		t.log, err = player.NewStepLog()
@@ -40,7 +40,7 @@ func Trace(ctx context.Context, j *job.Job, request *pb.TraceRequest, out string
 	if err != nil {
 		return nil, err
 	}
-	t.result.Path = formatPath(t.ground, t.result.GetPath(), format)
+	t.result.Path = FormatPath(t.ground, t.result.GetPath(), format)
 	return t.result, nil
 }
 

@@ -38,10 +38,7 @@ func DescribeMap(m *mapfile.Map, revision uint64) string {
 	if o := m.Occupancy; o != nil {
 		line("occupancy", "%d free, %d occupied, %d unknown, %d between", o.Free, o.Occupied, o.Unknown, o.Between)
 	}
-	if m.Frame != nil {
-		line("resolution", "%g m", m.Frame.Resolution)
-		line("origin", "%g,%g, yaw %g", m.Frame.X, m.Frame.Y, m.Frame.Yaw)
-	}
+	describePlace(m, line)
 	return text.String()
 }
 
