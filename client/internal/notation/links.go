@@ -57,11 +57,11 @@ func appendLinksInFile(links []*pb.Link, path string) ([]*pb.Link, error) {
 	}
 	columns := []string{"from_row", "from_col", "to_row", "to_col", "cost"}
 	more, err := readLinks(text, columns)
-	if err != nil {
+	// A table that names its costs must not lose them to a slip in one.
+	if err != nil && len(more) == 0 && !strings.Contains(strings.ToLower(text), "cost") {
 		var plainErr error
-		// A table that names its costs must not lose them to a slip in one.
-		if more, plainErr = readLinks(text, columns[:4]); plainErr == nil && !strings.Contains(strings.ToLower(text), "cost") {
-			err = nil
+		if more, plainErr = readLinks(text, columns[:4]); plainErr == nil || len(more) > 0 {
+			err = plainErr
 		}
 	}
 	if err != nil {
@@ -70,10 +70,11 @@ func appendLinksInFile(links []*pb.Link, path string) ([]*pb.Link, error) {
 	return append(links, more...), nil
 }
 
+// readLinks returns the links before any fault too.
 func readLinks(text string, columns []string) (links []*pb.Link, _ error) {
 	for row, err := range mapfile.ReadList(strings.NewReader(text), columns...) {
 		if err != nil {
-			return nil, err
+			return links, err
 		}
 		from, fromErr := Units{}.CellAt(row.Numbers[0], row.Numbers[1])
 		to, toErr := Units{}.CellAt(row.Numbers[2], row.Numbers[3])
