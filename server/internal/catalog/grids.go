@@ -86,7 +86,7 @@ func (l *Lease) Keep(id string, bands store.Bands) {
 	if len(bands[0].Weights) == 0 || bands.Bytes() > c.config.Budget.CacheLimit()/shareOfCache {
 		return
 	}
-	entry := c.cache.Get(cellsKey(id), nil, c.load(func(ctx context.Context, meter *fair.Meter) (cache.Value, error) {
+	entry := c.cache.Get(cellsKey(id), nil, c.load(func(_ context.Context, meter *fair.Meter) (cache.Value, error) {
 		if err := meter.Reserve(bands.Bytes()); err != nil {
 			return nil, err
 		}

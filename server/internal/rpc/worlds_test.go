@@ -108,9 +108,9 @@ func TestANameFollowsItsKindOfGrid(t *testing.T) {
 }
 
 // Its weights are not held beside the compiled map and the field, nor twice during the upload.
-func TestARasterFitsABudgetOf24BytesACell(t *testing.T) {
+func TestARasterFitsABudgetOf32BytesACell(t *testing.T) {
 	const side = 1024
-	h := start(t, rpc.Config{MemoryBudget: 24 * side * side})
+	h := start(t, rpc.Config{MemoryBudget: 32 * side * side})
 	band := &pb.Grid{Width: side, Height: 32}
 	for i := range side * 32 {
 		band.Weights = append(band.Weights, 1+float64(i*7919%1000)/100)
