@@ -46,7 +46,7 @@ func newModel(k kind, g pathfind.Grid) *model {
 		m.stepCost, m.turnCost, m.headingBits = 100, 500, 2
 	}
 	m.rules.StepCost, m.rules.Turns.Cost = &m.stepCost, m.turnCost
-	for _, o := range m.rules.Offsets() {
+	for _, o := range m.rules.Offsets(g.Outline()) {
 		if k == octile {
 			m.moves = append(m.moves, move{o, o.Length(), o.Length() > 1})
 		} else {

@@ -176,6 +176,36 @@ func ExampleMap_ReadIndex() {
 	// subgoal-hierarchy <nil>
 }
 
+// Two floors lie in one grid, with a wall between them and a stair from one to the other.
+func ExampleLink() {
+	ctx := context.Background()
+	grid, _ := pathfind.ParseGrid([]string{"....", "####", "...."}, nil)
+	grid.Links = []pathfind.Link{{From: pathfind.Cell{Col: 3}, To: pathfind.Cell{Row: 2, Col: 3}, Cost: new(5.0)}}
+	building, _ := pathfind.Compile(ctx, grid, pathfind.Rules{})
+	result, _ := building.Solve(ctx, pathfind.Between(pathfind.Cell{}, pathfind.Cell{Row: 2}))
+	fmt.Println(result.Cost, slices.Collect(result.Path.Waypoints()))
+	// Output: 11 [{0 0} {0 3} {2 3} {2 0}]
+}
+
+// On a world of hexes that wraps, the way west may lead off the east side.
+func ExampleLayout() {
+	ctx := context.Background()
+	world, _ := pathfind.Compile(ctx, pathfind.Grid{Width: 8, Height: 4, Layout: pathfind.HexOddRows, WrapCols: true}, pathfind.Rules{})
+	result, _ := world.Solve(ctx, pathfind.Between(pathfind.Cell{Col: 7}, pathfind.Cell{Row: 3}))
+	fmt.Println(result.Cost, slices.Collect(result.Path.Cells()))
+	// Output: 3 [{0 7} {1 7} {2 0} {3 0}]
+}
+
+// A cost raster, charged as GIS tools do, on ground that rises to the east.
+func ExampleClimb() {
+	ctx := context.Background()
+	raster := pathfind.Grid{Width: 3, Height: 1, Weights: []float64{1, 2.5, 1000}, Heights: []float64{0, 2, 3}}
+	m, _ := pathfind.Compile(ctx, raster, pathfind.Rules{Charge: pathfind.ChargeMean, Climb: &pathfind.Climb{CostUp: 10}})
+	matrix, _ := m.Matrix(ctx, pathfind.MatrixQuery{Sources: []pathfind.Cell{{}, {Col: 2}}, Targets: []pathfind.Cell{{}, {Col: 2}}})
+	fmt.Println(matrix.At(0, 1), matrix.At(1, 0))
+	// Output: 533 503
+}
+
 func ExampleError() {
 	_, err := pathfind.Compile(context.Background(), pathfind.Grid{Width: 8, Height: 8}, pathfind.Rules{Moves: []pathfind.Move{{DRow: 1}, {}}})
 	if invalid, ok := errors.AsType[*pathfind.Error](err); ok {

@@ -12,7 +12,7 @@ import (
 // Digest returns a hash of all that the cost of a path depends on, obstacles apart.
 func (w *World) Digest(meter work.Meter) (digest [sha256.Size]byte, err error) {
 	hash, pace := sha256.New(), work.Pace(meter)
-	buffer := fmt.Appendf(nil, "%d %d %v %v %v %q", w.Width, w.Height, w.Shape, w.Links, w.Lightest, w.Rules.Key())
+	buffer := fmt.Appendf(nil, "%d %d %v %v %v %q", w.Width, w.Height, w.Shape, w.Links, w.Lightest, w.Key())
 	for row := range w.Height {
 		for col := 0; col < w.Width; col += 64 {
 			buffer = w.appendSlopesAndExits(w.appendGround(buffer, Cell{row, col}), Cell{row, col})

@@ -61,10 +61,10 @@ func Choose(f Facts) Engine {
 	if e := f.Map.TableEngine(); e.Supports(f.Traits) && !f.Declined.Has(e) && (ready.Has(e) || f.repaysTable(e)) {
 		return e
 	}
-	if !f.Declined.Has(Sweep) && sweepsFaster(f.Map, f.Traits) && f.Steps > leastStepsToSweep {
+	switch {
+	case f.canSweep() && (f.Steps > leastStepsToSweep || f.Declined.Has(General(f.Traits))):
 		return Sweep
-	}
-	if ready.Has(Landmarks) && fewGoals && Landmarks.Supports(f.Traits) {
+	case !f.canSweep() && ready.Has(Landmarks) && fewGoals && Landmarks.Supports(f.Traits):
 		return Landmarks
 	}
 	return General(f.Traits)
@@ -93,11 +93,13 @@ func WorthLookingUp(f Facts, spoiled int64) bool {
 
 // Trial reports whether an engine should give way unless it finishes at once. A goal that
 // is near is cheapest to search for directly, but the way there may turn out to be long.
-func Trial(f Facts, e Engine) bool { return (e.IsGeneral() || e == Sweep) && f.canUseOverlay() }
+func Trial(f Facts, e Engine) bool {
+	return (e.IsGeneral() || e == Sweep) && f.canUseOverlay() || e.IsGeneral() && f.canSweep()
+}
 
-// sweepsFaster reports whether a long query covers too much ground to be searched cell by cell.
-func sweepsFaster(m Map, t grid.Traits) bool {
-	return Sweep.Supports(t) && !m.Bare && t.Any(grid.Weighted|grid.Irregular)
+// canSweep reports whether a long query would cover too much ground to be searched cell by cell.
+func (f *Facts) canSweep() bool {
+	return Sweep.Supports(f.Traits) && !f.Declined.Has(Sweep) && !f.Map.Bare && f.Traits.Any(grid.Weighted|grid.Irregular)
 }
 
 // GuidesSweep reports whether landmarks can guide a query's sweep.

@@ -35,10 +35,10 @@ func (s *Searcher) expandIrregular(p *page, index int) {
 
 // turnsFrom returns the price of turning into each move from a layer.
 func (s *Searcher) turnsFrom(layer int) []float64 {
-	switch {
-	case layer == s.states.originLayer:
+	switch layer {
+	case s.states.originLayer:
 		return s.startTurns
-	case layer == s.states.linkLayer:
+	case s.states.linkLayer:
 		return freeTurns[:]
 	}
 	return s.world.TurnPrices(layer / s.states.runs)
@@ -101,7 +101,7 @@ func (s *Searcher) offerLinks(p *page, index int) {
 			continue
 		}
 		to, next := s.states.pageAt(at, s.states.linkLayer), grid.IndexInTile(at.Row, at.Col)
-		if cost+float64(price*s.tolerance) < to.cost[next] && s.discover(to, next, cost+price, len(s.moves)+int(link), byLink, cost+price == cost) {
+		if cost+float64(price*s.tolerance) < to.cost[next] && s.discover(to, next, cost+price, len(s.moves)+int(link), byLink, false) {
 			s.linkArrivals[to.first+uint32(next)] = linkArrival{link, int32(p.layer)}
 		}
 	}

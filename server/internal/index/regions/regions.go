@@ -27,7 +27,8 @@ type Regions struct {
 }
 
 func newRegions(w *grid.World) *Regions {
-	return &Regions{world: w, current: w, sideways: w.MoveAt(grid.Offset{DCol: 1}) >= 0 || w.MoveAt(grid.Offset{DCol: -1}) >= 0}
+	sideways := w.MoveAt(grid.Offset{DCol: 1}) >= 0 || w.MoveAt(grid.Offset{DCol: -1}) >= 0
+	return &Regions{world: w, current: w, sideways: sideways && !w.Layout.ShiftsCols()}
 }
 
 // firsts keeps the first bit of each run in a word. A run ends with its word.
@@ -120,7 +121,7 @@ func (r *Regions) joinBy(move int, first grid.Cell) (effort int) {
 	// targets lie in different words.
 	stride := r.world.Layout.Stride(first, m.Offset)
 	distinct := r.firsts(legal) | legal&(1<<(-stride.DCol&63))
-	if left := first.Col + stride.DCol; r.world.Layout.ShiftsCols() || r.world.Wraps() && (left < 0 || left+64 > r.world.Width) {
+	if left := first.Col + stride.DCol; r.world.Wraps() && (left < 0 || left+64 > r.world.Width) {
 		distinct = legal
 	}
 	for rest := distinct; rest != 0; rest &= rest - 1 {
