@@ -78,6 +78,20 @@ func (b Bitmap) Word(c Cell) uint64 {
 	return word
 }
 
+// keep ands each of some words with the Word of a row, from c down.
+func (b Bitmap) keep(words []uint64, c Cell) {
+	i, shift := c.Col>>6, uint(c.Col&63)
+	if c.Row < 0 || c.Row+len(words) > len(b) || i < 0 || i+1 >= len(b[0]) {
+		for row := range words {
+			words[row] &= b.Word(Cell{c.Row + row, c.Col})
+		}
+		return
+	}
+	for row, line := range b[c.Row:][:len(words)] {
+		words[row] &= line[i+1]<<1<<(63-shift) | line[i]>>shift
+	}
+}
+
 // Derive makes a bitmap of the same size, 64 cells at a time.
 func (b Bitmap) Derive(meter work.Meter, wordAt func(first Cell) uint64) (Bitmap, error) {
 	made, err := NewBitmap(meter, 64*len(b[0]), len(b))

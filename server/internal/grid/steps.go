@@ -9,30 +9,49 @@ import (
 // Legal returns a bit for each of 64 cells from c rightwards, set where the cell
 // is open and the move may be made from it.
 func (w *World) Legal(move int, c Cell) uint64 {
-	m := &w.Moves[move]
-	legal := w.exits.Word(c) & w.beside(w.entries, c, m.Offset)
-	if legal != 0 && m.Needed > 0 {
-		all, some := ^uint64(0), uint64(0)
-		for _, o := range m.Clear {
-			word := w.beside(w.OpenCells, c, o)
-			all, some = all&word, some|word
-		}
-		if m.Needed == 1 {
-			all = some
-		}
-		legal &= all
-	}
-	if w.traits.Any(Restricted) {
-		return w.unrestricted(move, c, legal)
-	}
-	return legal
+	var word [1]uint64
+	w.LegalRows(move, c, word[:])
+	return word[0]
 }
 
-func (w *World) beside(b Bitmap, c Cell, o Offset) uint64 {
-	if w.traits.Any(Hexagonal | Wrapped) {
-		return w.wordBeside(b, c, o)
+// LegalRows is Legal for up to 64 rows from c down.
+func (w *World) LegalRows(move int, c Cell, words []uint64) {
+	m := &w.Moves[move]
+	fill(words, ^uint64(0))
+	w.exits.keep(words, c)
+	w.keepBeside(words, w.entries, c, m.Offset)
+	if m.Needed == len(m.Clear) {
+		for _, o := range m.Clear {
+			w.keepBeside(words, w.OpenCells, c, o)
+		}
+	} else {
+		w.keepBesideAny(words, c, m.Clear)
 	}
-	return b.Word(c.Plus(o))
+	for row := 0; row < len(words) && w.traits.Any(Restricted); row++ {
+		words[row] = w.unrestricted(move, Cell{c.Row + row, c.Col}, words[row])
+	}
+}
+
+// keepBeside clears the bits of the cells that have none set at an offset.
+func (w *World) keepBeside(words []uint64, b Bitmap, c Cell, o Offset) {
+	if to := c.Plus(o); !w.traits.Any(Hexagonal|Wrapped) || w.Layout == Square && min(to.Row, to.Col, w.Height-to.Row-len(words), w.Width-to.Col-64) >= 0 {
+		b.keep(words, to)
+		return
+	}
+	for row := range words {
+		words[row] &= w.wordBeside(b, Cell{c.Row + row, c.Col}, o)
+	}
+}
+
+func (w *World) keepBesideAny(words []uint64, c Cell, offsets []Offset) {
+	var some, one [64]uint64
+	for _, o := range offsets {
+		w.keepBeside(one[:copy(one[:], words)], w.OpenCells, c, o)
+		for row := range words {
+			some[row] |= one[row]
+		}
+	}
+	copy(words, some[:])
 }
 
 // unrestricted keeps the cells of a word whose exits and slopes allow a move.
@@ -56,15 +75,19 @@ func (p *Prices) forwards(from, to Cell) (left, entered Cell) {
 	return from, to
 }
 
-// LegalMasks gives each cell from c rightwards a byte in masks, whose bit i says
-// whether move firstMove+i may be made from it.
-func (w *World) LegalMasks(firstMove int, c Cell, masks []uint8) {
-	for ; len(masks) > 0; masks, c.Col = masks[min(64, len(masks)):], c.Col+64 {
+// LegalMasks gives each cell of the tile at an origin a byte, whose bit i says whether move
+// firstMove+i may be made from it.
+func (w *World) LegalMasks(firstMove int, origin Cell, masks *[TileCells]uint8) {
+	var byMove [8][TileSide]uint64
+	for i := range min(8, len(w.Moves)-firstMove) {
+		w.LegalRows(firstMove+i, origin, byMove[i][:])
+	}
+	for row := range TileSide {
 		var words [8]uint64
-		for i := range min(8, len(w.Moves)-firstMove) {
-			words[i] = w.Legal(firstMove+i, c)
+		for i := range words {
+			words[i] = byMove[i][row]
 		}
-		Interleave(&words, masks)
+		Interleave(&words, masks[row*TileSide:][:TileSide])
 	}
 }
 

@@ -166,17 +166,35 @@ type Matrix struct {
 	Area int
 }
 
-// ChooseForMatrix returns the engine that should fill in a matrix fastest. An overlay does so
-// a query at a time, and a search starts from each cell of the shorter side.
+// ByPairs stands for filling in a matrix a query at a time.
+const ByPairs = None
+
+// ChooseForMatrix returns the engine that should fill in a matrix fastest. A search starts
+// from each cell of the shorter side.
 func ChooseForMatrix(m Map, traits grid.Traits, ready Engines, x Matrix) Engine {
 	fewer, more := min(x.Sources, x.Targets), max(x.Sources, x.Targets)
 	switch {
 	case ready.Has(m.hierarchy()) && more*(expansionsPerMatrixEnd+fewer*expansionsPerMatrixPair) <= fewer*max(x.Area, 1<<16):
 		return m.hierarchy()
 	case ready.Has(Overlay) && Overlay.Supports(traits) && more*more*cellsPerSquaredPairs <= x.Area:
-		return Overlay
+		return ByPairs
+	case m.TableEngine() == JumpPoint && JumpPoint.Supports(traits) && more*cellsPerJumpingPair <= x.Area:
+		return ByPairs
+	case m.Bare && traits.Any(grid.FreeTurns) && more*more*cellsPerSquaredPairs <= x.Area:
+		return ByPairs
 	}
 	return ChooseForField(traits, x.Area)
+}
+
+// EffortBeyondField returns about how many nanoseconds longer a query took than reading its path
+// from a field would.
+func EffortBeyondField(e Engine, expanded, steps int) int64 {
+	return int64(max(nanosPerExpansion[e]*expanded-nanosPerFieldStep*steps, 0))
+}
+
+// WorthSharing reports whether queries with an end in common have taken as long as its field would.
+func WorthSharing(m Map, t grid.Traits, effort int64) bool {
+	return effort > leastNanosToShare+nanosPerFieldCell*int64(m.Cells) && Sweep.Supports(t)
 }
 
 // Brief guesses whether a query will take under a millisecond or so. lookedUp says

@@ -134,12 +134,14 @@ func TestChooseForMatrix(t *testing.T) {
 		matrix planner.Matrix
 		want   planner.Engine
 	}{
-		"a square on a hierarchy": {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.SubgoalHierarchy},
-		"one long row":            {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 1, Targets: 9999, Area: whole}, planner.Sweep},
-		"a square on an overlay":  {terrain, planner.Overlay, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.Sweep},
-		"a few far pairs":         {terrain, planner.Overlay, planner.Matrix{Sources: 3, Targets: 5, Area: whole}, planner.Overlay},
-		"near neighbours":         {terrain, planner.Overlay, planner.Matrix{Sources: 99, Targets: 99, Area: 900}, planner.AStar},
-		"no index":                {terrain, planner.None, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.Sweep},
+		"a square on a hierarchy":    {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.SubgoalHierarchy},
+		"one long row":               {planner.Map{Traits: octile}, planner.SubgoalHierarchy, planner.Matrix{Sources: 1, Targets: 9999, Area: whole}, planner.Sweep},
+		"a square on an overlay":     {terrain, planner.Overlay, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.Sweep},
+		"a few far pairs":            {terrain, planner.Overlay, planner.Matrix{Sources: 3, Targets: 5, Area: whole}, planner.ByPairs},
+		"a small square in rooms":    {planner.Map{Traits: octile}, planner.None, planner.Matrix{Sources: 40, Targets: 40, Area: whole}, planner.ByPairs},
+		"far pairs on an open board": {planner.Map{Traits: knight, Bare: true}, planner.None, planner.Matrix{Sources: 2, Targets: 2, Area: whole}, planner.ByPairs},
+		"near neighbours":            {terrain, planner.Overlay, planner.Matrix{Sources: 99, Targets: 99, Area: 900}, planner.AStar},
+		"no index":                   {terrain, planner.None, planner.Matrix{Sources: 99, Targets: 99, Area: whole}, planner.Sweep},
 	} {
 		if got := planner.ChooseForMatrix(c.m, c.m.Traits, c.ready.Set()&^planner.None.Set(), c.matrix); got != c.want {
 			t.Errorf("%s: got %v", name, got)

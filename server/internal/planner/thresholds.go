@@ -48,7 +48,16 @@ const (
 	// On terrain, a sweep of the whole grid takes as long as 35 queries of an overlay, so pairs win up to
 	// there. That number grows with the side of the ground that is covered.
 	cellsPerSquaredPairs = 256
+	// On a city map a sweep takes as long as 100 queries by jump points, and in rooms as 50.
+	cellsPerJumpingPair = 4096
 )
+
+// When queries with an end in common share a field. Reading a path from one takes 25 ns a step.
+const nanosPerFieldCell, leastNanosToShare, nanosPerFieldStep = 16, 100_000, 25
+
+var nanosPerExpansion = [EngineCount]int{
+	SubgoalHierarchy: 200, CellHierarchy: 200, Overlay: 300, JumpPoint: 250, UnitCost: 10, Sweep: 200, Landmarks: 100, Canonical: 35, AStar: 70,
+}
 
 // Which index is built.
 const (

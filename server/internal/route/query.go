@@ -137,6 +137,13 @@ func (q *Query) Result(w *grid.World, r Route) (result Result) {
 }
 
 // miss says why no path counts.
+// StoppedShort turns the result of a query for other goals into a partial one of this.
+func (q *Query) StoppedShort(w *grid.World, r Result) Result {
+	r.Partial = r.HasPath
+	r.Outcome, r.NoRoom = q.miss(w)
+	return r
+}
+
 func (q *Query) miss(w *grid.World) (outcome Outcome, noRoom bool) {
 	switch {
 	case !w.Open(q.Start):

@@ -28,7 +28,7 @@ func (s *Session) Matrix(sources, targets []grid.Cell, maxCost float64) (costs [
 	switch e := planner.ChooseForMatrix(s.survey().Map, s.world.Traits(), ready, matrix); {
 	case e.IsHierarchy():
 		expanded, err = s.lookUpMatrix(sources, targets, maxCost, costs)
-	case e == planner.Overlay:
+	case e == planner.ByPairs:
 		expanded, err = s.solvePairs(sources, targets, maxCost, costs)
 	default:
 		expanded, err = s.searchMatrix(e, sources, targets, maxCost, costs)

@@ -35,6 +35,7 @@ type Session struct {
 	query    route.Query // in the world that is searched
 	guide    alt.Guide
 	cutOff   cutOff
+	shared   sharedEnds
 	expanded int64
 }
 
@@ -55,6 +56,8 @@ func (s *Session) Close() {
 	for _, searcher := range s.general {
 		searcher.Close()
 	}
+	s.shared.start.close()
+	s.shared.goals.close()
 	for _, searcher := range s.sweeps {
 		searcher.Close()
 	}

@@ -19,12 +19,35 @@ func (s *Session) Solve(q *route.Query, algorithm route.Algorithm) (route.Result
 	if algorithm != route.Fastest {
 		return s.Trace(q, algorithm, nil)
 	}
-	s.query = q.In(s.world.World, s.exact.World)
-	s.cutOff.reset(s)
 	if err := s.takeIndex(); err != nil {
 		return route.Result{}, err
 	}
-	for facts := s.gatherFacts(); ; {
+	result, isFinal, err := s.solveWhole(q)
+	if err != nil || isFinal || result.HasPath || !q.Closest || result.Outcome == route.StartBlocked {
+		return result, err
+	}
+	if result.Engine == planner.JumpPoint.String() { // it can miss too soon to have looked
+		s.cutOff.findPocket()
+	}
+	return s.solveClosest(q)
+}
+
+// solveWhole looks for a path to a goal. The result is final if the engine would have found a
+// partial one too.
+func (s *Session) solveWhole(q *route.Query) (result route.Result, isFinal bool, err error) {
+	s.query = q.In(s.world.World, s.exact.World)
+	s.cutOff.reset(s)
+	if found, ok := s.readSharedField(); ok {
+		result = q.Result(s.exact.World, found)
+		result.Engine = fieldEngine
+		return result, false, nil
+	}
+	return s.solveBy(q, s.gatherFacts())
+}
+
+// solveBy tries the planner's choices until one answers.
+func (s *Session) solveBy(q *route.Query, facts planner.Facts) (result route.Result, isFinal bool, err error) {
+	for {
 		e := planner.Choose(facts)
 		found, verdict, err := s.attempt(e, &facts)
 		if verdict == declined && err == nil {
@@ -32,18 +55,12 @@ func (s *Session) Solve(q *route.Query, algorithm route.Algorithm) (route.Result
 			continue
 		}
 		result := q.Result(s.exact.World, found)
+		s.shared.charge(planner.EffortBeyondField(e, result.Expanded, result.Steps))
 		result.Engine = e.String()
 		if verdict == hopeless {
 			result.Engine = regionsEngine
 		}
-		if err != nil || result.HasPath || !q.Closest || result.Outcome == route.StartBlocked || e.IsGeneral() && verdict == answered {
-			return result, err
-		}
-		// Only a partial path is left to find.
-		if e == planner.JumpPoint && verdict == answered { // it can miss too soon to have looked
-			s.cutOff.findPocket()
-		}
-		facts.Declined, s.cutOff.settled = planner.Specialised, true
+		return result, e.IsGeneral() && verdict == answered, err
 	}
 }
 

@@ -113,3 +113,27 @@ func TestFieldsAgreeWithNaive(t *testing.T) {
 		p.CheckField(&field, origins, inward, !p.Rules.Turns.Matter(), maxCost)
 	})
 }
+
+func TestQueriesWithAnEndInCommonShareAField(t *testing.T) {
+	read := 0
+	enginetest.Run(t, 100, func(p *enginetest.Problem) { p.Rules.Turns = grid.DefaultRules().Turns }, func(p *enginetest.Problem) {
+		session, first, sharesGoals := openSession(p, false), p.Query(), p.Rand.IntN(2) == 0
+		for range 4 {
+			q := p.Query()
+			if sharesGoals {
+				q.Goals = first.Goals
+			} else {
+				q.Start = first.Start
+			}
+			result := solve(p, session, q, route.Fastest)
+			p.Check(q, result)
+			if result.Engine == "shared-field" && result.Steps > 0 {
+				read++
+			}
+			session.ChargeSharedEnds(1e12)
+		}
+	})
+	if read < 20 {
+		t.Errorf("only %d paths were read from a field", read)
+	}
+}

@@ -46,6 +46,7 @@ type Searcher struct {
 	estimate    heuristic.Heuristic
 	tolerance   float64
 	turnsMatter bool
+	boundsTurns bool
 	// fast says that the search can take the fast path.
 	fast       bool
 	startTurns []float64
@@ -64,9 +65,10 @@ type plan struct {
 	// estimate over keyLimit. The search ends on popping stopKey or more.
 	costLimit, keyLimit, stopKey float64
 	// everyGoal goes on until all goals are reached, and not just the cheapest.
-	everyGoal bool
-	recorder  *recorder
-	guide     engine.Guide
+	everyGoal    bool
+	mayStopShort bool
+	recorder     *recorder
+	guide        engine.Guide
 }
 
 // bound makes a plan drop whatever costs more than limit, or has no way to a goal.
@@ -139,6 +141,8 @@ func (s *Searcher) begin(p plan) {
 		s.aimed.Aim(p.goals)
 		s.estimate = s.aimed
 	}
+	// A search that may stop short must also reach the states from which no turns lead to the goal.
+	s.boundsTurns = s.turnBound != nil && p.algorithm <= route.AStar && len(p.goals) == 1 && !p.mayStopShort
 	s.fast = s.near != nil && p.algorithm != route.BFS && p.recorder == nil && p.guide == nil && s.estimate.HasClosedForm() &&
 		p.costLimit >= p.keyLimit && !s.world.Traits().Any(grid.FreeSteps)
 	s.startTurns = s.startTurns[:0]

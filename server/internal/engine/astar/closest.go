@@ -6,43 +6,8 @@ import (
 	"slices"
 
 	"example.com/gridpath/server/internal/grid"
-	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/work"
 )
-
-// nextBest returns the nearest cells to a query's goals that a path could end on,
-// when it could end on no goal. Reaching one settles a Closest query without
-// flooding the grid. It returns nil if they take too long to find.
-func (s *Searcher) nextBest(q *route.Query) ([]grid.Cell, error) {
-	pace := work.Pace(s.states.meter)
-	maxProbes := 1<<18 + 9*len(q.Goals)
-	for reach := 1; len(q.Goals)*(2*reach+1)*(2*reach+1) <= maxProbes; reach *= 2 {
-		var nearest []grid.Cell
-		least := s.world.LeastGap(reach+1) - 1 // every cell this near is inside the square
-		for _, goal := range q.Goals {
-			if err := pace.Spend(128 * reach * reach); err != nil {
-				return nil, err
-			}
-			for dRow := -reach; dRow <= reach; dRow++ {
-				for dCol := -reach; dCol <= reach; dCol++ {
-					gap := s.world.Layout.Square(s.world.Layout.Vector(grid.Offset{DRow: dRow, DCol: dCol}))
-					at := s.world.Step(goal, grid.Offset{DRow: dRow, DCol: dCol})
-					if gap > least || !s.mayReach(q, at) {
-						continue
-					}
-					if gap < least {
-						least, nearest = gap, nearest[:0]
-					}
-					nearest = append(nearest, at)
-				}
-			}
-		}
-		if nearest != nil {
-			return nearest, nil
-		}
-	}
-	return nil, nil
-}
 
 // nearestState returns the state, of all that an exhausted search reached, that is
 // nearest to a goal and then cheapest.

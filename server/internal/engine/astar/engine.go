@@ -11,6 +11,7 @@ import (
 type Engine struct {
 	world     *grid.World
 	heuristic heuristic.Heuristic
+	turnBound *heuristic.TurnBound
 	moves     []move
 	// weights is by the values in tiles, which are all 0 on uniform ground.
 	weights [256]float64
@@ -37,7 +38,7 @@ type move struct {
 
 // NewEngine prepares to search a world.
 func NewEngine(w *grid.World) *Engine {
-	e := &Engine{world: w, heuristic: heuristic.New(w), weights: *w.ValueWeights}
+	e := &Engine{world: w, heuristic: heuristic.New(w), turnBound: heuristic.NewTurnBound(w), weights: *w.ValueWeights}
 	if w.Uniform() {
 		e.weights[0] = w.Lightest
 	}

@@ -65,14 +65,24 @@ func (s *Searcher) offer(p *page, index, first int, moves uint8) {
 	}
 }
 
+// estimateAt bounds the cost from a cell's state in a layer to a goal.
+func (s *Searcher) estimateAt(at grid.Cell, layer int) float64 {
+	estimate := s.estimate.Estimate(at.Row, at.Col)
+	if s.guide != nil {
+		estimate = max(estimate, s.guide.Estimate(at))
+	}
+	if s.boundsTurns && layer < s.states.originLayer {
+		move, _ := s.states.runIn(layer)
+		estimate += s.turnBound.Estimate(move, s.world.Layout.Between(at, s.goals[0]))
+	}
+	return estimate
+}
+
 // discover puts a state on the frontier at a new, lower cost, unless that is past a limit. Links
 // are numbered after the moves.
 func (s *Searcher) discover(p *page, index int, cost float64, move int, back mark, free bool) (kept bool) {
 	at := p.cell(index)
-	key := cost + s.estimate.Estimate(at.Row, at.Col)
-	if s.guide != nil {
-		key = max(key, cost+s.guide.Estimate(at))
-	}
+	key := cost + s.estimateAt(at, p.layer)
 	if cost > s.costLimit || key > s.keyLimit {
 		return false
 	}

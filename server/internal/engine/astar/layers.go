@@ -39,6 +39,9 @@ func (l *layering) runIn(layer int) (move, run int) {
 	if layer >= l.originLayer {
 		return -1, 0
 	}
+	if l.runs == 1 {
+		return layer, 1
+	}
 	return layer / l.runs, layer%l.runs + 1
 }
 

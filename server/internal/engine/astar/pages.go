@@ -278,9 +278,7 @@ func (t *stateTable) addPage() bool {
 func (t *stateTable) findLegalMoves(in *tile) {
 	in.legal = make([][grid.TileCells]uint8, t.moveGroups())
 	for group := range in.legal {
-		for row := range grid.TileSide {
-			t.world.LegalMasks(8*group, in.origin.Plus(grid.Offset{DRow: row}), in.legal[group][row*grid.TileSide:][:grid.TileSide])
-		}
+		t.world.LegalMasks(8*group, in.origin, &in.legal[group])
 	}
 	for row := 0; row < grid.TileSide && len(t.world.Links) > 0; row++ {
 		for _, link := range t.world.LinksFrom(in.origin.Plus(grid.Offset{DRow: row}), grid.TileSide) {

@@ -33,7 +33,7 @@ func (r *recorder) open(s *Searcher, p *page, index int) {
 	at, move := p.cell(index), s.arrival(p, index)
 	r.Expansion = route.Expansion{
 		Step: s.expanded, FrontierSize: r.FrontierSize - 1, State: s.describe(p, index, move, p.cost[index]),
-		Estimate: s.estimate.Estimate(at.Row, at.Col), Discovered: r.Discovered[:0],
+		Estimate: s.estimateAt(at, p.layer), Discovered: r.Discovered[:0],
 	}
 	if move >= 0 {
 		r.ParentStep = int(p.parent[index])

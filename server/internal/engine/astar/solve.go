@@ -48,11 +48,12 @@ func (s *Searcher) Begin(q *route.Query) (err error) {
 	}
 	want := arrivals{finalHeading: q.GoalHeading}
 	if q.Closest && p.guide == nil && s.world.Open(q.Start) {
-		want.closestTo = q.Goals
+		want.closestTo, p.mayStopShort = q.Goals, true
 		p.keyLimit = math.MaxFloat64 // any state within the limit may be the nearest
 		if len(p.goals) == 0 {
 			want.finalHeading, want.substitutes = grid.Offset{}, true
-			p.goals, err = s.nextBest(q)
+			// Reaching one of the nearest cells that a path could end on spares flooding the grid.
+			p.goals, err = s.world.NearestAccepted(s.states.meter, q.Goals, func(c grid.Cell) bool { return s.mayReach(q, c) })
 		}
 	}
 	if len(p.goals) > 0 || want.closestTo != nil {

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"math/bits"
+	"slices"
 	"unsafe"
 )
 
@@ -11,12 +12,8 @@ func Lower(to, from []float64, price float64, lanes uint64) (lowered uint64) {
 	return lower(&to[0], &from[0], &halves[0], &halves[0], price, 0, lanes)
 }
 
-var halves = func() (all [64 + costsAfter]float64) {
-	for i := range all {
-		all[i] = 0.5
-	}
-	return all
-}()
+// halves stands for ground that weighs 1 all over a patch.
+var halves = slices.Repeat([]float64{0.5}, len(unreached))
 
 // portableLower is Lower with a price of half × (first[i] + second[i]), of which the gain must be
 // more than a share. Where to and from overlap, a lane may or may not see what another has written.

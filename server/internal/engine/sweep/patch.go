@@ -70,17 +70,33 @@ func (p *Patch) Load(w *grid.World, origin grid.Cell, span int) {
 	for move := range w.Moves {
 		p.addSteps(w, origin, move)
 	}
-	size, planes := before+span*p.stride+after, 1
+	for c := range courses {
+		p.byCourse[c] = p.byCourse[c][:0]
+	}
+	for i := range p.steps {
+		s := &p.steps[i]
+		p.byCourse[s.course()] = append(p.byCourse[s.course()], s)
+	}
+	p.chainSteps()
+	if w.Uniform() && !w.Traits().Any(grid.ClimbCosts) {
+		for i := range p.steps {
+			s := &p.steps[i]
+			s.half, s.first, s.second = w.MovePrice(s.move)*w.Lightest, halves, halves
+		}
+		return
+	}
+	p.loadPrices(w, origin)
+}
+
+func (p *Patch) loadPrices(w *grid.World, origin grid.Cell) {
+	size, planes := before+p.span*p.stride+after, 1
 	if w.Traits().Any(grid.ClimbCosts) {
 		planes += len(p.steps)
 		p.loadHeights(w, origin)
 	}
 	p.planes = slices.Grow(p.planes[:0], planes*size)[:planes*size]
-	for row := range span {
-		w.WeightsAcross(origin.Plus(grid.Offset{DRow: row}), p.planes[before+row*p.stride:][:span])
-	}
-	for c := range courses {
-		p.byCourse[c] = p.byCourse[c][:0]
+	for row := range p.span {
+		w.WeightsAcross(origin.Plus(grid.Offset{DRow: row}), p.planes[before+row*p.stride:][:p.span])
 	}
 	for i := range p.steps {
 		s := &p.steps[i]
@@ -94,9 +110,7 @@ func (p *Patch) Load(w *grid.World, origin grid.Cell, span int) {
 		if planes > 1 {
 			p.addClimb(w, s, p.planes[(1+i)*size:])
 		}
-		p.byCourse[s.course()] = append(p.byCourse[s.course()], s)
 	}
-	p.chainSteps()
 }
 
 func (p *Patch) chainSteps() {
@@ -117,6 +131,8 @@ func (p *Patch) addSteps(w *grid.World, origin grid.Cell, move int) {
 	offset, inPatch := w.Moves[move].Offset, uint64(1)<<p.span-1
 	strides := []grid.Offset{w.Layout.Stride(origin, offset), w.Layout.Stride(origin.Plus(grid.Offset{DRow: 1, DCol: 1}), offset)}
 	strides = slices.Compact(strides)
+	var legal [MostSpan]uint64
+	w.LegalRows(move, origin, legal[:p.span])
 	for parity, stride := range strides {
 		p.steps = append(p.steps, step{Offset: stride, move: move, dIndex: stride.DRow*p.stride + stride.DCol})
 		s, cols := &p.steps[len(p.steps)-1], inPatch
@@ -125,7 +141,7 @@ func (p *Patch) addSteps(w *grid.World, origin grid.Cell, move int) {
 		}
 		for row := max(-s.DRow, 0); row < p.span-max(s.DRow, 0); row++ {
 			if len(strides) == 1 || w.Layout.ShiftsCols() || row&1 == parity {
-				s.enters[row] = bits.RotateLeft64(w.Legal(move, origin.Plus(grid.Offset{DRow: row}))&cols, s.DCol) & inPatch
+				s.enters[row] = bits.RotateLeft64(legal[row]&cols, s.DCol) & inPatch
 			}
 		}
 	}
