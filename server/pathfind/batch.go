@@ -44,7 +44,7 @@ func (m *Map) BatchInto(ctx context.Context, result *Result, queries []Query) it
 			}
 		}
 		if err != nil {
-			*result = Result{Path: Path{Legs: result.Path.Legs[:0]}}
+			result.reset()
 			yield(delivered, err)
 		}
 	}

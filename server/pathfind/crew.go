@@ -28,25 +28,26 @@ type chunk struct {
 	first   int
 	results []Result
 	legs    []Leg
+	points  []Point
 }
 
 var spareChunks = sync.Pool{New: func() any { return new(chunk) }}
 
 func newChunk(first int) *chunk {
 	c := spareChunks.Get().(*chunk)
-	*c = chunk{first, c.results[:0], c.legs[:0]}
+	*c = chunk{first, c.results[:0], c.legs[:0], c.points[:0]}
 	return c
 }
 
 func (c *chunk) recycle() {
-	if cap(c.legs)*route.LegBytes <= 4*maxChunkBytes {
+	if cap(c.legs)*route.LegBytes+cap(c.points)*route.PointBytes <= 4*maxChunkBytes {
 		clear(c.results)
 		spareChunks.Put(c)
 	}
 }
 
 func (c *chunk) bytes() int {
-	return len(c.results)*int(unsafe.Sizeof(Result{})) + len(c.legs)*route.LegBytes
+	return len(c.results)*int(unsafe.Sizeof(Result{})) + len(c.legs)*route.LegBytes + len(c.points)*route.PointBytes
 }
 
 // A crew answers a batch. The caller's goroutine works like the others, and alone
@@ -184,9 +185,11 @@ func (c *crew) answer(w *worker, filling *chunk) error {
 		if err != nil {
 			return err
 		}
-		// If the legs move to grow, earlier results keep the old ones.
+		// If the legs or points move to grow, earlier results keep the old ones.
 		filling.legs = append(filling.legs, result.Path.Legs...)
 		result.Path.Legs = filling.legs[len(filling.legs)-len(result.Path.Legs):]
+		filling.points = append(filling.points, result.Points...)
+		result.Points = filling.points[len(filling.points)-len(result.Points):]
 		filling.results, took = append(filling.results, result), took+result.Stats.Duration
 	}
 	if took < chunkTime {

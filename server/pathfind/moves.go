@@ -24,6 +24,9 @@ const (
 	Knight
 	// DeathKnight is (-2,-1) (-2,1) (0,-2) (0,2) (2,-1) (2,1).
 	DeathKnight
+	// AnyAngle has no moves. Its path is exactly the shortest line between two centres, and is
+	// found in [Result.Points].
+	AnyAngle
 )
 
 // Corners is what a diagonal step needs of the two cells that it passes between. The
@@ -89,6 +92,8 @@ func (r Rules) compileMoves(layout Layout) ([]grid.Move, error) {
 		return grid.Knight(), nil
 	case DeathKnight:
 		return grid.DeathKnight(), nil
+	case AnyAngle:
+		return nil, fault.Invalid("move_set", "is any-angle, for which this build has no engine")
 	}
 	return nil, fault.UnknownEnum("move_set", r.MoveSet)
 }

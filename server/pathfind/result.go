@@ -39,15 +39,22 @@ type Result struct {
 	Outcome Outcome
 	// NoRoom says that a blocked start or goal is no wall, but too tight for the agent.
 	NoRoom bool
-	// HasPath says that the next four fields mean something. Partial says that the path
+	// HasPath says that the next five fields mean something. Partial says that the path
 	// stops short, as Closest allows, and Outcome then says why.
 	HasPath, Partial bool
 	Cost             float64
 	// Steps counts moves. Turns includes those from and to the query's headings.
 	Steps, Turns int
 	Path         Path
-	Stats        Stats
+	// Points are the ends and bends of a line, under [AnyAngle] or with [Query.Smooth]. Under
+	// AnyAngle, Path has only its Start, and Steps counts segments.
+	Points []Point
+	Stats  Stats
 }
+
+// A Point is a place on the grid. A cell's centre has its whole row and column, so its
+// corners are at halves.
+type Point = route.Point
 
 // Stats describes the work behind a result.
 type Stats struct {
@@ -103,8 +110,11 @@ func (p Path) Waypoints() iter.Seq[Cell] {
 
 // copyFrom makes r the same as another result, in the memory that it has.
 func (r *Result) copyFrom(other *Result) {
-	legs := r.Path.Legs[:0]
-	legs = append(legs, other.Path.Legs...)
+	legs, points := r.Path.Legs[:0], r.Points[:0]
+	legs, points = append(legs, other.Path.Legs...), append(points, other.Points...)
 	*r = *other
-	r.Path.Legs = legs
+	r.Path.Legs, r.Points = legs, points
 }
+
+// reset empties r, but keeps its memory.
+func (r *Result) reset() { r.copyFrom(&Result{}) }

@@ -64,7 +64,7 @@ func (m *Map) Trace(ctx context.Context, q Query, watch func(*Expansion) error) 
 }
 
 func (m *Map) answer(ctx context.Context, result *Result, q *Query, emit func(*route.Expansion) error) error {
-	*result = Result{Path: Path{Legs: result.Path.Legs[:0]}}
+	result.reset()
 	if err := cmp.Or(q.Validate(m.outline), ctx.Err()); err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (s *session) answer(q *Query, emit func(*route.Expansion) error) (Result, e
 		return Result{Stats: stats}, err
 	}
 	if q.OmitPath {
-		found.Path.Legs = nil
+		found.Path.Legs, found.Points = nil, nil
 	}
-	return Result{Outcome(found.Outcome), found.NoRoom, found.HasPath, found.Partial, found.Cost, found.Steps, found.Turns, Path{found.Path.Start, found.Path.Legs, s.World().Shape}, stats}, nil
+	return Result{Outcome(found.Outcome), found.NoRoom, found.HasPath, found.Partial, found.Cost, found.Steps, found.Turns, Path{found.Path.Start, found.Path.Legs, s.World().Shape}, found.Points, stats}, nil
 }

@@ -59,7 +59,8 @@ func readQuery(q *pb.Query, options *pb.Options, g pathfind.Outline, goals []pat
 		return pathfind.Query{}, nil, &pathfind.Error{Field: field, Problem: invalid.Problem}
 	}
 	query.Algorithm = pathfind.Algorithm(options.GetAlgorithm())
-	query.OmitPath = options.GetPathFormat() == pb.PathFormat_PATH_FORMAT_NONE && !options.GetDraw()
+	query.Smooth = options.GetSmooth()
+	query.OmitPath = options.GetPathFormat() == pb.PathFormat_PATH_FORMAT_NONE && !options.GetDraw() && !query.Smooth
 	return query, goals, nil
 }
 

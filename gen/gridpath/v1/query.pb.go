@@ -93,7 +93,8 @@ const (
 	// Both ends, each cell where the next move differs from the last, and both ends
 	// of each link.
 	PathFormat_PATH_FORMAT_WAYPOINTS PathFormat = 2
-	// No cells. The cost and the counts are still given.
+	// No cells, and under MOVE_SET_ANY_ANGLE no points. The cost and the counts are
+	// still given, and so are the points that Options.smooth asks for.
 	PathFormat_PATH_FORMAT_NONE PathFormat = 3
 )
 
@@ -330,7 +331,17 @@ type Options struct {
 	Algorithm  Algorithm              `protobuf:"varint,1,opt,name=algorithm,proto3,enum=gridpath.v1.Algorithm" json:"algorithm,omitempty"`
 	PathFormat PathFormat             `protobuf:"varint,2,opt,name=path_format,json=pathFormat,proto3,enum=gridpath.v1.PathFormat" json:"path_format,omitempty"`
 	// Fill in Result.drawing. An error for a grid over 256 cells on a side.
-	Draw          bool `protobuf:"varint,3,opt,name=draw,proto3" json:"draw,omitempty"`
+	Draw bool `protobuf:"varint,3,opt,name=draw,proto3" json:"draw,omitempty"`
+	// Also fill Result.points with some of the path's cells, to be joined by clear
+	// segments (see Point). Priced by length times the weight of each cell crossed,
+	// that line is no dearer than the path, and it keeps no point whose neighbours
+	// could be joined for no more. It keeps the agent's body off walls, and crosses
+	// no occupied cell. `cost`, `steps` and `turns` stay the path's. A partial path
+	// is smoothed too, as is the path that ends a trace.
+	//
+	// It needs orthogonal, octile or king moves with the default `corners`. It is an
+	// error with hexes, wrapping, links, exits, `climb`, or turns that matter.
+	Smooth        bool `protobuf:"varint,4,opt,name=smooth,proto3" json:"smooth,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -386,6 +397,13 @@ func (x *Options) GetDraw() bool {
 	return false
 }
 
+func (x *Options) GetSmooth() bool {
+	if x != nil {
+		return x.Smooth
+	}
+	return false
+}
+
 // The answer to one query.
 //
 // Of equally cheap paths it has one that does not wander. Where turns do not
@@ -403,12 +421,15 @@ type Result struct {
 	// 2^53 when all prices are whole numbers, and otherwise within a relative
 	// 1e-9 of the optimum.
 	Cost *float64 `protobuf:"fixed64,3,opt,name=cost,proto3,oneof" json:"cost,omitempty"`
-	// The number of moves and links.
+	// The number of moves and links; under MOVE_SET_ANY_ANGLE, of segments.
 	Steps int32 `protobuf:"varint,4,opt,name=steps,proto3" json:"steps,omitempty"`
 	// The number of turns, including any from the start heading or to the goal's.
 	Turns int32 `protobuf:"varint,5,opt,name=turns,proto3" json:"turns,omitempty"`
-	// From the start to the end, both included.
+	// From the start to the end, both included. Empty under MOVE_SET_ANY_ANGLE.
 	Path []*Cell `protobuf:"bytes,6,rep,name=path,proto3" json:"path,omitempty"`
+	// The ends and bends of a line from the start to the end, under
+	// MOVE_SET_ANY_ANGLE or with Options.smooth.
+	Points []*Point `protobuf:"bytes,11,rep,name=points,proto3" json:"points,omitempty"`
 	// The grid as lines of text with the path on it, if Options.draw is set:
 	// "S" is the start, "G" a goal, "*" the path, "#" what counts as a wall, "o" an
 	// occupied cell, "." weight 1, "2" to "9" those weights, and "~" any other.
@@ -499,6 +520,13 @@ func (x *Result) GetPath() []*Cell {
 	return nil
 }
 
+func (x *Result) GetPoints() []*Point {
+	if x != nil {
+		return x.Points
+	}
+	return nil
+}
+
 func (x *Result) GetDrawing() string {
 	if x != nil {
 		return x.Drawing
@@ -520,6 +548,64 @@ func (x *Result) GetRevision() uint64 {
 	return 0
 }
 
+// A place on the grid. A cell's centre has its whole row and column, so its
+// corners are at halves.
+//
+// Walls are closed unit squares. The segment between two points is "clear" if it
+// enters no wall, runs along no edge between two walls, and passes through no
+// point where two walls meet corner to corner.
+type Point struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Row           float64                `protobuf:"fixed64,1,opt,name=row,proto3" json:"row,omitempty"`
+	Col           float64                `protobuf:"fixed64,2,opt,name=col,proto3" json:"col,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Point) Reset() {
+	*x = Point{}
+	mi := &file_gridpath_v1_query_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Point) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Point) ProtoMessage() {}
+
+func (x *Point) ProtoReflect() protoreflect.Message {
+	mi := &file_gridpath_v1_query_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Point.ProtoReflect.Descriptor instead.
+func (*Point) Descriptor() ([]byte, []int) {
+	return file_gridpath_v1_query_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Point) GetRow() float64 {
+	if x != nil {
+		return x.Row
+	}
+	return 0
+}
+
+func (x *Point) GetCol() float64 {
+	if x != nil {
+		return x.Col
+	}
+	return 0
+}
+
 // The work behind a result.
 type Stats struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -536,7 +622,7 @@ type Stats struct {
 
 func (x *Stats) Reset() {
 	*x = Stats{}
-	mi := &file_gridpath_v1_query_proto_msgTypes[3]
+	mi := &file_gridpath_v1_query_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -548,7 +634,7 @@ func (x *Stats) String() string {
 func (*Stats) ProtoMessage() {}
 
 func (x *Stats) ProtoReflect() protoreflect.Message {
-	mi := &file_gridpath_v1_query_proto_msgTypes[3]
+	mi := &file_gridpath_v1_query_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -561,7 +647,7 @@ func (x *Stats) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stats.ProtoReflect.Descriptor instead.
 func (*Stats) Descriptor() ([]byte, []int) {
-	return file_gridpath_v1_query_proto_rawDescGZIP(), []int{3}
+	return file_gridpath_v1_query_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Stats) GetExpanded() uint32 {
@@ -599,12 +685,13 @@ const file_gridpath_v1_query_proto_rawDesc = "" +
 	"\bmax_cost\x18\x06 \x01(\x01H\x00R\amaxCost\x88\x01\x01\x12\x18\n" +
 	"\aclosest\x18\a \x01(\bR\aclosest\x12\x12\n" +
 	"\x04snap\x18\b \x01(\x01R\x04snapB\v\n" +
-	"\t_max_cost\"\x8d\x01\n" +
+	"\t_max_cost\"\xa5\x01\n" +
 	"\aOptions\x124\n" +
 	"\talgorithm\x18\x01 \x01(\x0e2\x16.gridpath.v1.AlgorithmR\talgorithm\x128\n" +
 	"\vpath_format\x18\x02 \x01(\x0e2\x17.gridpath.v1.PathFormatR\n" +
 	"pathFormat\x12\x12\n" +
-	"\x04draw\x18\x03 \x01(\bR\x04draw\"\xd2\x02\n" +
+	"\x04draw\x18\x03 \x01(\bR\x04draw\x12\x16\n" +
+	"\x06smooth\x18\x04 \x01(\bR\x06smooth\"\xfe\x02\n" +
 	"\x06Result\x12.\n" +
 	"\aoutcome\x18\x01 \x01(\x0e2\x14.gridpath.v1.OutcomeR\aoutcome\x12\x18\n" +
 	"\apartial\x18\x02 \x01(\bR\apartial\x12\x17\n" +
@@ -612,13 +699,17 @@ const file_gridpath_v1_query_proto_rawDesc = "" +
 	"\x04cost\x18\x03 \x01(\x01H\x00R\x04cost\x88\x01\x01\x12\x14\n" +
 	"\x05steps\x18\x04 \x01(\x05R\x05steps\x12\x14\n" +
 	"\x05turns\x18\x05 \x01(\x05R\x05turns\x12%\n" +
-	"\x04path\x18\x06 \x03(\v2\x11.gridpath.v1.CellR\x04path\x12\x18\n" +
+	"\x04path\x18\x06 \x03(\v2\x11.gridpath.v1.CellR\x04path\x12*\n" +
+	"\x06points\x18\v \x03(\v2\x12.gridpath.v1.PointR\x06points\x12\x18\n" +
 	"\adrawing\x18\a \x01(\tR\adrawing\x12(\n" +
 	"\x05stats\x18\b \x01(\v2\x12.gridpath.v1.StatsR\x05stats\x12\x1f\n" +
 	"\brevision\x18\n" +
 	" \x01(\x04H\x01R\brevision\x88\x01\x01B\a\n" +
 	"\x05_costB\v\n" +
-	"\t_revision\"r\n" +
+	"\t_revision\"+\n" +
+	"\x05Point\x12\x10\n" +
+	"\x03row\x18\x01 \x01(\x01R\x03row\x12\x10\n" +
+	"\x03col\x18\x02 \x01(\x01R\x03col\"r\n" +
 	"\x05Stats\x12\x1a\n" +
 	"\bexpanded\x18\x01 \x01(\rR\bexpanded\x12\x16\n" +
 	"\x06engine\x18\x02 \x01(\tR\x06engine\x125\n" +
@@ -656,7 +747,7 @@ func file_gridpath_v1_query_proto_rawDescGZIP() []byte {
 }
 
 var file_gridpath_v1_query_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_gridpath_v1_query_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_gridpath_v1_query_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_gridpath_v1_query_proto_goTypes = []any{
 	(Algorithm)(0),              // 0: gridpath.v1.Algorithm
 	(PathFormat)(0),             // 1: gridpath.v1.PathFormat
@@ -664,28 +755,30 @@ var file_gridpath_v1_query_proto_goTypes = []any{
 	(*Query)(nil),               // 3: gridpath.v1.Query
 	(*Options)(nil),             // 4: gridpath.v1.Options
 	(*Result)(nil),              // 5: gridpath.v1.Result
-	(*Stats)(nil),               // 6: gridpath.v1.Stats
-	(*Cell)(nil),                // 7: gridpath.v1.Cell
-	(*Offset)(nil),              // 8: gridpath.v1.Offset
-	(*durationpb.Duration)(nil), // 9: google.protobuf.Duration
+	(*Point)(nil),               // 6: gridpath.v1.Point
+	(*Stats)(nil),               // 7: gridpath.v1.Stats
+	(*Cell)(nil),                // 8: gridpath.v1.Cell
+	(*Offset)(nil),              // 9: gridpath.v1.Offset
+	(*durationpb.Duration)(nil), // 10: google.protobuf.Duration
 }
 var file_gridpath_v1_query_proto_depIdxs = []int32{
-	7,  // 0: gridpath.v1.Query.start:type_name -> gridpath.v1.Cell
-	7,  // 1: gridpath.v1.Query.goal:type_name -> gridpath.v1.Cell
-	7,  // 2: gridpath.v1.Query.goals:type_name -> gridpath.v1.Cell
-	8,  // 3: gridpath.v1.Query.start_heading:type_name -> gridpath.v1.Offset
-	8,  // 4: gridpath.v1.Query.goal_heading:type_name -> gridpath.v1.Offset
+	8,  // 0: gridpath.v1.Query.start:type_name -> gridpath.v1.Cell
+	8,  // 1: gridpath.v1.Query.goal:type_name -> gridpath.v1.Cell
+	8,  // 2: gridpath.v1.Query.goals:type_name -> gridpath.v1.Cell
+	9,  // 3: gridpath.v1.Query.start_heading:type_name -> gridpath.v1.Offset
+	9,  // 4: gridpath.v1.Query.goal_heading:type_name -> gridpath.v1.Offset
 	0,  // 5: gridpath.v1.Options.algorithm:type_name -> gridpath.v1.Algorithm
 	1,  // 6: gridpath.v1.Options.path_format:type_name -> gridpath.v1.PathFormat
 	2,  // 7: gridpath.v1.Result.outcome:type_name -> gridpath.v1.Outcome
-	7,  // 8: gridpath.v1.Result.path:type_name -> gridpath.v1.Cell
-	6,  // 9: gridpath.v1.Result.stats:type_name -> gridpath.v1.Stats
-	9,  // 10: gridpath.v1.Stats.duration:type_name -> google.protobuf.Duration
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	8,  // 8: gridpath.v1.Result.path:type_name -> gridpath.v1.Cell
+	6,  // 9: gridpath.v1.Result.points:type_name -> gridpath.v1.Point
+	7,  // 10: gridpath.v1.Result.stats:type_name -> gridpath.v1.Stats
+	10, // 11: gridpath.v1.Stats.duration:type_name -> google.protobuf.Duration
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_gridpath_v1_query_proto_init() }
@@ -702,7 +795,7 @@ func file_gridpath_v1_query_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gridpath_v1_query_proto_rawDesc), len(file_gridpath_v1_query_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

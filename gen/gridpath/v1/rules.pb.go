@@ -90,6 +90,12 @@ const (
 	MoveSet_MOVE_SET_KNIGHT MoveSet = 4
 	// Six leaps: (-2,-1) (-2,1) (0,-2) (0,2) (2,-1) (2,1).
 	MoveSet_MOVE_SET_DEATH_KNIGHT MoveSet = 5
+	// No moves, but exactly the shortest line of clear segments (see Point) from the
+	// start's centre to a goal's, in Result.points. It costs step_cost × weight ×
+	// length, and all open cells must weigh the same. With `agent_radius`, clearance
+	// is measured from the cell's whole square. It is an error with hexes, wrapping,
+	// links, exits, `climb`, or turns that matter.
+	MoveSet_MOVE_SET_ANY_ANGLE MoveSet = 6
 )
 
 // Enum value maps for MoveSet.
@@ -101,6 +107,7 @@ var (
 		3: "MOVE_SET_KING",
 		4: "MOVE_SET_KNIGHT",
 		5: "MOVE_SET_DEATH_KNIGHT",
+		6: "MOVE_SET_ANY_ANGLE",
 	}
 	MoveSet_value = map[string]int32{
 		"MOVE_SET_UNSPECIFIED":  0,
@@ -109,6 +116,7 @@ var (
 		"MOVE_SET_KING":         3,
 		"MOVE_SET_KNIGHT":       4,
 		"MOVE_SET_DEATH_KNIGHT": 5,
+		"MOVE_SET_ANY_ANGLE":    6,
 	}
 )
 
@@ -780,14 +788,15 @@ const file_gridpath_v1_rules_proto_rawDesc = "" +
 	"\x06Charge\x12\x16\n" +
 	"\x12CHARGE_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eCHARGE_ENTERED\x10\x01\x12\x0f\n" +
-	"\vCHARGE_MEAN\x10\x02*\x94\x01\n" +
+	"\vCHARGE_MEAN\x10\x02*\xac\x01\n" +
 	"\aMoveSet\x12\x18\n" +
 	"\x14MOVE_SET_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13MOVE_SET_ORTHOGONAL\x10\x01\x12\x13\n" +
 	"\x0fMOVE_SET_OCTILE\x10\x02\x12\x11\n" +
 	"\rMOVE_SET_KING\x10\x03\x12\x13\n" +
 	"\x0fMOVE_SET_KNIGHT\x10\x04\x12\x19\n" +
-	"\x15MOVE_SET_DEATH_KNIGHT\x10\x05*`\n" +
+	"\x15MOVE_SET_DEATH_KNIGHT\x10\x05\x12\x16\n" +
+	"\x12MOVE_SET_ANY_ANGLE\x10\x06*`\n" +
 	"\aCorners\x12\x17\n" +
 	"\x13CORNERS_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11CORNERS_BOTH_OPEN\x10\x01\x12\x14\n" +

@@ -111,8 +111,10 @@ type Result struct {
 	Cost             float64
 	Steps, Turns     int
 	Path             Path
-	Expanded         int
-	Engine           string
+	// Points are the ends and bends of a line that keeps to no moves.
+	Points   []Point
+	Expanded int
+	Engine   string
 }
 
 // Result prices a route, which is a miss if that shows it to be over the limit.

@@ -25,6 +25,7 @@ var (
 	resultSteps    = fieldOf[*pb.Result]("steps")
 	resultTurns    = fieldOf[*pb.Result]("turns")
 	resultPath     = fieldOf[*pb.Result]("path")
+	resultPoints   = fieldOf[*pb.Result]("points")
 	resultDrawing  = fieldOf[*pb.Result]("drawing")
 	resultStats    = fieldOf[*pb.Result]("stats")
 	resultNoRoom   = fieldOf[*pb.Result]("no_room")
@@ -39,11 +40,15 @@ var (
 
 	cellRow = fieldOf[*pb.Cell]("row")
 	cellCol = fieldOf[*pb.Cell]("col")
+
+	pointRow = fieldOf[*pb.Point]("row")
+	pointCol = fieldOf[*pb.Point]("col")
 )
 
 // Upper bounds on encoded sizes.
 const (
 	cellBytes       = 10
+	pointBytes      = 20
 	bareResultBytes = 128
 )
 
@@ -72,7 +77,7 @@ func (r *Results) Add(in Field, query *pathfind.Query, result *pathfind.Result) 
 		b = appendPresentDouble(b, resultCost, result.Cost)
 		b = appendInt(b, resultSteps, result.Steps)
 		b = appendInt(b, resultTurns, result.Turns)
-		b = appendPath(b, result.Path, r.Options.GetPathFormat())
+		b = appendWay(b, result, query.Smooth, r.Options.GetPathFormat())
 	}
 	if r.Options.GetDraw() {
 		b = appendString(b, resultDrawing, r.Map.Draw(*query, *result))
@@ -82,7 +87,7 @@ func (r *Results) Add(in Field, query *pathfind.Query, result *pathfind.Result) 
 }
 
 func (r *Results) sizeBound(result *pathfind.Result) int {
-	size := bareResultBytes + len(result.Stats.Engine)
+	size := bareResultBytes + len(result.Stats.Engine) + pointBytes*len(result.Points)
 	switch r.Options.GetPathFormat() {
 	case pb.PathFormat_PATH_FORMAT_NONE:
 	case pb.PathFormat_PATH_FORMAT_WAYPOINTS:
@@ -108,6 +113,27 @@ func (r *Results) grow(more int) error {
 	}
 	r.Encoded = append(make([]byte, 0, size), r.Encoded...)
 	return nil
+}
+
+// appendWay adds a result's cells and points. Points that smoothing did not make are an
+// any-angle line, which has no cells.
+func appendWay(b []byte, result *pathfind.Result, smoothed bool, format pb.PathFormat) []byte {
+	if smoothed || len(result.Points) == 0 {
+		b = appendPath(b, result.Path, format)
+	}
+	if smoothed || format != pb.PathFormat_PATH_FORMAT_NONE {
+		for _, at := range result.Points {
+			b = appendPoint(b, at)
+		}
+	}
+	return b
+}
+
+func appendPoint(b []byte, at pathfind.Point) []byte {
+	b, start := begin(b, resultPoints)
+	b = appendDouble(b, pointRow, at.Row)
+	b = appendDouble(b, pointCol, at.Col)
+	return end(b, start)
 }
 
 func appendPath(b []byte, path pathfind.Path, format pb.PathFormat) []byte {
