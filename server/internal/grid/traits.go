@@ -60,7 +60,7 @@ const (
 	AxisTurns
 	OtherTurns
 
-	// SlightSteps means that, beside AxisTurns or heavy ground, a step is so cheap that
+	// SlightSteps means that, beside AxisTurns, heavy ground or dear links, a step is so cheap that
 	// retracing one could be lost in rounding.
 	SlightSteps
 	// Runs are limited in length. MixedRuns, besides, can be made of different moves.
@@ -102,7 +102,7 @@ func (t Traits) If(holds bool) Traits {
 }
 
 func (p *Prices) findTraits() Traits {
-	const leastPrice, vastPrice = 1e-300, 1 << 32
+	const leastPrice, vastPrice, mostStepsInLink = 1e-300, 1 << 32, 1 << 22
 	some := func(holds func(Move) bool) bool { return slices.ContainsFunc(p.Moves, holds) }
 	return p.moveTraits() | p.turnTraits() |
 		UnequalMoves.If(some(func(m Move) bool { return m.Cost != p.Moves[0].Cost })) |
@@ -112,6 +112,7 @@ func (p *Prices) findTraits() Traits {
 		VastPrices.If(p.Whole && some(func(m Move) bool { return p.StepCost*m.Cost*p.Heaviest+p.DearestClimb() >= vastPrice })) |
 		VastPrices.If(p.Whole && p.DearestLink() >= vastPrice) |
 		FreeSteps.If(some(func(m Move) bool { return p.StepCost*m.Cost*min(p.Lightest, 1) < leastPrice })) |
+		SlightSteps.If(len(p.Links) > 0 && some(func(m Move) bool { return m.Cost > 0 && slices.Max(p.linkCosts.values) > mostStepsInLink*m.Cost })) |
 		Weighted.If(!p.Uniform()) |
 		Bodied.If(p.Body != Body{}) |
 		Hexagonal.If(p.Layout != Square) | Wrapped.If(p.Wraps()) | Linked.If(len(p.Links) > 0) |

@@ -5,6 +5,7 @@ package planner
 import (
 	"math"
 
+	"example.com/gridpath/server/internal/engine/heuristic"
 	"example.com/gridpath/server/internal/grid"
 )
 
@@ -13,15 +14,20 @@ type Map struct {
 	Traits grid.Traits
 	// Breadth is the grid's shorter side, and Reach the longest of any move.
 	Cells, Breadth, Reach int
-	// Bare is all open ground of one weight, and Scattered has walls that are largely
-	// lone specks.
+	// Bare is all open ground of one weight, with no more links than the estimate follows.
+	// Scattered has walls that are largely lone specks, or links all over.
 	Bare, Scattered bool
 }
 
 // Describe takes a sample of a world.
 func Describe(w *grid.World) Map {
-	m := Map{Traits: w.Traits(), Cells: w.Width * w.Height, Breadth: min(w.Width, w.Height), Reach: w.MoveReach(), Bare: w.Bare()}
-	if !m.Bare && Canonical.Supports(m.Traits) {
+	m := Map{Traits: w.Traits(), Cells: w.Width * w.Height, Breadth: min(w.Width, w.Height), Reach: w.MoveReach()}
+	m.Bare = w.Bare() && len(w.Links) <= heuristic.MostPortals
+	switch {
+	case m.Bare:
+	case len(w.Links) > max(heuristic.MostPortals, m.Cells/leastCellsPerLink):
+		m.Scattered = true
+	case Canonical.Supports(m.Traits &^ grid.Linked):
 		walls, specks := w.SampleWalls()
 		m.Scattered = specks*wallsPerSpeck > walls
 	}

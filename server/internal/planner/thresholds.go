@@ -12,6 +12,9 @@ const (
 	// In rooms where 15% of the walls are specks, jump points still win by a third. At 25% they
 	// tie with canonical A*, and among specks alone they are up to six times slower.
 	wallsPerSpeck = 8
+	// With a link to 130 cells, jump points take from a fifth to 1.6 times as long as a sweep. With
+	// one to 26, they take from a third as long in rooms to three times as long on open ground.
+	leastCellsPerLink = 64
 	// On terrain, at 16 steps A* takes 35 µs and the overlay 48. At 24 they take 88 and 53. Among
 	// scattered walls A* takes an eighth as long. Both times grow with the square of the length.
 	tilesOnTrial, tilesOnTrialIfUniform = 0.625, 2

@@ -203,9 +203,16 @@ func (s *Session) lookUp() (route.Route, verdict, error) {
 func (s *Session) leavesAlone(at grid.Cell, legs []route.Leg) bool {
 	w, before := s.world, s.indexed.basis
 	for _, leg := range legs {
+		if leg.Link != 0 {
+			if w.LinkPrice(leg.Link-1) != before.LinkPrice(leg.Link-1) {
+				return false
+			}
+			at = at.Plus(leg.Offset)
+			continue
+		}
 		move := w.MoveAt(leg.Offset)
 		for range leg.Count {
-			next := at.Plus(leg.Offset)
+			next := w.Step(at, leg.Offset)
 			if w.Legal(move, at)&1 == 0 || w.StepPrice(move, at, next) != before.StepPrice(move, at, next) {
 				return false
 			}

@@ -30,11 +30,28 @@ func (p *Problem) DrawStructured(moves ...[]grid.Move) {
 	p.Rules.Moves, p.Rules.Body = Pick(rng, moves...), Pick(rng, grid.Body{}, grid.Body{}, grid.Body{}, grid.Body{Size: 2}, grid.Body{Radius: 0.6})
 }
 
+// AddStairs gives the grid so many links or more. They share ends, come in pairs and run side by
+// side, at costs from nothing to millions of steps. Compile must follow.
+func (p *Problem) AddStairs(count int) {
+	rng, g := p.Rand, p.Grid
+	costs := Pick(rng, []float64{1}, []float64{0, 0, 0, 1}, []float64{0, 1, 5, 40}, []float64{0.1, 1, 2.5, 30}, []float64{1e-12, 2e-12, 5e-12}, []float64{1, 1e5, 1e5 + 1}, []float64{4e6})
+	ends := Cells(rng, g, 1+2*count)
+	for len(g.Links) < count {
+		from := Pick(rng, ends...)
+		if to := Pick(rng, Pick(rng, ends...), Pick(rng, ends...), anyCell(rng, g), from.Plus(anyOffset(rng, 2))); to != from && min(to.Row, to.Col, g.Height-1-to.Row, g.Width-1-to.Col) >= 0 {
+			g.Links = append(g.Links, grid.Link{From: from, To: to, Cost: Pick(rng, costs...)})
+			if rng.IntN(2) == 0 {
+				g.Links = append(g.Links, grid.Link{From: to, To: from, Cost: Pick(rng, costs...)})
+			}
+		}
+	}
+}
+
 // Changed returns the problem after a few walls are built, cleared or blocked, with its
 // World made from p's, and the areas where open cells may have changed. p stays as it is.
 func (p *Problem) Changed() (next *Problem, areas []grid.Rect) {
 	next = new(*p)
-	next.Grid = &grid.Grid{Width: p.Grid.Width, Height: p.Grid.Height, Values: slices.Clone(p.Grid.Values)}
+	next.Grid = &grid.Grid{Width: p.Grid.Width, Height: p.Grid.Height, Values: slices.Clone(p.Grid.Values), Links: p.Grid.Links}
 	var err error
 	if p.Rand.IntN(4) == 0 {
 		blocked := Cells(p.Rand, p.Grid, 30)

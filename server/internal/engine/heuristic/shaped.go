@@ -73,8 +73,8 @@ type portal struct {
 	price     float64
 }
 
-// Every estimate may have to look at each portal.
-const mostPortals = 32
+// MostPortals is how many links the estimate follows exactly. It may have to look at each.
+const MostPortals = 32
 
 // gatherPortals gives each link its own, or else splits the links where they lie furthest apart.
 func gatherPortals(w *grid.World) (portals []portal) {
@@ -82,7 +82,7 @@ func gatherPortals(w *grid.World) (portals []portal) {
 		return nil
 	}
 	groups := [][]grid.Link{slices.Clone(w.Links)}
-	for portals = []portal{portalOf(w, groups[0])}; len(portals) < mostPortals; {
+	for portals = []portal{portalOf(w, groups[0])}; len(portals) < MostPortals; {
 		widest, axis, width := 0, 0, 0
 		for i, p := range portals {
 			for a, extent := range [...]int{p.near.Height(), p.near.Width(), p.far.Height(), p.far.Width()} {
@@ -126,7 +126,7 @@ type target struct {
 func (g *shapedGauge) aim(targets []target, goals []grid.Cell) []target {
 	goal := g.layout.Box(goals...)
 	targets = append(targets[:0], target{box: goal})
-	var onward [mostPortals]float64
+	var onward [MostPortals]float64
 	for i, p := range g.portals {
 		onward[i] = g.across(p.far, goal)
 	}

@@ -25,9 +25,8 @@ func (t *Table) aimAt(c grid.Cell) goal {
 	}}
 }
 
-// reaches reports whether a sweep and then a scan lead from an open cell to a goal. That
-// way costs just the estimate, so the first cell to leave the frontier with one is on a
-// cheapest path. And every canonical path ends with one, from its last jump point.
+// reaches reports whether a sweep and then a scan lead from an open cell to a goal. Every
+// canonical path ends that way, from its last jump point.
 func (t *Table) reaches(from grid.Cell, g *goal) bool {
 	// The sweep would end here, on the goal's row or column.
 	o := from.To(g.Cell)

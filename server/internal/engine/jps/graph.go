@@ -34,7 +34,7 @@ func (p place) cell() grid.Cell { return grid.Cell{Row: int(p.row), Col: int(p.c
 // A point is a cell where jumps end. Point 0 is where the search in hand began.
 type point struct {
 	// cost is the least at which that search has got here.
-	cost int64
+	cost float64
 	place
 	// firstNode starts a list of the point's nodes, which 0 ends.
 	firstNode uint32
@@ -42,7 +42,7 @@ type point struct {
 	turning bool
 }
 
-const unreached = math.MaxInt64
+const unreached = math.MaxFloat64
 
 // A node is a point and a direction of arrival, with the survey from there. The first
 // few, one for each direction, stand for any point and never have a survey.

@@ -14,6 +14,7 @@ import (
 func TestRememberedSurveysAreThoseOfTheTable(t *testing.T) {
 	structured := func(p *enginetest.Problem) {
 		p.DrawStructured(grid.Orthogonal(), grid.Octile(enginetest.Corners(p.Rand)))
+		p.AddStairs(enginetest.Pick(p.Rand, 0, 20))
 	}
 	enginetest.RunPlain(t, 12, structured, func(p *enginetest.Problem) {
 		first, err := NewTable(p.Meter, p.World)

@@ -5,21 +5,23 @@
 // corners of walls. The jumps from one such jump point to the next are found by scanning
 // rows and columns 64 cells at a time. They do not depend on the goal, so they are kept
 // for later searches, and an edit costs only those that looked where it changed.
+//
+// The ends of links are jump points too, and a path starts afresh after each link.
 package jps
 
 import (
-	"math"
 	"slices"
 
 	"example.com/gridpath/server/internal/engine/bucket"
 	"example.com/gridpath/server/internal/engine/compass"
+	"example.com/gridpath/server/internal/engine/heuristic"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/work"
 )
 
 // Supports is what the engine is exact under.
-const Supports = grid.FourWay | grid.EightWay | compass.Supports | grid.Occupied
+const Supports = grid.FourWay | grid.EightWay | compass.Supports | grid.Occupied | grid.Linked | grid.VastPrices
 
 // A Guide knows more of the way to a goal than its distance.
 type Guide interface {
@@ -31,7 +33,7 @@ type Guide interface {
 // A Searcher is an engine.Searcher on a Table.
 type Searcher struct {
 	*Table
-	// Guide may be nil.
+	// Guide may be nil, and must be if there are links.
 	Guide Guide
 
 	// graph follows the lasting open cells. It and frontier are nil at rest.
@@ -42,17 +44,24 @@ type Searcher struct {
 	survey   survey
 	searches int
 	goal     goal
-	limit    int64
-	legs     []route.Leg
-	found    route.Route
+	fares    fares
+	// bound is the estimate if there are links.
+	bound heuristic.Heuristic
+	limit float64
+	// best is the cheapest path so far, which reaches the goal from its parent.
+	best  visit
+	legs  []route.Leg
+	found route.Route
 }
 
 // A visit is a way that a search has found to a node. It is out of date once its
 // point has been reached for less.
 type visit struct {
 	arc
-	cost   int64
+	cost   float64
 	parent uint32
+	// link is as in a route.Leg.
+	link int32
 }
 
 // NewSearcher returns a searcher for one goroutine. Close it when done.
@@ -60,7 +69,10 @@ func (t *Table) NewSearcher(meter work.Meter) *Searcher { return t.NewViewSearch
 
 // NewViewSearcher is NewSearcher for a table whose world is a lasting one with obstacles.
 func (t *Table) NewViewSearcher(meter work.Meter, lasting *grid.World) *Searcher {
-	s := &Searcher{Table: t, meter: work.Account{Meter: meter}, survey: survey{Table: t}}
+	s := &Searcher{Table: t, meter: work.Account{Meter: meter}, survey: survey{Table: t}, fares: faresOf(t.world, t.Steps)}
+	if t.links != nil {
+		s.bound = t.links.bound()
+	}
 	s.settleOn(lasting.OpenCells)
 	return s
 }
@@ -106,11 +118,9 @@ func (s *Searcher) forgetVisits() {
 
 // Begin implements engine.Searcher.
 func (s *Searcher) Begin(q *route.Query) error {
-	s.limit, s.found = math.MaxInt64, route.Route{}
+	s.best, s.found = visit{cost: unreached}, route.Route{}
 	// The extra step covers rounding; the caller prices the path exactly.
-	if steps := q.Limit(s.world)/s.world.LightestPrice(compass.Offsets[0]) + 1; steps < 1<<30 {
-		s.limit = int64(steps * compass.StraightCost)
-	}
+	s.limit = (q.Limit(s.world)/s.world.LightestPrice(compass.Offsets[0]) + 1) * s.fares.straight
 	// Walls that have stood for a few searches are worth remembering.
 	const searchesToSettle = 4
 	if s.searches++; s.searches == searchesToSettle {
@@ -118,16 +128,20 @@ func (s *Searcher) Begin(q *route.Query) error {
 	}
 	s.takeGraph()
 	s.forgetVisits()
-	const usualRise = 512 * compass.StraightCost
-	s.frontier.Reset(usualRise, 0)
+	const usualRiseInSteps = 512
+	s.frontier.Reset(usualRiseInSteps*s.fares.straight, s.fares.slack)
 	if q.MayReach(s.world, q.Goals[0]) {
 		s.goal = s.aimAt(q.Goals[0])
 		if s.Guide != nil {
 			s.Guide.Aim(q.Goals[0])
 		}
-		s.points[0] = point{place: placeOf(q.Start)}
-		s.visits = append(s.visits, visit{arc: arc{node: uint32(compass.Anywhere)}})
-		s.frontier.Push(float64(s.Distance(q.Start.To(q.Goals[0]))), 0)
+		estimate := s.fares.across(q.Start.To(q.Goals[0]))
+		if s.links != nil {
+			s.bound.Aim(q.Goals)
+			estimate = s.bound.Estimate(q.Start.Row, q.Start.Col)
+		}
+		s.points[0].place = placeOf(q.Start)
+		s.offer(visit{arc: arc{node: uint32(compass.Anywhere)}}, estimate)
 	}
 	return nil
 }
@@ -147,10 +161,18 @@ func (s *Searcher) Advance() (done bool, err error) {
 		}
 		s.found.Expanded++
 		if s.reaches(at.cell(), &s.goal) {
-			s.found.Found, s.found.Legs = true, s.walkBack(id)
+			if cost := v.cost + s.fares.across(at.cell().To(s.goal.Cell)); cost < s.best.cost {
+				s.best = visit{cost: cost, parent: id}
+			}
+		}
+		// Only a link can beat a way straight to the goal, so with none the first ends the search.
+		if s.best.cost <= s.frontier.Level() {
 			break
 		}
 		s.expand(id)
+	}
+	if s.best.cost < unreached {
+		s.found.Found, s.found.Legs = true, s.walkBack()
 	}
 	return true, s.meter.Cover(s.bytes())
 }
@@ -167,43 +189,56 @@ func (s *Searcher) bytes() int64 {
 func (s *Searcher) expand(id uint32) {
 	v := s.visits[id]
 	arcs := s.arcsAfter(v.arc, &s.survey)
-	points, steps, from := s.points, s.Steps, s.points[v.point].cell()
+	points, from := s.points, s.points[v.point].cell()
 	// Where there is no choice of way, the guide can wait for the next point.
 	guided := s.Guide != nil && len(arcs) > 1
 	for _, a := range arcs {
 		to := &points[a.point]
 		at := to.cell()
-		cost := v.cost + steps.Distance(from.To(at))
+		cost := v.cost + s.fares.across(from.To(at))
 		if cost >= to.cost {
 			continue
 		}
-		estimate := steps.Distance(at.To(s.goal.Cell))
-		if guided && to.turning {
-			estimate = max(estimate, s.Guide.Estimate(at))
+		estimate := s.fares.across(at.To(s.goal.Cell))
+		if s.links != nil {
+			estimate = s.bound.Estimate(at.Row, at.Col)
+		} else if guided && to.turning {
+			estimate = float64(max(int64(estimate), s.Guide.Estimate(at)))
 		}
-		if cost+estimate <= s.limit {
-			to.cost = cost
-			s.frontier.Push(float64(cost+estimate), uint32(len(s.visits)))
-			s.visits = append(s.visits, visit{a, cost, id})
-		}
+		s.offer(visit{arc: a, cost: cost, parent: id}, estimate)
+	}
+	if s.IsLinkEnd(from) {
+		s.followLinks(id, from)
 	}
 }
 
-// walkBack returns the path to the goal from the start, by way of a visit.
-func (s *Searcher) walkBack(id uint32) []route.Leg {
+// offer puts a visit on the frontier, unless every path through it is over the limit.
+func (s *Searcher) offer(v visit, estimate float64) {
+	if v.cost+estimate <= s.limit {
+		s.points[v.point].cost = v.cost
+		s.frontier.Push(v.cost+estimate, uint32(len(s.visits)))
+		s.visits = append(s.visits, v)
+	}
+}
+
+// walkBack returns the best path, from the start.
+func (s *Searcher) walkBack() []route.Leg {
 	jumps := 1
-	for earlier := id; earlier != 0; earlier = s.visits[earlier].parent {
+	for id := s.best.parent; id != 0; id = s.visits[id].parent {
 		jumps++
 	}
 	s.legs = slices.Grow(s.legs[:0], 2*jumps)
-	for to := s.goal.Cell; ; id = s.visits[id].parent {
-		from := s.points[s.visits[id].point].cell()
-		sweep, scan := s.Legs(from.To(to))
-		s.legs = route.AppendLeg(route.AppendLeg(s.legs, scan.Offset, scan.Count), sweep.Offset, sweep.Count)
-		if id == 0 {
-			break
+	v, to := &s.best, s.goal.Cell
+	for range jumps {
+		parent := &s.visits[v.parent]
+		from := s.points[parent.point].cell()
+		if v.link != 0 {
+			s.legs = append(s.legs, route.LinkLeg(s.world, int(v.link-1)))
+		} else {
+			sweep, scan := s.Legs(from.To(to))
+			s.legs = route.AppendLeg(route.AppendLeg(s.legs, scan.Offset, scan.Count), sweep.Offset, sweep.Count)
 		}
-		to = from
+		v, to = parent, from
 	}
 	slices.Reverse(s.legs)
 	return s.legs

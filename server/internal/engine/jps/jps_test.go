@@ -42,6 +42,12 @@ func TestJumpsOverSeveralWords(t *testing.T) {
 func structured(p *enginetest.Problem) {
 	corners := enginetest.Corners(p.Rand)
 	p.DrawStructured(grid.Orthogonal(), grid.Octile(corners), grid.Octile(corners), grid.King(corners))
+	if p.Rand.IntN(2) == 0 {
+		p.AddStairs(enginetest.Pick(p.Rand, 2, 12))
+		if p.Compile(); !p.World.TiesBroken().Traits().Within(jps.Supports) { // a king's ties cannot be broken
+			p.Rules.Moves = grid.Octile(corners)
+		}
+	}
 }
 
 // A revision is a table with the problem that it should answer.

@@ -13,9 +13,14 @@ import (
 // or, if there is none, the steps that can be made at all.
 //
 // A jump point is level with the first open cell after a wall beside the way, or with
-// the wall's last cell if corners can be cut.
+// the wall's last cell if corners can be cut. Or else it is the end of a link.
 func (t *Table) Scan(from grid.Cell, straight compass.Direction) (steps int, found bool) {
 	steps, found = scan(t.open, from, straight, t.Corners != grid.BothOpen, math.MaxInt32)
+	if t.links != nil {
+		if passed := t.links.plain.Look(from, compass.Offsets[straight], steps); passed < steps {
+			steps, found = passed+1, true
+		}
+	}
 	if t.vacant == nil {
 		return steps, found
 	}
@@ -157,7 +162,7 @@ func (s *survey) sweep(at grid.Cell, d compass.Direction) {
 	for step, onward := compass.Offsets[d], d.Bit(); onward&d.Bit() != 0; {
 		at = at.Plus(step)
 		onward = s.onward(d, at)
-		if onward&^natural != 0 || at.Row%restEvery == 0 && s.effort > tired {
+		if onward&^natural != 0 || s.IsLinkEnd(at) || at.Row%restEvery == 0 && s.effort > tired {
 			s.jumps = append(s.jumps, jump{at, d})
 			break
 		}

@@ -15,6 +15,8 @@ type Table struct {
 	open  *lanes.Lanes
 	// vacant has a bit set for every cell but the occupied, and is nil if none is.
 	vacant *lanes.Lanes
+	// links is nil if the world has none.
+	links *linking
 	*family
 }
 
@@ -34,7 +36,11 @@ func NewTable(meter work.Meter, w *grid.World) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{world: w, open: open, family: newFamily(w)}
+	links, err := newLinking(meter, w)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{world: w, open: open, links: links, family: newFamily(w)}
 	return t, t.markOccupied(meter, nil, []grid.Rect{w.Bounds()})
 }
 
@@ -74,7 +80,10 @@ func (t *Table) Edited(meter work.Meter, w *grid.World, areas []grid.Rect) (*Tab
 	if err != nil {
 		return nil, err
 	}
-	next := &Table{world: w, open: open, family: t.family}
+	next := &Table{world: w, open: open, links: t.links, family: t.family}
+	if t.links != nil && w.Prices != t.world.Prices {
+		next.links = t.links.pricedFor(w)
+	}
 	// The weight of the ground can decide how ties are broken.
 	if w.Traits().Within(Supports) && compass.StepsOf(w) != t.Steps {
 		next.family = newFamily(w)
@@ -86,4 +95,10 @@ func (t *Table) Edited(meter work.Meter, w *grid.World, areas []grid.Rect) (*Tab
 func (t *Table) Open() *lanes.Lanes { return t.open }
 
 // Bytes returns the memory that the table holds. It grows as searches leave graphs.
-func (t *Table) Bytes() int64 { return t.open.Bytes() + t.graphs.bytes.Load() }
+func (t *Table) Bytes() int64 {
+	bytes := t.open.Bytes() + t.graphs.bytes.Load()
+	if t.links != nil {
+		bytes += t.links.plain.Bytes() + grid.BitmapBytes(t.world.Width, t.world.Height)
+	}
+	return bytes
+}

@@ -7,6 +7,8 @@
 // heading, and far fewer links. It would let a path turn back for nothing, but no
 // cheapest path does: it would retrace a step that it need not have taken. That
 // holds only for queries with no headings.
+//
+// One of the grid's own links leaves no heading, so it joins every axis to every axis.
 package cellgraph
 
 import (
@@ -27,7 +29,8 @@ type Graph struct {
 // Supports is what a hierarchy over the graph is exact under. Over free steps, its
 // paths could loop.
 const Supports = grid.FourWay | grid.EightWay | grid.OtherMoves | grid.CutCorners | grid.UnequalMoves | grid.ClearOffsets |
-	grid.ManyMoves | grid.FarMoves | grid.VastPrices | grid.Weighted | grid.Bodied | grid.FreeTurns | grid.AxisTurns | grid.ManyGoals
+	grid.ManyMoves | grid.FarMoves | grid.VastPrices | grid.Weighted | grid.Bodied | grid.FreeTurns | grid.AxisTurns | grid.ManyGoals |
+	grid.Hexagonal | grid.Wrapped | grid.Linked
 
 // New presents a world that it Supports.
 func New(meter work.Meter, w *grid.World) (*Graph, error) {
@@ -70,8 +73,13 @@ func (g *Graph) Links(links []ch.Link, node int32) []ch.Link {
 	from, axis := g.Cell(node), node%axes
 	for _, move := range g.axes[axis] {
 		if w.Legal(move, from)&1 != 0 {
-			to := from.Plus(w.Moves[move].Offset)
-			links = append(links, ch.Link{Node: g.open.Of(to)*axes + axis, Cost: w.MovePrice(move) * w.Weight(to)})
+			to := w.Step(from, w.Moves[move].Offset)
+			links = append(links, ch.Link{Node: g.open.Of(to)*axes + axis, Cost: w.StepPrice(move, from, to)})
+		}
+	}
+	for link, price := range OpenLinks(w, from) {
+		for other := range axes {
+			links = append(links, ch.Link{Node: g.open.Of(w.Links[link].To)*axes + other, Cost: price})
 		}
 	}
 	for other := range axes {
@@ -84,10 +92,22 @@ func (g *Graph) Links(links []ch.Link, node int32) []ch.Link {
 
 // Legs implements ch.Graph.
 func (g *Graph) Legs(legs []route.Leg, from, to int32) []route.Leg {
-	if move := g.Cell(from).To(g.Cell(to)); move != (grid.Offset{}) {
-		return route.AppendLeg(legs, move, 1)
+	w, a, b := g.world, g.Cell(from), g.Cell(to)
+	if a == b {
+		return legs
 	}
-	return legs
+	if !w.Traits().Any(grid.Irregular) {
+		return route.AppendLeg(legs, a.To(b), 1)
+	}
+	link, price := CheapestLink(w, a, b)
+	if axes := int32(len(g.axes)); from%axes == to%axes {
+		for _, move := range g.axes[from%axes] {
+			if o := w.Moves[move].Offset; w.Step(a, o) == b && w.Legal(move, a)&1 != 0 && w.StepPrice(move, a, b) <= price {
+				return route.AppendLeg(legs, o, 1)
+			}
+		}
+	}
+	return append(legs, route.LinkLeg(w, link))
 }
 
 // Ends appends the nodes of an open cell, where a path from it or to it joins the

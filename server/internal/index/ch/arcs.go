@@ -1,6 +1,7 @@
 package ch
 
 import (
+	"math"
 	"slices"
 
 	"example.com/gridpath/server/internal/grid"
@@ -16,11 +17,15 @@ type arc struct {
 	endRun uint32
 }
 
-// A run is a route.Leg in little space.
+// A run is a route.Leg in little space. For a link of the grid, dRow is linkMark, and the other
+// two hold the high and the low bits of its number.
 type run struct {
 	dRow, dCol int8
 	count      uint16
 }
+
+// linkMark is further than any move goes.
+const linkMark = math.MinInt8
 
 const (
 	arcBytes   = 16
@@ -54,11 +59,19 @@ func newArcTable(nodes int) arcTable {
 // add gives an arc to the node being removed.
 func (t *arcTable) add(cost float64, other int32, legs []route.Leg) {
 	b := t.filling
+	before := len(b.runs)
 	for _, leg := range legs {
-		b.runs = append(b.runs, run{int8(leg.DRow), int8(leg.DCol), uint16(leg.Count)})
+		if leg.Link != 0 {
+			b.runs = append(b.runs, run{linkMark, int8(leg.Link >> 16), uint16(leg.Link)})
+			continue
+		}
+		// Only a leg that winds round a wrapped grid needs more than one.
+		for left := leg.Count; left > 0; left -= math.MaxUint16 {
+			b.runs = append(b.runs, run{int8(leg.DRow), int8(leg.DCol), uint16(min(left, math.MaxUint16))})
+		}
 	}
 	b.arcs = append(b.arcs, arc{cost, other, uint32(len(b.runs))})
-	t.bytes += int64(arcBytes + runBytes*len(legs))
+	t.bytes += int64(arcBytes + runBytes*(len(b.runs)-before))
 }
 
 // endNode follows a node's last add.
@@ -108,8 +121,11 @@ func appendRuns(legs []route.Leg, runs []run, backwards bool) []route.Leg {
 		at, step = len(runs)-1, -1
 	}
 	// Only the first can lengthen the leg before it.
-	first := runs[at].leg(step)
-	legs = route.AppendLeg(legs, first.Offset, first.Count)
+	if first := runs[at].leg(step); first.Link == 0 {
+		legs = route.AppendLeg(legs, first.Offset, first.Count)
+	} else {
+		legs = append(legs, first)
+	}
 	for range len(runs) - 1 {
 		at += step
 		legs = append(legs, runs[at].leg(step))
@@ -117,6 +133,10 @@ func appendRuns(legs []route.Leg, runs []run, backwards bool) []route.Leg {
 	return legs
 }
 
+// leg leaves out a link's offset, which only the world knows.
 func (r run) leg(sign int) route.Leg {
+	if r.dRow == linkMark {
+		return route.Leg{Count: 1, Link: int(r.dCol)<<16 | int(r.count)}
+	}
 	return route.Leg{Offset: grid.Offset{DRow: sign * int(r.dRow), DCol: sign * int(r.dCol)}, Count: int(r.count)}
 }

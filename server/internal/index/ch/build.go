@@ -98,13 +98,18 @@ func newBuilder(meter work.Meter, g Graph) (*builder, error) {
 }
 
 func (b *builder) load() error {
+	// Putting edges in a list takes time that grows with the square of their number.
+	const mostLinks, mostRoom = 4 * mostEdges, 32
 	var links []Link
 	for node := range b.remaining {
 		links = b.graph.Links(links[:0], node)
 		for _, l := range links {
+			if max(len(links), len(b.in[l.Node])) > mostLinks {
+				return ErrTooDense
+			}
 			b.put(&b.out[node], edge{l.Cost, l.Node, none}, len(links))
 			if !b.symmetric() {
-				b.put(&b.in[l.Node], edge{l.Cost, node, none}, len(links))
+				b.put(&b.in[l.Node], edge{l.Cost, node, none}, max(min(len(links), mostRoom), len(b.in[l.Node])))
 			}
 		}
 		if err := b.spend(4 * len(links)); err != nil {
@@ -182,6 +187,8 @@ func (b *builder) put(list *[]edge, e edge, room int) {
 			b.edgeBytes, b.garbage = b.edgeBytes+int64(arcBytes*room), b.garbage+int64(arcBytes*i)
 		}
 		edges = edges[:i+1]
+	} else if edges[i].cost <= e.cost {
+		return
 	}
 	for ; i > 0 && edges[i-1].cost > e.cost; i-- {
 		edges[i] = edges[i-1]

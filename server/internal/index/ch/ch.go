@@ -37,9 +37,10 @@ type Link struct {
 // close in the graph have close numbers.
 type Graph interface {
 	Nodes() int
-	// Links appends the links that leave a node, at most one to each other node.
+	// Links appends the links that leave a node. Of several to one node, the cheapest counts.
 	Links(links []Link, node int32) []Link
-	// Legs appends the moves that a link stands for.
+	// Legs appends the moves that a link stands for, or in a graph that is not Symmetric perhaps one of
+	// the grid's own links.
 	Legs(legs []route.Leg, from, to int32) []route.Leg
 	// Symmetric promises that every link can be walked backwards at the same cost.
 	Symmetric() bool

@@ -19,6 +19,9 @@ const (
 	barMargin = 1
 )
 
+// mostEdges is the most that a node may have when it is removed.
+const mostEdges = 1 << 12
+
 // contractAll sweeps the nodes again and again, and removes those whose
 // importance is under a bar that rises with each sweep. Unlike a priority queue,
 // this goes through memory in order.
@@ -58,7 +61,7 @@ func (b *builder) importance(node int32) float32 {
 
 // tryContract finds a node's growth, and removes it unless that lifts it over bar.
 func (b *builder) tryContract(node int32, bar float32) error {
-	const mostEdges, workPerSearch = 1 << 12, 24
+	const workPerSearch = 24
 	edges := len(b.out[node])
 	if !b.symmetric() {
 		edges += len(b.in[node])

@@ -61,6 +61,9 @@ func (s *Searcher) Close() {
 func (s *Searcher) Begin(q *route.Query) error {
 	s.query.Visited = 0
 	s.found.Found, s.found.Legs = s.findLegs(q, s.found.Legs[:0])
+	if s.World.Traits().Any(grid.Linked | grid.Wrapped) {
+		s.found.Legs = tidy(s.World, s.found.Legs)
+	}
 	return s.meter.Cover(route.LegBytes * int64(cap(s.found.Legs)))
 }
 

@@ -12,6 +12,7 @@ const none = -1
 // jumpLists give each cell its jump points. Those found by following a diagonal
 // from a cell are the ones in line with it, and then all that the next cell finds.
 // So the cells along a diagonal share one list, each from a different position.
+// The end of a link is its own jump point, and ends the list.
 type jumpLists struct {
 	start [][4]uint32 // by cell and diagonal: a position in nodes
 	nodes []int32     // each list ends with none
@@ -64,6 +65,10 @@ func (g *Graph) scanForEnds(links []ch.Link, from grid.Cell) []ch.Link {
 		for at, more := from, true; more; at, more = at.Plus(d), g.mayStep(at, d) {
 			if g.jumps.hasRow(at.Row) {
 				links = g.appendList(links, from, g.jumps.start[g.index(at)][diagonal])
+				break
+			}
+			if g.table.IsLinkEnd(at) {
+				links = append(links, ch.Link{Node: g.subgoals.Of(at), Cost: g.price(from, at)})
 				break
 			}
 			for _, side := range compass.Sides(compass.Towards(d)) {
@@ -159,6 +164,11 @@ func (l *lister) listRow(row, rowsLeft, diagonal int) {
 			*inCol = l.lookFrom(at, vertical)
 		}
 		inRow.cells, inCol.cells = inRow.cells-1, inCol.cells-1
+		if l.table.IsLinkEnd(at) {
+			j.add(next, l.subgoals.Of(at))
+			j.add(next, none)
+			continue
+		}
 		if inRow.node != none {
 			j.add(next, inRow.node)
 		}

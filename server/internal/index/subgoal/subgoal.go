@@ -17,6 +17,9 @@
 // is a jump point, and always a subgoal. Applied to the start, and then from the
 // goal to the start's jump point, that leaves three kinds of cheapest path:
 // through a jump point of each end, or of the start alone, or through none.
+//
+// The ends of the grid's own links count as subgoals and as jump points. Between two such links
+// a path is a walk like any other, so all of this still holds, in a graph that is now directed.
 package subgoal
 
 import (
@@ -48,7 +51,7 @@ var (
 )
 
 // Supports is what a hierarchy over the graph is exact under.
-const Supports = grid.EightWay | compass.Supports&^grid.CutCorners | grid.ManyGoals
+const Supports = grid.EightWay | compass.Supports&^grid.CutCorners | grid.ManyGoals | grid.Linked | grid.VastPrices
 
 // New finds the subgoals and jump points of a world that it Supports.
 func New(meter work.Meter, w *grid.World) (*Graph, error) {
@@ -66,15 +69,16 @@ func build(meter work.Meter, w *grid.World, rowShift int) (*Graph, error) {
 
 func withoutJumps(meter work.Meter, w *grid.World) (*Graph, error) {
 	g, open := &Graph{world: w, straight: w.LightestPrice(grid.Offset{DCol: 1}), diagonal: w.LightestPrice(diagonals[0])}, w.OpenCells
-	subgoals, err := open.Derive(meter, func(c grid.Cell) uint64 { return In(open, c) })
+	table, err := jps.NewTable(meter, w)
+	if err != nil {
+		return nil, err
+	}
+	g.table = table
+	subgoals, err := open.Derive(meter, func(c grid.Cell) uint64 { return In(open, c) | table.LinkEnds(c) })
 	if err != nil {
 		return nil, err
 	}
 	g.subgoals, err = cellgraph.Number(meter, subgoals)
-	if err != nil {
-		return nil, err
-	}
-	g.table, err = jps.NewTable(meter, w)
 	if err != nil {
 		return nil, err
 	}
@@ -102,11 +106,14 @@ func (g *Graph) Links(links []ch.Link, node int32) []ch.Link {
 	g.sight.From(from, func(to grid.Cell) {
 		links = append(links, ch.Link{Node: g.subgoals.Of(to), Cost: g.price(from, to)})
 	})
+	for link, price := range cellgraph.OpenLinks(g.world, from) {
+		links = append(links, ch.Link{Node: g.subgoals.Of(g.world.Links[link].To), Cost: price})
+	}
 	return links
 }
 
 // Symmetric implements ch.Graph.
-func (g *Graph) Symmetric() bool { return true }
+func (g *Graph) Symmetric() bool { return g.world.Symmetric() }
 
 // Whole implements ch.Graph.
 func (g *Graph) Whole() bool { return g.world.Whole }
@@ -116,7 +123,11 @@ func (g *Graph) Cell(node int32) grid.Cell { return g.subgoals.Cell(node) }
 
 // Legs implements ch.Graph.
 func (g *Graph) Legs(legs []route.Leg, from, to int32) []route.Leg {
-	return g.Leave(legs, g.Cell(from), g.Cell(to))
+	a, b := g.Cell(from), g.Cell(to)
+	if link, price := cellgraph.CheapestLink(g.world, a, b); grid.IsFinite(price) && g.walkCost(a, b, price) > price {
+		return append(legs, route.LinkLeg(g.world, link))
+	}
+	return g.Leave(legs, a, b)
 }
 
 // Leave appends the moves from a path's start to a cell, diagonals first.
