@@ -67,10 +67,10 @@ func Choose(f Facts) Engine {
 	if e := f.Map.TableEngine(); e.Supports(f.Traits) && !f.Declined.Has(e) && (ready.Has(e) || f.repaysTable(e)) {
 		return e
 	}
-	if !f.Declined.Has(Sweep) && sweepsFaster(f.Map, f.Traits) && f.Steps > leastStepsToSweep {
+	switch {
+	case f.canSweep() && (f.Steps > leastStepsToSweep || f.Declined.Has(General(f.Traits))):
 		return Sweep
-	}
-	if ready.Has(Landmarks) && fewGoals && Landmarks.Supports(f.Traits) {
+	case !f.canSweep() && ready.Has(Landmarks) && fewGoals && Landmarks.Supports(f.Traits):
 		return Landmarks
 	}
 	return General(f.Traits)
@@ -80,11 +80,11 @@ func Choose(f Facts) Engine {
 // ends, and the changed tiles between them.
 func (f *Facts) stepsOnTrial() float64 {
 	plan, _ := PlanOverlay(f.Map)
-	side := float64(plan.Side) * math.Sqrt(float64(1+queriesPerChangedTile*f.ChangedTiles))
-	if f.Map.Traits.Any(grid.Weighted) {
-		return tilesOnTrial * side
+	tiles, perChange := tilesOnTrial, queriesPerChangedTile
+	if !f.Map.Traits.Any(grid.Weighted | grid.Irregular) {
+		tiles, perChange = tilesOnTrialIfUniform, queriesPerChangedTileIfUniform
 	}
-	return tilesOnTrialIfUniform * side
+	return tiles * float64(plan.Side) * math.Sqrt(float64(1+perChange*f.ChangedTiles))
 }
 
 func (f *Facts) canUseOverlay() bool {
@@ -99,11 +99,13 @@ func WorthLookingUp(f Facts, spoiled int64) bool {
 
 // Trial reports whether an engine should give way unless it finishes at once. A goal that
 // is near is cheapest to search for directly, but the way there may turn out to be long.
-func Trial(f Facts, e Engine) bool { return (e.IsGeneral() || e == Sweep) && f.canUseOverlay() }
+func Trial(f Facts, e Engine) bool {
+	return (e.IsGeneral() || e == Sweep) && f.canUseOverlay() || e.IsGeneral() && f.canSweep()
+}
 
-// sweepsFaster reports whether a long query covers too much ground to be searched cell by cell.
-func sweepsFaster(m Map, t grid.Traits) bool {
-	return Sweep.Supports(t) && !m.Bare && t.Any(grid.Weighted|grid.Irregular)
+// canSweep reports whether a long query would cover too much ground to be searched cell by cell.
+func (f *Facts) canSweep() bool {
+	return Sweep.Supports(f.Traits) && !f.Declined.Has(Sweep) && !f.Map.Bare && f.Traits.Any(grid.Weighted|grid.Irregular)
 }
 
 // GuidesSweep reports whether landmarks can guide a query's sweep.
@@ -170,23 +172,17 @@ type Matrix struct {
 	Area int
 }
 
-// ChooseForMatrix returns the engine that should fill in a matrix fastest. All but a hierarchy
-// search from each cell of its shorter side.
+// ChooseForMatrix returns the engine that should fill in a matrix fastest. An overlay does so
+// a query at a time, and a search starts from each cell of the shorter side.
 func ChooseForMatrix(m Map, traits grid.Traits, ready Engines, x Matrix) Engine {
 	fewer, more := min(x.Sources, x.Targets), max(x.Sources, x.Targets)
 	switch {
 	case ready.Has(m.hierarchy()) && more*(expansionsPerMatrixEnd+fewer*expansionsPerMatrixPair) <= fewer*max(x.Area, 1<<16):
 		return m.hierarchy()
-	case ready.Has(Overlay) && Overlay.Supports(traits) && (fewer+more)*expansionsPerMatrixEnd <= fewer*x.Area:
+	case ready.Has(Overlay) && Overlay.Supports(traits) && more*more*cellsPerSquaredPairs <= x.Area:
 		return Overlay
 	}
 	return ChooseForField(traits, x.Area)
-}
-
-// ByPairs reports whether an overlay fills in a matrix faster a query at a time.
-func (x Matrix) ByPairs() bool {
-	more := max(x.Sources, x.Targets)
-	return more*more*cellsPerSquaredPairs <= x.Area
 }
 
 // Brief guesses whether a query will take under a millisecond or so. lookedUp says
