@@ -1,10 +1,12 @@
 package planner_test
 
 import (
+	"slices"
 	"testing"
 
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/planner"
+	"example.com/gridpath/server/internal/work"
 )
 
 const (
@@ -12,6 +14,7 @@ const (
 	knight    = grid.OtherMoves | grid.FreeTurns
 	raceTrack = grid.FourWay | grid.AxisTurns
 	robot     = octile&^grid.FreeTurns | grid.OtherTurns | grid.Bodied
+	floors    = octile | grid.Linked
 	// unheardOf stands for a rule that is added later.
 	unheardOf = grid.AllTraits + 1
 )
@@ -65,6 +68,9 @@ func TestChoose(t *testing.T) {
 		"scattered walls":                   {far(octile, func(f *planner.Facts) { f.Map.Scattered = true }), planner.Canonical},
 		"a huge map":                        {far(octile, steps(8000), func(f *planner.Facts) { f.Map.Cells = 8192 * 8192 }), planner.JumpPoint},
 		"several goals":                     {far(octile, goals(2)), planner.Canonical},
+		"floors with stairs":                {far(floors), planner.JumpPoint},
+		"links all over":                    {far(floors, func(f *planner.Facts) { f.Map.Scattered = true }), planner.Sweep},
+		"links of a vast cost":              {far(floors | grid.SlightSteps), planner.AStar},
 		"occupied cells":                    {far(octile, with(grid.Occupied)), planner.JumpPoint},
 		"terrain":                           {far(octile | grid.Weighted), planner.Sweep},
 		"a knight":                          {far(knight), planner.UnitCost},
@@ -72,6 +78,7 @@ func TestChoose(t *testing.T) {
 		"a race track with headings":        {far(raceTrack, with(grid.Headings)), planner.AStar},
 		"free ground":                       {far(octile | grid.FreeSteps), planner.AStar},
 
+		"prepared floors":                {far(floors, subgoals), planner.SubgoalHierarchy},
 		"prepared rooms":                 {far(octile, subgoals), planner.SubgoalHierarchy},
 		"prepared, with occupied cells":  {far(octile, subgoals, with(grid.Occupied)), planner.SubgoalHierarchy},
 		"prepared, with obstacles met":   {far(octile, subgoals, declined(planner.SubgoalHierarchy)), planner.JumpPoint},
@@ -92,6 +99,19 @@ func TestChoose(t *testing.T) {
 	}
 }
 
+func TestDescribeCountsLinks(t *testing.T) {
+	for links, want := range map[int]planner.Map{8: {Bare: true}, 100: {}, 5000: {Scattered: true}} {
+		g := &grid.Grid{Width: 256, Height: 256, Links: slices.Repeat([]grid.Link{{To: grid.Cell{Row: 9}, Cost: 1}}, links)}
+		w, err := grid.Compile(work.HostOf(t.Context()), g, grid.DefaultRules())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := planner.Describe(w); got.Bare != want.Bare || got.Scattered != want.Scattered {
+			t.Errorf("an open board with %d links is %+v", links, got)
+		}
+	}
+}
+
 func TestIndexes(t *testing.T) {
 	type companion struct {
 		overlay   bool
@@ -106,6 +126,10 @@ func TestIndexes(t *testing.T) {
 		"an open board":        {planner.Map{Traits: octile, Bare: true}, planner.None, none, none},
 		"rooms":                {planner.Map{Traits: octile}, planner.SubgoalHierarchy, none, none},
 		"scattered walls":      {planner.Map{Traits: octile, Scattered: true}, planner.SubgoalHierarchy, tiles, tiles},
+		"floors with stairs":   {planner.Map{Traits: floors}, planner.SubgoalHierarchy, none, none},
+		"links all over":       {planner.Map{Traits: floors, Scattered: true}, planner.SubgoalHierarchy, companion{landmarks: 4}, companion{landmarks: 16}},
+		"hexes":                {planner.Map{Traits: knight | grid.Hexagonal}, planner.CellHierarchy, tiles, tiles},
+		"wrapped rooms":        {planner.Map{Traits: octile | grid.Wrapped}, planner.CellHierarchy, companion{landmarks: 4}, companion{landmarks: 16}},
 		"many scattered walls": {planner.Map{Traits: octile, Scattered: true, Cells: 2048 * 2048}, planner.None, tiles, tiles},
 		"cut corners":          {planner.Map{Traits: octile | grid.CutCorners}, planner.CellHierarchy, none, none},
 		"terrain":              {planner.Map{Traits: octile | grid.Weighted}, planner.None, tiles, tiles},

@@ -16,7 +16,7 @@ import (
 )
 
 // savedVersion is a hash of some saved samples, so a test makes it change when they do.
-const savedVersion uint64 = 0xc405fab1d70a26ac
+const savedVersion uint64 = 0x645f5519106235e1
 
 // The reasons why an index cannot be saved or loaded, besides snapshot.ErrDamaged.
 var (

@@ -102,7 +102,10 @@ func TestTheVersionChangesWithWhatIsSaved(t *testing.T) {
 	for _, kind := range indexKinds {
 		specks, _ := scattered(t, 40, kind.change)
 		walls, _ := compile(meter, rooms, specks.World().Rules)
-		for _, s := range []*Solver{specks, walls} {
+		linked := new(*rooms)
+		linked.Links = []grid.Link{{From: grid.Cell{Row: 5, Col: 5}, To: grid.Cell{Row: 42, Col: 53}, Cost: 1}}
+		stairs, _ := compile(meter, linked, specks.World().Rules)
+		for _, s := range []*Solver{specks, walls, stairs} {
 			prepareAndSave(t, s)
 			s.index.peek().save(stream, s.marks.peek())
 		}
