@@ -50,7 +50,7 @@ func (p *Placement) CheckMetres() error {
 	case unit == geo.Degrees:
 		return errors.New("the map's cells are in degrees, which are not of one length" + warp)
 	case unit == geo.MercatorMetres:
-		return errors.New("the map is in a Mercator projection, which stretches lengths by their latitude" + warp)
+		return errors.New("the map is in a projection such as Mercator's, which stretches lengths by their latitude" + warp)
 	case unit == geo.OtherLength:
 		return errors.New("the map's unit is not the metre" + warp)
 	case unit == geo.Unstated:

@@ -35,15 +35,16 @@ const (
 	keyLinearUnit   = 3076
 	keyUnitSize     = 3077
 
-	modelPlane     = 1
-	modelGlobe     = 2
-	pixelIsArea    = 1
-	pixelIsPoint   = 2
-	methodMercator = 7
-	greenwich      = 8901
-	unitMetre      = 9001
-	unitDegree     = 9102
-	userDefined    = 32767
+	modelPlane        = 1
+	modelGlobe        = 2
+	pixelIsArea       = 1
+	pixelIsPoint      = 2
+	methodMercator    = 7
+	methodPlateCarree = 17
+	greenwich         = 8901
+	unitMetre         = 9001
+	unitDegree        = 9102
+	userDefined       = 32767
 
 	keysPrefix = "GeoTIFF:"
 	// wktPrefix is how ArcGIS and GDAL put WKT in a key.
@@ -127,7 +128,7 @@ func (k Keys) unit() Unit {
 		return Degrees
 	case k.embeddedWKT() != "":
 		return unitOfWKT(k.embeddedWKT())
-	case k[keyMethod].Short == methodMercator, unitOfCode(k.code()) == MercatorMetres:
+	case k[keyMethod].Short == methodMercator, k[keyMethod].Short == methodPlateCarree, unitOfCode(k.code()) == MercatorMetres:
 		return MercatorMetres
 	case unit == unitMetre, unit == userDefined && k.number(keyUnitSize, 0) == 1, unit == 0 && isUTM:
 		return Metres

@@ -3,6 +3,7 @@ package geo
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -26,7 +27,7 @@ type Unit int
 const (
 	Metres Unit = iota
 	Degrees
-	// MercatorMetres are true only along one parallel, and twice too long at 60°.
+	// MercatorMetres are true only along one parallel, and twice too long at 60°. So are a plate carrée's.
 	MercatorMetres
 	OtherLength
 	Unstated
@@ -40,7 +41,7 @@ var (
 	wktGlobe   = regexp.MustCompile(`\b(GEOGCS|GEOGCRS|GEODCRS)\s*\[`)
 	wktHeights = regexp.MustCompile(`\b(VERT_CS|VERTCS|VERTCRS)\s*\[`)
 	wktUnit    = regexp.MustCompile(`UNIT\s*\[\s*"[^"]*"\s*,\s*([-+.\deE]+)`)
-	wktMethod  = regexp.MustCompile(`(?i)(PROJECTION|METHOD)\s*\[\s*"(Popular.Visualisation.Pseudo.)?Mercator`)
+	wktMethod  = regexp.MustCompile(`(?i)(PROJECTION|METHOD)\s*\[\s*"((Popular.Visualisation.Pseudo.)?Mercator|Equirectangular|Equidistant.Cylindrical|Plate.Carree)`)
 	// Before WKT, a .prj had lines such as "Projection UTM" and "Units METERS".
 	arcInfoStart  = regexp.MustCompile(`(?i)^projection\s`)
 	arcInfoGlobe  = regexp.MustCompile(`(?im)^\s*projection\s+geographic`)
@@ -86,12 +87,15 @@ func (p Projection) Unit() Unit {
 	return Unstated
 }
 
+// cylindricalCodes are the common Mercator and plate carrée maps of the world.
+var cylindricalCodes = []int{3395, 3785, 3832, 3857, 4087, 32662, 900913}
+
 func unitOfCode(code int) Unit {
 	switch {
+	case slices.Contains(cylindricalCodes, code):
+		return MercatorMetres
 	case code >= 4000 && code < 5000:
 		return Degrees
-	case code == 3857, code == 3785, code == 3395, code == 3832, code == 900913:
-		return MercatorMetres
 	}
 	return Metres
 }

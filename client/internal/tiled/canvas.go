@@ -34,7 +34,9 @@ func (c *canvas) paint() (err error) {
 	if byName && !c.needsTilesetsByName() {
 		sets = nil
 	}
-	if c.palette, err = newPalette(sets, c.options); err != nil {
+	if c.palette, err = newPalette(sets, c.options); err != nil && !byName && len(c.leaves) > 0 {
+		return c.askForLayer(err.Error())
+	} else if err != nil {
 		return err
 	}
 	if byName {
