@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,11 +31,12 @@ func addServerFlags(flags *pflag.FlagSet) {
 }
 
 // storeUse says which store an in-process server gets.
-type storeUse bool
+type storeUse int
 
 const (
-	usersStore   storeUse = true
-	scratchStore storeUse = false // in memory, so a map file leaves nothing behind
+	usersStore    storeUse = iota
+	scratchStore           // in memory, so a map file leaves nothing behind
+	scratchFolder          // which is removed afterwards, for a map that memory should not hold once more
 )
 
 // withServer runs work with a client of the server that the flags choose, and
@@ -59,8 +63,16 @@ func withServer(cmd *cobra.Command, store storeUse, work func(*client.Client) er
 		return flags.withRemoteServer(work)
 	}
 	storeURL := flags.text("store")
-	if store == scratchStore {
+	switch store {
+	case scratchStore:
 		storeURL = "mem://"
+	case scratchFolder:
+		folder, err := os.MkdirTemp("", "gridpath-")
+		if err != nil {
+			return fmt.Errorf("a raster this large needs a temporary folder: %w", err)
+		}
+		defer os.RemoveAll(folder)
+		storeURL = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}).String()
 	}
 	return connect.InProcess(cmd.Context(), storeURL, work)
 }

@@ -65,11 +65,16 @@ func headOf(cmd *cobra.Command, j *job.Job) (head *pb.Grid, err error) {
 	return head, err
 }
 
+// mostDoublesInScratch is 64 MiB of them. Unlike bytes, they barely compress.
+const mostDoublesInScratch = 8 << 20
+
 // runJob connects a job to the server that the flags choose, and does the work.
 func runJob(cmd *cobra.Command, j *job.Job, work func() error) error {
 	store := scratchStore
 	if j.Source.IsStored() {
 		store = usersStore
+	} else if g := j.Source.Grid; len(g.GetWeights())+len(g.GetHeights()) > mostDoublesInScratch {
+		store = scratchFolder
 	}
 	return withServer(cmd, store, func(c *client.Client) error {
 		if err := j.Attach(cmd.Context(), c, isRemote(cmd)); err != nil {

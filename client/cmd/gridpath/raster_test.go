@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/gridpath/client/internal/raster"
 	"example.com/gridpath/client/internal/testserver"
 	"example.com/gridpath/client/mapfile"
 )
@@ -149,5 +151,20 @@ func TestARouteIsWrittenAsGeoJSON(t *testing.T) {
 		if line != c.want || !strings.Contains(got.stdout, c.path) {
 			t.Errorf("%s: got %s and %+v", c.args, content, got)
 		}
+	}
+}
+
+func TestALargeRasterLeavesNothingBehind(t *testing.T) {
+	const width, height = 4096, mostDoublesInScratch/4096 + 1
+	var file bytes.Buffer
+	write, err := raster.NewNPYWriter(&file, raster.Header{Width: width, Height: height})
+	if err != nil || write(slices.Repeat([]float64{1.5}, width*height)) != nil {
+		t.Fatal("the raster was not written")
+	}
+	path, temporary := testserver.WriteFile(t, "large.npy", file.String()), t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	expect(t, []expectation{{"", "solve " + path + " --from 0,0 --to 0,2 --edit 0,1=0.25", exitOK, "cost 1.75,"}})
+	if left, _ := os.ReadDir(temporary); len(left) > 0 {
+		t.Errorf("it left %v", left)
 	}
 }

@@ -29,6 +29,8 @@ type Job struct {
 	isRemote bool
 
 	head *pb.Grid // of a stored grid, once it is fetched
+	// isReleased says that Source.Grid is only a head too.
+	isReleased bool
 }
 
 // RequestRoom is what a request may need besides its grid.
@@ -50,8 +52,14 @@ func (j *Job) Attach(ctx context.Context, c *client.Client, isRemote bool) error
 	if err != nil || size+RequestRoom <= int(limits.GetMaxRequestBytes()) {
 		return err
 	}
+	if !isRemote {
+		collectEagerly()
+	}
 	if err := j.store(ctx); err != nil {
 		return fmt.Errorf("the map is too large for a request, so it has to be stored: %w", err)
+	}
+	if !isRemote {
+		j.releaseValues()
 	}
 	return nil
 }
@@ -63,7 +71,7 @@ func (j *Job) HasBody() bool {
 
 // InlineGrid returns the grid itself with the edits, fetching it if MAP was an id or a name.
 func (j *Job) InlineGrid(ctx context.Context) (*pb.Grid, error) {
-	if j.Source.IsStored() {
+	if j.Source.IsStored() || j.isReleased {
 		grid, _, err := j.Client.Fetch(ctx, j.Grid)
 		return grid, err
 	}
