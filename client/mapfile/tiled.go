@@ -45,7 +45,7 @@ func (in *input) readTiled(options Options) (*Map, error) {
 }
 
 // readTiledCSV reads the one layer that Tiled exports to a file, whatever its name was.
-// An entry is -1 for no tile, and otherwise a tile's name or its number within its tileset.
+// An entry is -1 for no tile, and otherwise a tile's number within its tileset, or its name, which needs the legend.
 func readTiledCSV(r io.Reader, options Options) (*Map, error) {
 	if len(options.WallLayers)+len(options.FloorLayers) > 1 {
 		return nil, errors.New("a CSV export has only one layer: read the Tiled map itself")
@@ -55,21 +55,24 @@ func readTiledCSV(r io.Reader, options Options) (*Map, error) {
 		withTile, without = without, withTile
 	}
 	b := newBuilder(Tiled, commonSymbols, options)
-	hasNumbers := false
 	err := new(splitter).eachRecord(r, func(row record) error {
-		for col, entry := range row.entries() {
-			stored, err := strconv.ParseInt(entry, 10, 64)
-			if err == nil && stored != -1 {
-				entry = strconv.Itoa(int(tiled.TileID(uint32(stored)))) // a flipped tile's is negative
+		entries := row.fields
+		if row.filled == 0 {
+			return nil
+		} else if options.IgnoreEmptyEnds {
+			entries = row.entries()
+		}
+		for col, entry := range entries {
+			stored, isNumber := parseNumber(entry)
+			isTile := isNumber && stored == math.Trunc(stored) && stored >= math.MinInt32 && stored <= math.MaxUint32
+			if isTile && stored != -1 {
+				entry = strconv.Itoa(int(tiled.TileID(uint32(int64(stored))))) // a flipped tile's is negative
 			}
-			hasNumbers = hasNumbers || err == nil
 			switch _, isListed := options.Legend[entry]; {
-			case isListed:
-			case entry == "":
-				return fmt.Errorf("column %d: %w", col+1, ErrEmptyCell)
-			case err == nil && (stored < math.MinInt32 || stored > math.MaxUint32), err != nil && isNumber(entry):
-				return fmt.Errorf("column %d: %s is not a tile's number", col+1, quote(row.fields[col]))
-			case entry == "-1":
+			case isListed, entry == "":
+			case !isTile:
+				return fmt.Errorf("column %d: %s is not a tile's number, and %w", col+1, quote(entry), ErrNotInLegend)
+			case stored == -1:
 				entry = without
 			default:
 				entry = withTile
@@ -83,10 +86,5 @@ func readTiledCSV(r io.Reader, options Options) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !hasNumbers && b.width == 1 {
-		return nil, errOnlyTiledHasLayers
-	}
 	return b.finish()
 }
-
-var errOnlyTiledHasLayers = errors.New("only a Tiled map or its CSV export has layers")

@@ -66,7 +66,7 @@ func tiledEncodings() []string {
 		tmx(orthogonal, csvLayer("ground", "1,1,1,1,1,1"), `<group name="house"><group name="inner">`+csvLayer("walls", tiles)+`</group></group>`),
 		tmx(orthogonal, `<group name="walls">`+csvLayer("a", "0,1,0,0,0,0")+csvLayer("b", "0,0,0,1,0,0")+`</group>`),
 		tmj(`{"type": "group", "layers": [{"type": "tilelayer", "name": "walls", "data": [` + tiles + `]}]}`),
-		"-1,-2147483648,-1\nrock,-1,-1\n",
+		"-1,-2147483648,-1.0\n0,-1,-1\n",
 	}
 	for _, compression := range []string{"", "zlib", "gzip", "zstd"} {
 		text := packed(compression, []uint32{0, 1<<31 | 1, 0, 7, 0, 1 << 28})
@@ -126,7 +126,7 @@ var tiledMeanings = []struct {
 	{"JSON's objects", tmj(`{"type": "objectgroup", "name": "walls", "offsetx": 10, "objects": [{"x": 0, "y": 0, "polygon": [{"x": 0, "y": 0}, {"x": 20, "y": 0}, {"x": 0, "y": 20}]}]}`), wallLayer, "[1 0 0] [1 0 1]"},
 	{"old JSON", strings.Replace(tmj(`{"type": "tilelayer", "data": [1,2,3,0,0,0]}`), `"width"`,
 		`"tilesets": [{"firstgid": 1, "tileproperties": {"0": {"collides": true}}, "tiles": {"2": {"type": "wall"}}}], "width"`, 1), mapfile.Options{}, "[0 1 0] [1 1 1]"},
-	{"an export's tiles by number", "-1,0,5\n-2147483643,0,-1\n", mapfile.Options{FloorLayers: []string{"a"}, Legend: legend{"5": 3}}, "[0 1 3] [3 1 0]"},
+	{"an export's tiles by number", "-1,0,5\n-2147483643,mud,-1\n", mapfile.Options{FloorLayers: []string{"a"}, Legend: legend{"5": 3, "mud": 9}}, "[0 1 3] [3 9 0]"},
 }
 
 func TestWhatTiledSaysOfWallsAndCosts(t *testing.T) {

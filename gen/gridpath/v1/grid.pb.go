@@ -474,6 +474,7 @@ type Frame struct {
 	// The grid's rotation about that corner, anticlockwise in radians.
 	Yaw float64 `protobuf:"fixed64,4,opt,name=yaw,proto3" json:"yaw,omitempty"`
 	// The coordinate system, as WKT or as a code such as "EPSG:32633". Empty if unknown.
+	// docs/maps.md has two more forms, which the gridpath command stores.
 	Projection    string `protobuf:"bytes,5,opt,name=projection,proto3" json:"projection,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
