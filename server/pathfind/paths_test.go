@@ -115,3 +115,20 @@ func TestLandmarksDoNotMultiplyWorkWherePricesLieFarApart(t *testing.T) {
 		t.Errorf("prepared: %v and %+v; cold: %v and %+v", got.Cost, got.Stats, cold.Cost, cold.Stats)
 	}
 }
+
+func TestEasyQuestionsOnVastBoardsTakeLittleWork(t *testing.T) {
+	const side = 16384
+	board := pathfind.Grid{Width: side, Height: side}
+	for _, moves := range []pathfind.MoveSet{pathfind.Knight, pathfind.DeathKnight, pathfind.Octile} {
+		m := must(pathfind.Compile(t.Context(), board, pathfind.Rules{MoveSet: moves}))
+		for _, goal := range []pathfind.Cell{cell(16383, 10922), cell(16382, 10921), cell(16380, 2), cell(8000, 16382), cell(4, 16380)} {
+			if got := must(m.Solve(t.Context(), pathfind.Between(cell(0, 0), goal))); got.Stats.Expanded > 4*side {
+				t.Errorf("moves %d to %v: %d expansions", moves, goal, got.Stats.Expanded)
+			}
+		}
+		query := pathfind.MatrixQuery{Sources: []pathfind.Cell{cell(0, 0), cell(4998, 3)}, Targets: []pathfind.Cell{cell(4996, 4998), cell(2, 4001)}}
+		if got := must(m.Matrix(t.Context(), query)); got.Expanded > 16*side {
+			t.Errorf("moves %d: %d expansions for four pairs", moves, got.Expanded)
+		}
+	}
+}

@@ -29,8 +29,9 @@ type gauge struct {
 
 // A side is a Facet with its divisor turned into a factor.
 type side struct {
-	normal grid.Offset
-	scale  float64
+	normal   grid.Offset
+	scale    float64
+	residues *residues
 }
 
 func newGauge(w *grid.World) *gauge {
@@ -77,7 +78,11 @@ func newGauge(w *grid.World) *gauge {
 		shade -= 0x1p-50
 	}
 	for _, facet := range Hull(offsets, fixed) {
-		g.sides = append(g.sides, side{facet.Normal, math.Ldexp(shade, -places) / float64(facet.Divisor)})
+		s := side{normal: facet.Normal, scale: math.Ldexp(shade, -places) / float64(facet.Divisor)}
+		if w.Bare() { // among walls they would only slow each estimate
+			s.residues = newResidues(facet, offsets, fixed)
+		}
+		g.sides = append(g.sides, s)
 	}
 	return g
 }
@@ -116,6 +121,8 @@ type Heuristic struct {
 	// For each side, the least dot product of its normal with a goal.
 	nearest []int
 	targets []target
+	// onlyGoal says that the box is one cell.
+	onlyGoal bool
 }
 
 // New returns a heuristic for a world. Aim it before use. Copies made
@@ -132,7 +139,7 @@ func (h *Heuristic) Aim(goals []grid.Cell) {
 	for _, g := range goals {
 		h.top, h.left, h.bottom, h.right = min(h.top, g.Row), min(h.left, g.Col), max(h.bottom, g.Row), max(h.right, g.Col)
 	}
-	h.nearest = h.nearest[:0]
+	h.nearest, h.onlyGoal = h.nearest[:0], len(goals) == 1
 	for _, s := range h.sides {
 		least := math.MaxInt
 		for _, g := range goals {
@@ -171,7 +178,11 @@ func (h *Heuristic) bySides(row, col int) float64 {
 	}
 	bound := 0.0
 	for i, s := range h.sides {
-		bound = max(bound, float64(h.nearest[i]-s.normal.DRow*row-s.normal.DCol*col)*s.scale)
+		along := h.nearest[i] - s.normal.DRow*row - s.normal.DCol*col
+		if s.residues != nil && h.onlyGoal {
+			along += s.residues.extra[s.residues.class(grid.Offset{DRow: h.top - row, DCol: h.left - col})]
+		}
+		bound = max(bound, float64(along)*s.scale)
 	}
 	if h.roundUp {
 		bound = math.Ceil(bound)

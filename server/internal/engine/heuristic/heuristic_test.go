@@ -11,8 +11,13 @@ import (
 )
 
 func TestHeuristicIsConsistent(t *testing.T) {
-	enginetest.Run(t, 300, nil, func(p *enginetest.Problem) {
-		h, goals := heuristic.New(p.World), enginetest.Cells(p.Rand, p.Grid, 3)
+	oftenBare := func(p *enginetest.Problem) {
+		if p.Rand.IntN(3) == 0 {
+			p.Grid.Values, p.Blocked = nil, nil
+		}
+	}
+	enginetest.Run(t, 600, oftenBare, func(p *enginetest.Problem) {
+		h, goals := heuristic.New(p.World), enginetest.Cells(p.Rand, p.Grid, 2)
 		h.Aim(goals)
 		if got := h.Estimate(goals[0].Row, goals[0].Col); got != 0 {
 			p.Fatalf("estimate at a goal is %v", got)

@@ -10,6 +10,9 @@ import (
 
 // cheapestCopy returns a cell's cost, and the move that made it so in one of its patches, if any did.
 func (s *Searcher) cheapestCopy(c grid.Cell) (cost float64, move int) {
+	if tile, at := s.owner(c); int(min(at.Row, at.Col)) >= s.band && s.visited(tile) != nil { // most have only one
+		return s.visited(tile).Cost(at), s.visited(tile).Arrival(at)
+	}
 	cost, move = math.Inf(1), NoMove
 	for tile, at := range s.copies(c) {
 		if v := s.visited(tile); v != nil && (v.Cost(at) < cost || v.Cost(at) == cost && move == NoMove) {
