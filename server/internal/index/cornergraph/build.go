@@ -1,0 +1,150 @@
+package cornergraph
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"example.com/gridpath/server/internal/engine/sight"
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/work"
+)
+
+// Besides the looks, a corner and a pair of edges take about this many of an eye's steps.
+const cornerEffort, pairEffort = 4, 3
+
+// Effort estimates from a sample how many of an eye's steps Build would take. It stops early once
+// that is over a limit.
+func Effort(meter work.Meter, w *grid.World, limit int64) (int64, error) {
+	const every = 61
+	eye, pace := sight.Eye{Open: w.OpenCells, Width: w.Width}, work.Pace(meter)
+	pass := int64(w.Height * len(w.OpenCells[0]))
+	effort, skipped := pass, 0
+	for first := range grid.WordsIn([]grid.Rect{w.Bounds()}) {
+		outer := sight.OuterCorners(w.OpenCells, first)
+		if err := pace.Spend(sight.StepNanos); err != nil || effort > limit {
+			return effort, err
+		}
+		if count := bits.OnesCount64(outer); skipped+count < every {
+			skipped += count
+			continue
+		}
+		for c := range grid.CellsOf(first, outer) {
+			if skipped++; skipped < every {
+				continue
+			}
+			eye.Below(sight.Corner(c))
+			if err := eye.Look(&pace, sight.Anywhere); err != nil {
+				return 0, err
+			}
+			eye.Effort += int64(cornerEffort + pairEffort*len(eye.Corners))
+			effort, skipped = pass+every*eye.Effort, 0
+		}
+	}
+	return effort, nil
+}
+
+// A pair is the two edges between two corners, by the sides that they leave.
+type pair struct {
+	a, b      uint32
+	steepness float32
+}
+
+const pairBytes = 12
+
+// Build finds the graph of a world with no occupied cells. What it reserves stays reserved,
+// though the result holds only Bytes.
+func Build(meter work.Meter, w *grid.World) (*Graph, error) {
+	g, err := newGraph(meter, w)
+	if err != nil {
+		return nil, err
+	}
+	pairs, err := g.findPairs(meter)
+	if err != nil {
+		return nil, err
+	}
+	return g, g.layOut(meter, pairs)
+}
+
+// findPairs returns them in chunks, so that none is copied to grow.
+func (g *Graph) findPairs(meter work.Meter) (chunks [][]pair, err error) {
+	scratch, pace := work.Account{Meter: meter}, work.Pace(meter)
+	defer scratch.Close()
+	eye := sight.Eye{Open: g.world.OpenCells, Width: g.world.Width}
+	var filling []pair
+	for _, from := range g.corners {
+		eye.Below(from)
+		if err := cmp.Or(eye.Look(&pace, sight.Anywhere), scratch.Cover(eye.Bytes())); err != nil {
+			return nil, err
+		}
+		if len(filling)+len(eye.Corners) > cap(filling) {
+			size := len(eye.Corners) + min(len(g.corners), 1<<14)
+			if err := meter.Reserve(pairBytes * int64(size)); err != nil {
+				return nil, err
+			}
+			chunks, filling = append(chunks, filling), make([]pair, 0, size)
+		}
+		number, wall := g.numbers.Of(from.Cell()), sight.WallAt(eye.Open, from)
+		for _, to := range eye.Corners {
+			heading := from.To(to)
+			filling = append(filling, pair{sideOf(number, wall.Level(heading)), g.sideTowards(to, to.To(from)), steepnessOf(heading)})
+		}
+		if err := pace.Spend(sight.StepNanos * (cornerEffort + len(eye.Corners))); err != nil {
+			return nil, err
+		}
+	}
+	const quadrants = 4
+	g.lookEffort = quadrants * eye.Effort / int64(1+len(g.corners))
+	return append(chunks, filling), nil
+}
+
+// layOut lists the edges by their sides.
+func (g *Graph) layOut(meter work.Meter, chunks [][]pair) error {
+	edges := 0
+	for _, pairs := range chunks {
+		edges += 2 * len(pairs)
+	}
+	if edges > math.MaxInt32 {
+		return work.ErrOverLimit
+	}
+	sides := 2*len(g.corners) + 1
+	if err := meter.Reserve(int64(edgeBytes*edges + 16*sides)); err != nil {
+		return err
+	}
+	g.sides, g.edges = make([]side, sides), make([]edge, edges)
+	// Live edges fill a side's room from its start, and dead ones from its end.
+	least, end := slices.Repeat([]int32{math.MaxInt32}, sides), make([]uint32, sides)
+	if err := eachEdge(meter, chunks, func(from, _ uint32, steepness float32) {
+		least[from] = min(least[from], opening(from, steepness))
+		end[from]++
+	}); err != nil {
+		return err
+	}
+	for i, first := 0, uint32(0); i < sides; i++ {
+		g.sides[i], first, end[i] = side{first, first}, first+end[i], first+end[i]
+	}
+	return eachEdge(meter, chunks, func(from, to uint32, steepness float32) {
+		e := edge{g.corners[cornerOf(from)].Distance(g.corners[cornerOf(to)]), to ^ 1, steepness}
+		if least[e.onward] <= opening(e.onward, steepness) {
+			g.edges[g.sides[from].dead] = e
+			g.sides[from].dead++
+		} else {
+			end[from]--
+			g.edges[end[from]] = e
+		}
+	})
+}
+
+func eachEdge(meter work.Meter, chunks [][]pair, visit func(from, to uint32, steepness float32)) error {
+	for _, pairs := range chunks {
+		for _, p := range pairs {
+			visit(p.a, p.b, p.steepness)
+			visit(p.b, p.a, p.steepness)
+		}
+		if err := meter.Check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package cornergraph
+
+import (
+	"cmp"
+	"math"
+
+	"example.com/gridpath/server/internal/engine/anyangle"
+	"example.com/gridpath/server/internal/engine/sight"
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/index/ch"
+	"example.com/gridpath/server/internal/work"
+)
+
+// Matrix fills in the length from each source to each target, source by source, with +Inf where
+// no line is within a limit.
+func (s *Searcher) Matrix(sources, targets []grid.Cell, limit float64, lengths []float64) (expanded int, err error) {
+	account := &work.Account{Meter: s.account.Meter}
+	defer account.Close()
+	s.best, s.found.Expanded = math.Nextafter(limit, math.Inf(1)), 0
+	if s.query != nil {
+		s.query.Visited = 0
+		defer func() { expanded = s.query.Visited }()
+	}
+	ends, err := s.prepareEnds(account, targets)
+	for i := 0; i < len(sources) && err == nil; i++ {
+		row := lengths[i*len(targets):][:len(targets)]
+		err = cmp.Or(s.lookFrom(sources[i]), s.fillRow(ends, row), s.account.Cover(s.bytes()))
+		for _, span := range s.eye.Spans {
+			for _, target := range s.goals.In(span) {
+				row[target.Index] = s.start.Distance(sight.Centre(target.Cell))
+			}
+		}
+		for j, length := range row {
+			if length > limit {
+				row[j] = math.Inf(1)
+			}
+		}
+	}
+	return s.found.Expanded, err
+}
+
+// matrixEnds has the corners that each target sees or, in a hierarchy, the search from them.
+type matrixEnds struct {
+	links    [][]ch.Link
+	searched []ch.Target
+}
+
+// About how many nanoseconds a hierarchy takes for an end of a matrix, and for a pair.
+const endNanos, pairNanos = 1 << 16, 1 << 9
+
+func (s *Searcher) prepareEnds(account *work.Account, targets []grid.Cell) (ends matrixEnds, err error) {
+	if err := account.Reserve((2*sight.TargetBytes + 96) * int64(len(targets))); err != nil {
+		return ends, err
+	}
+	s.goals.Set(targets, s.world.Open)
+	s.eye.Watched = sight.Rows{}
+	for _, target := range targets {
+		if s.targets, err = s.appendSightings(s.targets[:0], target); err != nil {
+			return ends, err
+		}
+		links := appendLinks(make([]ch.Link, 0, len(s.targets)), s.targets)
+		bytes := 16 * int64(len(links))
+		if s.query == nil {
+			ends.links = append(ends.links, links)
+		} else {
+			searched := s.query.Target(links)
+			ends.searched, bytes = append(ends.searched, searched), searched.Bytes()
+		}
+		if err := cmp.Or(account.Reserve(bytes), s.pace.Spend(endNanos)); err != nil {
+			return ends, err
+		}
+	}
+	return ends, nil
+}
+
+// fillRow finds the lines from the sources that pass some corner.
+func (s *Searcher) fillRow(ends matrixEnds, row []float64) error {
+	if s.query != nil {
+		s.sourceLinks = appendLinks(s.sourceLinks[:0], s.sources)
+		s.query.CostsFrom(s.sourceLinks, ends.searched, row)
+		return s.pace.Spend(endNanos + pairNanos*len(row))
+	}
+	s.forget()
+	s.queue.Reset(anyangle.UsualRise, 0)
+	s.aims = s.aims[:0]
+	for s.offerSources(); !s.search(true); {
+		if err := s.account.Checkpoint(s.bytes()); err != nil {
+			return err
+		}
+	}
+	for j, links := range ends.links {
+		row[j] = math.Inf(1)
+		for _, l := range links {
+			row[j] = min(row[j], s.at(l.Node).length+l.Cost)
+		}
+		if err := s.pace.Spend(4 + 4*len(links)); err != nil {
+			return err
+		}
+	}
+	return s.account.Check()
+}
