@@ -34,7 +34,7 @@ func (m *Map) BatchInto(ctx context.Context, result *Result, queries []Query) it
 			delivered++
 			return yield(delivered-1, nil)
 		}
-		err := cmp.Or(ValidateBatch(m.outline, queries), ctx.Err())
+		err := cmp.Or(ValidateBatch(m.outline, queries), m.checkSmoothing(queries), ctx.Err())
 		if err == nil {
 			cores := min(work.HostOf(ctx).Cores(), len(queries))
 			err = runCrew(ctx, m, queries, cores, deliver)

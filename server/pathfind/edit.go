@@ -119,5 +119,5 @@ func (m *Map) Edit(ctx context.Context, edits ...Edit) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Map{solver: edited, outline: m.outline}, nil
+	return &Map{solver: edited, outline: m.outline, radius: m.radius}, nil
 }

@@ -15,7 +15,9 @@ import (
 type Map struct {
 	solver  *solver.Solver
 	outline Outline
-	idle    sync.Pool // of *session
+	// radius is the agent's. The world forgets one that closes no cell, but smoothing must not.
+	radius float64
+	idle   sync.Pool // of *session
 }
 
 // Compile applies rules to a grid, in time linear in its cells. The Map keeps no
@@ -29,7 +31,7 @@ func Compile(ctx context.Context, g Grid, rules Rules) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Map{solver: solver.New(world), outline: g.Outline()}, nil
+	return &Map{solver: solver.New(world), outline: g.Outline(), radius: rules.AgentRadius}, nil
 }
 
 // Width returns the number of columns.
@@ -73,7 +75,7 @@ func (m *Map) WithObstacles(ctx context.Context, o Obstacles) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Map{solver: view, outline: m.outline}, nil
+	return &Map{solver: view, outline: m.outline, radius: m.radius}, nil
 }
 
 // Ground is what a cell is to the agent.

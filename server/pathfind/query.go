@@ -24,8 +24,8 @@ type Query struct {
 	// OmitPath leaves the result's path without its legs and points, when the cost and counts will do.
 	OmitPath bool
 	// Smooth also fills [Result.Points], with those of the path's cells that a straighter line
-	// joins. That line keeps the agent off walls and occupied cells, and is no dearer than the
-	// path if both are priced by length times the weight of each cell crossed.
+	// joins. That line crosses no occupied cell, keeps a disc off walls, and is no dearer than the
+	// path if both are priced by length times the weight of each cell crossed. See [Map.CanSmooth].
 	Smooth bool
 	// Snap moves a start where the agent does not fit to the nearest cell where it does, if
 	// there is one within this distance. A tie goes to the lowest row, and then column.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"example.com/gridpath/server/internal/fault"
 	"example.com/gridpath/server/internal/grid"
@@ -104,6 +105,9 @@ func (r Rules) Key(g Outline) (string, error) {
 	compiled, err := r.compile(g)
 	if err != nil {
 		return "", err
+	}
+	if r.AgentRadius > 0 { // one that closes no cell still matters to smoothing
+		return compiled.Key() + strconv.FormatFloat(r.AgentRadius, 'g', -1, 64), nil
 	}
 	return compiled.Key(), nil
 }

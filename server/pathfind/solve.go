@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"example.com/gridpath/server/internal/fault"
 	"example.com/gridpath/server/internal/route"
 )
 
@@ -68,6 +69,11 @@ func (m *Map) answer(ctx context.Context, result *Result, q *Query, emit func(*r
 	if err := cmp.Or(q.Validate(m.outline), ctx.Err()); err != nil {
 		return err
 	}
+	if q.Smooth {
+		if err := m.CanSmooth(); err != nil {
+			return fault.Within("query", err)
+		}
+	}
 	s := m.openSession(ctx)
 	found, err := s.answer(q, emit)
 	result.copyFrom(&found)
@@ -92,6 +98,9 @@ func (s *session) answer(q *Query, emit func(*route.Expansion) error) (Result, e
 		found, err = s.Solve(&s.query, route.Algorithm(q.Algorithm))
 	} else {
 		found, err = s.Trace(&s.query, route.Algorithm(q.Algorithm), emit)
+	}
+	if q.Smooth && found.HasPath && !q.OmitPath && err == nil {
+		found.Points, err = s.smoothed(found.Path)
 	}
 	stats := Stats{found.Engine, found.Expanded, time.Since(began)}
 	if err != nil {

@@ -335,7 +335,7 @@ type Options struct {
 	// Also fill Result.points with some of the path's cells, to be joined by clear
 	// segments (see Point). Priced by length times the weight of each cell crossed,
 	// that line is no dearer than the path, and it keeps no point whose neighbours
-	// could be joined for no more. It keeps the agent's body off walls, and crosses
+	// could be joined for no more. It keeps the agent's disc off walls, and crosses
 	// no occupied cell. `cost`, `steps` and `turns` stay the path's. A partial path
 	// is smoothed too, as is the path that ends a trace.
 	//
@@ -433,6 +433,7 @@ type Result struct {
 	// The grid as lines of text with the path on it, if Options.draw is set:
 	// "S" is the start, "G" a goal, "*" the path, "#" what counts as a wall, "o" an
 	// occupied cell, "." weight 1, "2" to "9" those weights, and "~" any other.
+	// A result with a line has that drawn in place of its path.
 	Drawing string `protobuf:"bytes,7,opt,name=drawing,proto3" json:"drawing,omitempty"`
 	Stats   *Stats `protobuf:"bytes,8,opt,name=stats,proto3" json:"stats,omitempty"`
 	// The revision that answered, if the grid is a named map.

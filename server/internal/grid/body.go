@@ -19,8 +19,8 @@ type Body struct {
 // A Margin adds up to Weight to the cells where a body has less room than Distance.
 type Margin struct{ Distance, Weight float64 }
 
-// fitSlack is how far a disc may overlap a wall, so that rounding shuts no gap.
-const fitSlack = 1e-9
+// FitSlack is how far a disc may overlap a wall, so that rounding shuts no gap.
+const FitSlack = 1e-9
 
 // normal drops the parts of a body that make no difference.
 func (b Body) normal() Body {
@@ -166,7 +166,7 @@ func (f *fitter) weighForDisc(r, seen Rect) error {
 			if square >= reach*reach {
 				continue
 			}
-			if room := math.Sqrt(square) - body.Radius; room < -fitSlack {
+			if room := math.Sqrt(square) - body.Radius; room < -FitSlack {
 				weights[col] = math.Inf(1)
 			} else if room < body.Margin.Distance && body.Margin.Weight > 0 {
 				weights[col] += body.Margin.Weight * (1 - max(room, 0)/body.Margin.Distance)

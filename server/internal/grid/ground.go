@@ -26,6 +26,9 @@ type ground struct {
 // IsWall reports whether a cell is a wall, rather than only too tight for the agent.
 func (g *ground) IsWall(c Cell) bool { return !g.floor.Has(c) }
 
+// HasWallIn reports whether a rectangle holds a wall, or reaches off the grid.
+func (g *ground) HasWallIn(r Rect) bool { return !g.floor.Covers(r) }
+
 // spectrum describes the weights that occur.
 func (g *ground) spectrum(valueWeights *[256]float64) spectrum {
 	if g.ownWeights != nil {

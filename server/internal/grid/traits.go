@@ -144,6 +144,11 @@ func (p *Prices) moveTraits() Traits {
 	return OtherMoves
 }
 
+// MovesAre reports whether the world has just these moves, in any order.
+func (p *Prices) MovesAre(moves []Move) bool {
+	return len(moves) == len(p.Moves) && !slices.ContainsFunc(moves, func(m Move) bool { return !p.hasMove(m) })
+}
+
 func (p *Prices) hasMove(m Move) bool {
 	i := p.MoveAt(m.Offset)
 	return i >= 0 && p.Moves[i].equal(m.normal())

@@ -31,7 +31,7 @@ func (c *call) solveBatch(req *pb.SolveBatchRequest) error {
 	if err := cmp.Or(err, request.CheckOutput(req.Options, p.Outline)); err != nil {
 		return err
 	}
-	m, err := c.compile(p, false)
+	m, err := c.compileFor(req.Options, p, false)
 	if err != nil {
 		return err
 	}

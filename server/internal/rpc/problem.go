@@ -48,3 +48,12 @@ func (c *call) compile(p *catalog.Problem, brief bool) (*pathfind.Map, error) {
 	}
 	return c.lease.Compile(p)
 }
+
+// compileFor is compile, and refuses options that the map cannot honour.
+func (c *call) compileFor(options *pb.Options, p *catalog.Problem, brief bool) (*pathfind.Map, error) {
+	m, err := c.compile(p, brief)
+	if err == nil && options.GetSmooth() {
+		err = fault.Within("options", m.CanSmooth())
+	}
+	return m, err
+}

@@ -38,7 +38,7 @@ func (c *call) readQuestion(req questionRequest, unnamed pathfind.Algorithm) (*q
 		return nil, err
 	}
 	query.Algorithm = cmp.Or(query.Algorithm, unnamed)
-	m, err := c.compile(p, c.catalog.Brief(p, &query))
+	m, err := c.compileFor(req.GetOptions(), p, c.catalog.Brief(p, &query))
 	return &question{p, query, reply.Results{Meter: c.meter, Map: m, Revision: p.Revision, Options: req.GetOptions()}}, err
 }
 
