@@ -5,6 +5,7 @@ package planner
 import (
 	"math"
 
+	"example.com/gridpath/server/internal/engine/heuristic"
 	"example.com/gridpath/server/internal/grid"
 )
 
@@ -13,15 +14,20 @@ type Map struct {
 	Traits grid.Traits
 	// Breadth is the grid's shorter side, and Reach the longest of any move.
 	Cells, Breadth, Reach int
-	// Bare is all open ground of one weight, and Scattered has walls that are largely
-	// lone specks.
+	// Bare is all open ground of one weight, with no more links than the estimate follows.
+	// Scattered has walls that are largely lone specks, or links all over.
 	Bare, Scattered bool
 }
 
 // Describe takes a sample of a world.
 func Describe(w *grid.World) Map {
-	m := Map{Traits: w.Traits(), Cells: w.Width * w.Height, Breadth: min(w.Width, w.Height), Reach: w.MoveReach(), Bare: w.Bare()}
-	if !m.Bare && Canonical.Supports(m.Traits) {
+	m := Map{Traits: w.Traits(), Cells: w.Width * w.Height, Breadth: min(w.Width, w.Height), Reach: w.MoveReach()}
+	m.Bare = w.Bare() && len(w.Links) <= heuristic.MostPortals
+	switch {
+	case m.Bare:
+	case len(w.Links) > max(heuristic.MostPortals, m.Cells/leastCellsPerLink):
+		m.Scattered = true
+	case Canonical.Supports(m.Traits &^ grid.Linked):
 		walls, specks := w.SampleWalls()
 		m.Scattered = specks*wallsPerSpeck > walls
 	}
@@ -166,17 +172,35 @@ type Matrix struct {
 	Area int
 }
 
-// ChooseForMatrix returns the engine that should fill in a matrix fastest. An overlay does so
-// a query at a time, and a search starts from each cell of the shorter side.
+// ByPairs stands for filling in a matrix a query at a time.
+const ByPairs = None
+
+// ChooseForMatrix returns the engine that should fill in a matrix fastest. A search starts
+// from each cell of the shorter side.
 func ChooseForMatrix(m Map, traits grid.Traits, ready Engines, x Matrix) Engine {
 	fewer, more := min(x.Sources, x.Targets), max(x.Sources, x.Targets)
 	switch {
 	case ready.Has(m.hierarchy()) && more*(expansionsPerMatrixEnd+fewer*expansionsPerMatrixPair) <= fewer*max(x.Area, 1<<16):
 		return m.hierarchy()
 	case ready.Has(Overlay) && Overlay.Supports(traits) && more*more*cellsPerSquaredPairs <= x.Area:
-		return Overlay
+		return ByPairs
+	case m.TableEngine() == JumpPoint && JumpPoint.Supports(traits) && more*cellsPerJumpingPair <= x.Area:
+		return ByPairs
+	case m.Bare && traits.Any(grid.FreeTurns) && more*more*cellsPerSquaredPairs <= x.Area:
+		return ByPairs
 	}
 	return ChooseForField(traits, x.Area)
+}
+
+// EffortBeyondField returns about how many nanoseconds longer a query took than reading its path
+// from a field would.
+func EffortBeyondField(e Engine, expanded, steps int) int64 {
+	return int64(max(nanosPerExpansion[e]*expanded-nanosPerFieldStep*steps, 0))
+}
+
+// WorthSharing reports whether queries with an end in common have taken as long as its field would.
+func WorthSharing(m Map, t grid.Traits, effort int64) bool {
+	return effort > leastNanosToShare+nanosPerFieldCell*int64(m.Cells) && Sweep.Supports(t)
 }
 
 // Brief guesses whether a query will take under a millisecond or so. lookedUp says

@@ -12,6 +12,9 @@ const (
 	// In rooms where 15% of the walls are specks, jump points still win by a third. At 25% they
 	// tie with canonical A*, and among specks alone they are up to six times slower.
 	wallsPerSpeck = 8
+	// With a link to 130 cells, jump points take from a fifth to 1.6 times as long as a sweep. With
+	// one to 26, they take from a third as long in rooms to three times as long on open ground.
+	leastCellsPerLink = 64
 	// On terrain, at 16 steps A* takes 35 µs and the overlay 48. At 24 they take 88 and 53. Among
 	// scattered walls A* takes an eighth as long. Both times grow with the square of the length.
 	tilesOnTrial, tilesOnTrialIfUniform = 0.625, 2
@@ -48,7 +51,16 @@ const (
 	// On terrain, a sweep of the whole grid takes as long as 35 queries of an overlay, so pairs win up to
 	// there. That number grows with the side of the ground that is covered.
 	cellsPerSquaredPairs = 256
+	// On a city map a sweep takes as long as 100 queries by jump points, and in rooms as 50.
+	cellsPerJumpingPair = 4096
 )
+
+// When queries with an end in common share a field. Reading a path from one takes 25 ns a step.
+const nanosPerFieldCell, leastNanosToShare, nanosPerFieldStep = 16, 100_000, 25
+
+var nanosPerExpansion = [EngineCount]int{
+	SubgoalHierarchy: 200, CellHierarchy: 200, Overlay: 300, JumpPoint: 250, UnitCost: 10, Sweep: 200, Landmarks: 100, Canonical: 35, AStar: 70,
+}
 
 // Which index is built.
 const (
