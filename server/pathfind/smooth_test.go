@@ -10,7 +10,7 @@ import (
 func smoothly(start, goal Cell) Query { return Query{Start: start, Goals: []Cell{goal}, Smooth: true} }
 
 func TestSmoothingKeepsToTheRoad(t *testing.T) {
-	m := must(Compile(t.Context(), must(ParseGrid([]string{".9999", ".9999", "....."}, nil)), Rules{}))
+	m := must(Compile(t.Context(), Grid{Width: 5, Height: 3, Cells: []byte{1, 9, 9, 9, 9, 1, 9, 9, 9, 9, 1, 1, 1, 1, 1}}, Rules{}))
 	result := must(m.Solve(t.Context(), smoothly(Cell{}, Cell{Row: 2, Col: 4})))
 	if want := []Point{{}, {Row: 2}, {Row: 2, Col: 4}}; result.Cost != 6 || !slices.Equal(result.Points, want) {
 		t.Errorf("got %v at %v", result.Points, result.Cost)
