@@ -36,6 +36,9 @@ func (m *Map) BatchInto(ctx context.Context, result *Result, queries []Query) it
 		}
 		err := cmp.Or(ValidateBatch(m.outline, queries), m.checkSmoothing(queries), ctx.Err())
 		if err == nil {
+			err = m.anticipate(ctx, queries)
+		}
+		if err == nil {
 			cores := min(work.HostOf(ctx).Cores(), len(queries))
 			err = runCrew(ctx, m, queries, cores, deliver)
 			if cores > 1 && errors.Is(err, work.ErrNeverFits) {

@@ -25,9 +25,14 @@ type FieldQuery struct {
 }
 
 // Validate returns the query's first fault on a grid under some rules, if it has one.
-func (q FieldQuery) Validate(g Outline, rules Rules) error { return q.check(g, rules.Turns.Matter()) }
+func (q FieldQuery) Validate(g Outline, rules Rules) error {
+	return q.check(g, rules.Turns.Matter(), rules.MoveSet == AnyAngle)
+}
 
-func (q FieldQuery) check(g Outline, turnsMatter bool) error {
+func (q FieldQuery) check(g Outline, turnsMatter, anyAngle bool) error {
+	if anyAngle {
+		return notWithAnyAngle("a field")
+	}
 	if q.IncludeMoves && turnsMatter {
 		return fault.Invalid("include_moves", "cannot be used when turns matter, because the best move then depends "+
 			"on the heading; leave out this or rules.turns")
@@ -46,7 +51,7 @@ type Field struct {
 
 // Field finds the cost between every cell and the cheapest origin.
 func (m *Map) Field(ctx context.Context, q FieldQuery) (*Field, error) {
-	if err := cmp.Or(q.check(m.outline, m.solver.World().Turns.Matter()), ctx.Err()); err != nil {
+	if err := cmp.Or(q.check(m.outline, m.solver.World().Turns.Matter(), m.solver.World().AnyAngle), ctx.Err()); err != nil {
 		return nil, err
 	}
 	session := m.solver.NewSession(work.HostOf(ctx))

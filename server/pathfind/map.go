@@ -27,6 +27,9 @@ func Compile(ctx context.Context, g Grid, rules Rules) (*Map, error) {
 	if err := cmp.Or(g.Validate(), err, ctx.Err()); err != nil {
 		return nil, err
 	}
+	if compiled.AnyAngle && len(g.Links) > 0 {
+		return nil, notWithAnyAngle("links")
+	}
 	world, err := grid.Compile(work.HostOf(ctx), g.compile(), compiled)
 	if err != nil {
 		return nil, err

@@ -25,7 +25,8 @@ const (
 	// DeathKnight is (-2,-1) (-2,1) (0,-2) (0,2) (2,-1) (2,1).
 	DeathKnight
 	// AnyAngle has no moves. Its path is exactly the shortest line between two centres, and is
-	// found in [Result.Points].
+	// found in [Result.Points]. It treats an occupied cell as a wall, unless it starts there. All
+	// open cells must weigh the same, or else each question is an error.
 	AnyAngle
 )
 
@@ -55,6 +56,9 @@ type Move struct {
 // Offsets returns where the moves of valid rules lead: Moves in their order, or a
 // MoveSet's sorted by DRow and then DCol.
 func (r Rules) Offsets(g Outline) []Offset {
+	if r.MoveSet == AnyAngle {
+		return nil
+	}
 	moves, _ := r.compileMoves(g.Layout)
 	offsets := make([]Offset, len(moves))
 	for i, m := range moves {
@@ -82,7 +86,7 @@ func (r Rules) compileMoves(layout Layout) ([]grid.Move, error) {
 		return grid.Hex(), nil
 	}
 	switch r.MoveSet {
-	case 0, Orthogonal:
+	case 0, Orthogonal, AnyAngle: // lines join the cells that these steps do
 		return grid.Orthogonal(), nil
 	case Octile:
 		return grid.Octile(cornerRules[r.Corners]), nil
@@ -92,8 +96,6 @@ func (r Rules) compileMoves(layout Layout) ([]grid.Move, error) {
 		return grid.Knight(), nil
 	case DeathKnight:
 		return grid.DeathKnight(), nil
-	case AnyAngle:
-		return nil, fault.Invalid("move_set", "is any-angle, for which this build has no engine")
 	}
 	return nil, fault.UnknownEnum("move_set", r.MoveSet)
 }

@@ -31,7 +31,8 @@ type Rules struct {
 	Climb *Climb
 
 	// AgentRadius makes the agent a disc around its cell's centre, which must overlap no
-	// wall and stay on the grid: 0.5 fits one cell, and 1.5 needs three by three.
+	// wall and stay on the grid: 0.5 fits one cell, and 1.5 needs three by three. Under
+	// AnyAngle it must fit anywhere in the cell.
 	AgentRadius float64
 	// AgentSize, instead, makes it a square of so many cells a side, placed by its top
 	// left cell. It pays for the heaviest cell under it.
@@ -119,9 +120,9 @@ func (r Rules) compile(g Outline) (grid.Rules, error) {
 	compiled := grid.Rules{
 		Moves: moves, StepCost: valueOr(r.StepCost, 1), Terrain: terrain, Turns: r.Turns.compile(),
 		Body:       grid.Body{Radius: r.AgentRadius, Size: r.AgentSize, Margin: grid.Margin(r.Margin)},
-		MeanCharge: r.Charge == ChargeMean, Climb: climb,
+		MeanCharge: r.Charge == ChargeMean, Climb: climb, AnyAngle: r.MoveSet == AnyAngle,
 	}
-	return compiled, cmp.Or(fault.Within("rules", cmp.Or(
+	return compiled, cmp.Or(r.checkAnyAngle(g), fault.Within("rules", cmp.Or(
 		movesErr, fault.Range("step_cost", compiled.StepCost, MaxPrice), terrainErr,
 		checkTurns(compiled.Turns), r.checkBody(g), r.Charge.check(), climbErr,
 	)), g.checkSeams(moves))

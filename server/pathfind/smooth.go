@@ -18,6 +18,8 @@ func (m *Map) CanSmooth() error {
 		return fault.Invalid("smooth", "cannot be combined with %s; leave out one or the other", what)
 	}
 	switch w := m.solver.World(); {
+	case w.AnyAngle:
+		return refuse("any-angle moves, whose line is straight already")
 	case w.Layout != Square:
 		return refuse("a hex layout")
 	case w.Wraps():

@@ -46,6 +46,9 @@ type State struct {
 	// Link counts from 1 among the grid's, if one arrived. Run is how many moves the run has
 	// had, under limits on that, up to the greater limit.
 	Link, Run int
+	// Under [AnyAngle] a state has no Move. It is the start, a goal or, if Corner is set, the top
+	// left corner of its cell, where a line can bend round a wall.
+	Corner bool
 }
 
 // Trace is Solve, but shows each expansion to watch as it happens, the goal's included.

@@ -14,6 +14,8 @@ type Body struct {
 	// Size makes it a square, with its cell at the top left.
 	Size   int
 	Margin Margin
+	// wholeCell makes the disc fit anywhere in its cell, and not only at the centre.
+	wholeCell bool
 }
 
 // A Margin adds up to Weight to the cells where a body has less room than Distance.
@@ -27,7 +29,7 @@ func (b Body) normal() Body {
 	if b.Margin.Distance == 0 || b.Margin.Weight == 0 {
 		b.Margin = Margin{}
 	}
-	if b.Radius == 0 || b.Radius <= 0.5 && b.Margin == (Margin{}) {
+	if b.Radius == 0 || b.Radius <= 0.5 && !b.wholeCell && b.Margin == (Margin{}) {
 		b.Radius = 0
 	}
 	if b.Size == 1 {
@@ -41,6 +43,9 @@ func (w *World) sight() int {
 	reach := w.Body.Radius + w.Body.Margin.Distance
 	if w.Layout != Square && reach > 0.5 {
 		return int((reach+0.5)/math.Sqrt(0.75)) + 1
+	}
+	if w.Body.wholeCell {
+		return int(math.Ceil(reach))
 	}
 	return int(math.Ceil(reach - 0.5))
 }

@@ -18,6 +18,8 @@ type clearance struct {
 	gaps                []uint16
 	far                 uint16
 	seenWidth, firstCol int
+	// spread is 1 to measure from the whole square of a cell, and otherwise 0.
+	spread int
 
 	running  []uint16
 	envelope []parabola
@@ -51,14 +53,17 @@ func lowestAt(envelope []parabola, x int) []parabola {
 }
 
 // squareToEdge returns the squared distance to the near edge of a cell so many away.
-func squareToEdge(cells uint16) int {
-	doubled := max(2*int(cells)-1, 0)
+func (c *clearance) squareToEdge(cells uint16) int {
+	doubled := max(2*int(cells)-1-c.spread, 0)
 	return doubled * doubled
 }
 
 // measureColumns starts on a block. Only walls in seen, and within sight, count.
 func (c *clearance) measureColumns(pace *work.Pacer, w *World, block, seen Rect, sight int) error {
 	c.far, c.seenWidth, c.firstCol = uint16(sight+1), seen.Width(), block.Left-seen.Left
+	if w.Body.wholeCell {
+		c.spread = 1
+	}
 	c.gaps, c.running = resized(c.gaps, block.Height()*c.seenWidth), resized(c.running, c.seenWidth)
 	c.squares = resized(c.squares, block.Width())
 	fill(c.gaps, c.far)
@@ -100,7 +105,7 @@ func (c *clearance) squaresInRow(row int) []float64 {
 		if gap == c.far {
 			continue
 		}
-		envelope = extended(envelope, parabola{2*col - 1, squareToEdge(gap)})
+		envelope = extended(envelope, parabola{2*col - 1, c.squareToEdge(gap)})
 	}
 	c.envelope = envelope
 	if len(envelope) == 0 {
@@ -109,8 +114,13 @@ func (c *clearance) squaresInRow(row int) []float64 {
 	}
 	for i := range c.squares {
 		col := c.firstCol + i
-		envelope = lowestAt(envelope, 2*col)
-		c.squares[i] = float64(min(envelope[0].at(2*col), squareToEdge(gaps[col]))) / 4
+		envelope = lowestAt(envelope, 2*col-c.spread)
+		least := min(envelope[0].at(2*col-c.spread), c.squareToEdge(gaps[col]))
+		if c.spread != 0 {
+			envelope = lowestAt(envelope, 2*col+1)
+			least = min(least, envelope[0].at(2*col+1))
+		}
+		c.squares[i] = float64(least) / 4
 	}
 	return c.squares
 }

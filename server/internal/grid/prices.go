@@ -74,6 +74,7 @@ func newPrices(s setting, weights spectrum) *Prices {
 	if p.Turns.Matter() {
 		p.priceTurns()
 	}
+	p.Whole = p.Whole && !p.AnyAngle
 	p.traits = p.findTraits()
 	p.breakTies()
 	return p

@@ -22,6 +22,8 @@ type Rules struct {
 	// MeanCharge makes a move pay the mean weight of its two cells, and not that of the second.
 	MeanCharge bool
 	Climb      Climb
+	// AnyAngle asks for straight lines. Moves must be Orthogonal, which join the same cells.
+	AnyAngle bool
 }
 
 // A Terrain gives a value a weight, or +Inf for a wall.
@@ -66,6 +68,7 @@ func (r Rules) normal() Rules {
 	slices.SortFunc(r.Terrain, func(a, b Terrain) int { return cmp.Compare(a.Value, b.Value) })
 
 	r.StepCost, r.Turns.Cost, r.Turns.CostPer90 = math.Abs(r.StepCost), math.Abs(r.Turns.Cost), math.Abs(r.Turns.CostPer90)
+	r.Body.wholeCell = r.AnyAngle && r.Body.Radius > 0
 	r.Body, r.Climb = r.Body.normal(), r.Climb.normal()
 	if r.Turns.MinRun == 1 && r.Turns.MaxRun > 0 {
 		r.Turns.MinRun = 0

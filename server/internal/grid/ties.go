@@ -27,7 +27,7 @@ type ties struct {
 }
 
 func (p *Prices) breakTies() {
-	if p.Turns.Matter() || len(p.weights.values) == 0 || p.Climb.costs() {
+	if p.Turns.Matter() || len(p.weights.values) == 0 || p.Climb.costs() || p.AnyAngle {
 		return
 	}
 	s, rules := p.setting, Rules{Moves: slices.Clone(p.Moves), Turns: p.Turns, Terrain: p.Terrain, Climb: p.Climb}

@@ -51,6 +51,8 @@ const (
 	ClimbCosts
 	// MeanCharged means that a move pays for two cells that may differ in weight.
 	MeanCharged
+	// AnyAngle paths are straight lines. The general search does not support them.
+	AnyAngle
 
 	// A world has exactly one of these three too.
 
@@ -74,7 +76,7 @@ const (
 	Headings
 
 	// AllTraits is what the general search supports.
-	AllTraits Traits = Headings<<1 - 1
+	AllTraits Traits = (Headings<<1 - 1) &^ AnyAngle
 	// CellTraits are those that an edit or an obstacle can bring in.
 	CellTraits = Weighted | Occupied | FreeSteps | VastPrices | SlightSteps | MeanCharged
 	// Irregular traits make a step depend on more than its move and the cell that it enters.
@@ -113,7 +115,7 @@ func (p *Prices) findTraits() Traits {
 		VastPrices.If(p.Whole && p.DearestLink() >= vastPrice) |
 		FreeSteps.If(some(func(m Move) bool { return p.StepCost*m.Cost*min(p.Lightest, 1) < leastPrice })) |
 		SlightSteps.If(len(p.Links) > 0 && some(func(m Move) bool { return m.Cost > 0 && slices.Max(p.linkCosts.values) > mostStepsInLink*m.Cost })) |
-		Weighted.If(!p.Uniform()) |
+		Weighted.If(!p.Uniform()) | AnyAngle.If(p.AnyAngle) |
 		Bodied.If(p.Body != Body{}) |
 		Hexagonal.If(p.Layout != Square) | Wrapped.If(p.Wraps()) | Linked.If(len(p.Links) > 0) |
 		Restricted.If(p.barred != nil || p.Climb.limits()) | ClimbCosts.If(p.Climb.costs()) | MeanCharged.If(p.MeanCharge && !p.Uniform())

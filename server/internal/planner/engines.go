@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"example.com/gridpath/server/internal/engine/anyangle"
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/engine/jps"
 	"example.com/gridpath/server/internal/engine/sweep"
@@ -27,6 +28,9 @@ const (
 	UnitCost
 	Sweep
 	Landmarks
+	CornerHierarchy
+	CornerGraph
+	AnyAngle
 	Canonical
 	WholeRuns
 	AStar
@@ -45,6 +49,9 @@ var engines = [EngineCount]struct {
 	UnitCost:         {"unit-cost", unitcost.Supports},
 	Sweep:            {"sweep", sweep.Supports},
 	Landmarks:        {"landmarks", alt.Supports},
+	CornerHierarchy:  {"corner-hierarchy", anyangle.Supports},
+	CornerGraph:      {"corner-graph", anyangle.Supports},
+	AnyAngle:         {"any-angle", anyangle.Supports},
 	Canonical:        {"canonical", astar.CanonicalSupports},
 	WholeRuns:        {"whole-runs", astar.WholeRunsSupports},
 	AStar:            {"a-star", astar.Supports},

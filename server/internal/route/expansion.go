@@ -18,4 +18,6 @@ type State struct {
 	Cost float64
 	// Link is one more than the index of a link that arrived, and Run the length of a limited run.
 	Link, Run int
+	// Corner says that the state is at the top left corner of its cell.
+	Corner bool
 }

@@ -98,7 +98,9 @@ type Route struct {
 	// Legs lead to a goal if Found, and to the nearest cell to one if Partial.
 	Found, Partial bool
 	Legs           []Leg
-	Expanded       int
+	// Points take their place under any-angle rules.
+	Points   []Point
+	Expanded int
 }
 
 // A Result answers a Query.

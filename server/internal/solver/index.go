@@ -4,6 +4,7 @@ import (
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/index/alt"
 	"example.com/gridpath/server/internal/index/ch"
+	"example.com/gridpath/server/internal/index/cornergraph"
 	"example.com/gridpath/server/internal/index/overlay"
 	"example.com/gridpath/server/internal/planner"
 	"example.com/gridpath/server/internal/work"
@@ -16,6 +17,7 @@ type index struct {
 	hierarchy *ch.Index
 	overlay   *overlay.Overlay
 	landmarks *alt.Table
+	corners   *cornergraph.Graph
 	// marked says that corner marks were built with the rest.
 	marked bool
 
@@ -76,5 +78,5 @@ func (x *index) bytes() (bytes int64) {
 	if x.landmarks != nil {
 		bytes += x.landmarks.Bytes()
 	}
-	return bytes
+	return bytes + x.corners.Bytes()
 }

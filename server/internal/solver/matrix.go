@@ -20,6 +20,10 @@ func (s *Session) Matrix(sources, targets []grid.Cell, maxCost float64) (costs [
 	if err := s.takeIndex(); err != nil {
 		return nil, 0, err
 	}
+	if s.world.AnyAngle {
+		expanded, err = s.lineMatrix(sources, targets, maxCost, costs)
+		return costs, expanded, err
+	}
 	ready := s.indexed.engines()
 	if ready != 0 && s.indexed.stale() { // a hierarchy's paths would each need checking
 		ready &= planner.Overlay.Set()

@@ -88,6 +88,9 @@ func (s *Solver) adopt(account *work.Account, x *index, marks *cornermarks.Marks
 	x.marked = marks != nil
 	s.marks.built(marks)
 	s.index.built(x)
+	if x.corners != nil {
+		s.corners.Store(nil)
+	}
 	s.expansions.Store(0)
 	s.progress.Store(math.Float64bits(1))
 	return nil
@@ -95,6 +98,10 @@ func (s *Solver) adopt(account *work.Account, x *index, marks *cornermarks.Marks
 
 func (s *Solver) buildIndex(team *work.Team, account *work.Account, plan planner.IndexPlan) (x *index, marks *cornermarks.Marks, err error) {
 	w, facts := s.world.World, s.survey()
+	if w.AnyAngle {
+		x, err = s.buildLineIndex(account, plan)
+		return x, nil, err
+	}
 	x = &index{basis: w, world: w}
 	x.hierarchy, err = buildHierarchy(account, w, plan, s.reporter(0.75))
 	if unlessOverLimit(err) != nil {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/gridpath/server/internal/index/cellgraph"
 	"example.com/gridpath/server/internal/index/ch"
+	"example.com/gridpath/server/internal/index/cornergraph"
 	"example.com/gridpath/server/internal/index/cornermarks"
 	"example.com/gridpath/server/internal/index/overlay"
 	"example.com/gridpath/server/internal/index/snapshot"
@@ -83,6 +84,9 @@ func (x *index) save(s *snapshot.Stream, marks *cornermarks.Marks) {
 	if snapshot.Holds(s, marks != nil) {
 		marks.Save(s)
 	}
+	if x.basis.AnyAngle && snapshot.Holds(s, x.corners != nil) {
+		x.corners.Transfer(s)
+	}
 }
 
 func (x *index) load(s *snapshot.Stream) (marks *cornermarks.Marks, err error) {
@@ -105,6 +109,9 @@ func (x *index) load(s *snapshot.Stream) (marks *cornermarks.Marks, err error) {
 	}
 	if snapshot.Holds(s, false) {
 		marks, err = cornermarks.Load(s, x.basis)
+	}
+	if x.basis.AnyAngle && snapshot.Holds(s, false) {
+		x.corners, err = cornergraph.Load(s, x.basis)
 	}
 	return marks, cmp.Or(s.Close(), err)
 }

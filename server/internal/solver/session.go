@@ -36,6 +36,7 @@ type Session struct {
 	guide    alt.Guide
 	cutOff   cutOff
 	shared   sharedEnds
+	lines    lineSearchers
 	expanded int64
 }
 
@@ -56,6 +57,7 @@ func (s *Session) Close() {
 	for _, searcher := range s.general {
 		searcher.Close()
 	}
+	s.lines.close()
 	s.shared.start.close()
 	s.shared.goals.close()
 	for _, searcher := range s.sweeps {

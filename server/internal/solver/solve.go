@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/gridpath/server/internal/engine"
+	"example.com/gridpath/server/internal/engine/anyangle"
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/engine/jps"
 	"example.com/gridpath/server/internal/grid"
@@ -16,6 +17,9 @@ const regionsEngine = "regions"
 
 // Solve answers a query. Even with an error, the result says what was expanded.
 func (s *Session) Solve(q *route.Query, algorithm route.Algorithm) (route.Result, error) {
+	if s.world.AnyAngle {
+		return s.solveLine(q, anyangle.Options{Algorithm: algorithm})
+	}
 	if algorithm != route.Fastest {
 		return s.Trace(q, algorithm, nil)
 	}
@@ -242,6 +246,9 @@ func (s *Session) leavesAlone(at grid.Cell, legs []route.Leg) bool {
 // Trace answers a query with the general engine, as textbooks have it. If emit is
 // not nil, it is shown each expansion.
 func (s *Session) Trace(q *route.Query, algorithm route.Algorithm, emit func(*route.Expansion) error) (route.Result, error) {
+	if s.world.AnyAngle {
+		return s.solveLine(q, anyangle.Options{Algorithm: max(algorithm, route.AStar), Emit: emit})
+	}
 	s.query = q.In(s.world.World, s.exact.World)
 	// To break ties, a first-in first-out search would have to queue states again that
 	// got no cheaper. So it runs on the true prices, and A* then picks among its paths.

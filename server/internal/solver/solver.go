@@ -10,6 +10,7 @@ import (
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/engine/jps"
 	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/index/cornergraph"
 	"example.com/gridpath/server/internal/index/cornermarks"
 	"example.com/gridpath/server/internal/index/regions"
 	"example.com/gridpath/server/internal/planner"
@@ -38,6 +39,11 @@ type Solver struct {
 	jumps carried[*jps.Table]
 	// marks guide the search on jumps. A view goes by its base's.
 	marks carried[*cornermarks.Marks]
+
+	// Under any-angle rules, corners is a graph that a batch has built for this very world, and
+	// unlike holds its UnlikeCells once they are known.
+	corners atomic.Pointer[cornergraph.Graph]
+	unlike  atomic.Pointer[[2]grid.Cell]
 }
 
 // A lineage is what all versions and views of a map have in common.
@@ -159,7 +165,7 @@ func (s *Solver) World() *grid.World { return s.exact.World }
 // indexes are built.
 func (s *Solver) Bytes() int64 {
 	const engineBytes = 48 << 10
-	bytes := engineBytes + s.exact.Bytes() + s.index.peek().bytes() + s.base.marks.peek().Bytes()
+	bytes := engineBytes + s.exact.Bytes() + s.index.peek().bytes() + s.base.marks.peek().Bytes() + s.corners.Load().Bytes()
 	if table := s.jumps.peek(); table != nil {
 		bytes += table.Bytes()
 	}

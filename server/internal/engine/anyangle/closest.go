@@ -19,7 +19,9 @@ type nearest struct {
 // considerSpan looks among the centres in sight of a node for one that is closer to a goal.
 func (s *Searcher) considerSpan(from int32, span sight.Span) error {
 	n, best := &s.nodes[from], &s.nearest
-	lengthTo := func(col int) float64 { return n.length + n.at.Distance(sight.Centre(grid.Cell{Row: span.Row, Col: col})) }
+	lengthTo := func(col int) float64 {
+		return n.length + n.at.Distance(sight.Centre(grid.Cell{Row: span.Row, Col: col}))
+	}
 	if !math.IsInf(s.limit, 1) {
 		// Rounding may leave the ends a cell too far out, but never too far in.
 		source := n.at.InCells()

@@ -104,7 +104,9 @@ func (g *Graph) sideTowards(corner, heading sight.Point) uint32 {
 	return sideOf(g.numbers.Of(corner.Cell()), sight.WallAt(g.world.OpenCells, corner).Level(heading))
 }
 
-func (g *Graph) edgesOf(side uint32) []edge { return g.edges[g.sides[side].first:g.sides[side+1].first] }
+func (g *Graph) edgesOf(side uint32) []edge {
+	return g.edges[g.sides[side].first:g.sides[side+1].first]
+}
 
 // HasHierarchy reports whether queries are looked up, and not searched for.
 func (g *Graph) HasHierarchy() bool { return g.hierarchy != nil }
