@@ -93,7 +93,13 @@ func FieldQuery(r *pb.SolveFieldRequest) (pathfind.FieldQuery, error) {
 	if pb.Direction_name[int32(r.Direction)] == "" {
 		return pathfind.FieldQuery{}, fault.UnknownEnum("direction", r.Direction)
 	}
+	for i, heading := range r.Headings {
+		if err := checkHeading("", cmp.Or(heading, &pb.Offset{})); err != nil {
+			return pathfind.FieldQuery{}, fault.Within(fault.Element("headings", i), err)
+		}
+	}
 	return pathfind.FieldQuery{
-		Origins: Cells(r.Origins), ToOrigins: r.Direction == pb.Direction_DIRECTION_TO_ORIGINS, MaxCost: r.MaxCost, IncludeMoves: r.IncludeMoves,
-	}, nil
+		Origins: Cells(r.Origins), ToOrigins: r.Direction == pb.Direction_DIRECTION_TO_ORIGINS, OriginHeading: Offset(r.OriginHeading),
+		MaxCost: r.MaxCost, IncludeMoves: r.IncludeMoves,
+	}, checkHeading("origin_heading", r.OriginHeading)
 }

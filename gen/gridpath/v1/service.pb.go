@@ -636,7 +636,25 @@ type SolveFieldRequest struct {
 	MaxCost *float64 `protobuf:"fixed64,5,opt,name=max_cost,json=maxCost,proto3,oneof" json:"max_cost,omitempty"`
 	// Also send a move for each cell. An error when turns matter, because the best
 	// move then depends on the heading.
-	IncludeMoves  bool `protobuf:"varint,6,opt,name=include_moves,json=includeMoves,proto3" json:"include_moves,omitempty"`
+	IncludeMoves bool `protobuf:"varint,6,opt,name=include_moves,json=includeMoves,proto3" json:"include_moves,omitempty"`
+	// Send only the smallest rectangle that holds every finite cost, and no band if
+	// there is none. With `max_cost`, a call then takes no longer on a larger grid.
+	Crop bool `protobuf:"varint,7,opt,name=crop,proto3" json:"crop,omitempty"`
+	// The direction faced at the origins: a Query's `start_heading` for paths from
+	// them, and its `goal_heading` for paths to them. Not (0,0).
+	OriginHeading *Offset `protobuf:"bytes,8,opt,name=origin_heading,json=originHeading,proto3" json:"origin_heading,omitempty"`
+	// Up to 128 directions, none (0,0). In place of one field, send one for each of
+	// these in turn, for an agent that faces that way on each cell. All cover the
+	// rectangle that the one field would.
+	//
+	// From the origins, only the paths whose last move goes that way count. A path of
+	// no moves faces `origin_heading`, and without that, or after a link, any way.
+	// To the origins, each path has that `start_heading`.
+	//
+	// So, unless runs are limited, a cell is on a best path just if for some move its
+	// cost from the start and its cost to the goal add up to the least.
+	// Where turns do not matter, headings change no cost.
+	Headings      []*Offset `protobuf:"bytes,9,rep,name=headings,proto3" json:"headings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -713,10 +731,32 @@ func (x *SolveFieldRequest) GetIncludeMoves() bool {
 	return false
 }
 
-// A band of whole rows of a field.
+func (x *SolveFieldRequest) GetCrop() bool {
+	if x != nil {
+		return x.Crop
+	}
+	return false
+}
+
+func (x *SolveFieldRequest) GetOriginHeading() *Offset {
+	if x != nil {
+		return x.OriginHeading
+	}
+	return nil
+}
+
+func (x *SolveFieldRequest) GetHeadings() []*Offset {
+	if x != nil {
+		return x.Headings
+	}
+	return nil
+}
+
+// A band of rows of a field, which are whole unless the request has `crop`.
 type SolveFieldResponse struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	FirstRow int32                  `protobuf:"varint,1,opt,name=first_row,json=firstRow,proto3" json:"first_row,omitempty"`
+	FirstCol int32                  `protobuf:"varint,7,opt,name=first_col,json=firstCol,proto3" json:"first_col,omitempty"`
 	Width    int32                  `protobuf:"varint,2,opt,name=width,proto3" json:"width,omitempty"`
 	// Row after row. Infinity at walls and where no path counts.
 	Costs []float64 `protobuf:"fixed64,3,rep,packed,name=costs,proto3" json:"costs,omitempty"`
@@ -728,7 +768,9 @@ type SolveFieldResponse struct {
 	// With `include_moves`, the same list in every band.
 	MoveList []*Offset `protobuf:"bytes,5,rep,name=move_list,json=moveList,proto3" json:"move_list,omitempty"`
 	// As in Result; the same in every band.
-	Revision      *uint64 `protobuf:"varint,6,opt,name=revision,proto3,oneof" json:"revision,omitempty"`
+	Revision *uint64 `protobuf:"varint,6,opt,name=revision,proto3,oneof" json:"revision,omitempty"`
+	// Which of the request's `headings` the band is for, if it has any.
+	Heading       *Offset `protobuf:"bytes,8,opt,name=heading,proto3" json:"heading,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -770,6 +812,13 @@ func (x *SolveFieldResponse) GetFirstRow() int32 {
 	return 0
 }
 
+func (x *SolveFieldResponse) GetFirstCol() int32 {
+	if x != nil {
+		return x.FirstCol
+	}
+	return 0
+}
+
 func (x *SolveFieldResponse) GetWidth() int32 {
 	if x != nil {
 		return x.Width
@@ -803,6 +852,13 @@ func (x *SolveFieldResponse) GetRevision() uint64 {
 		return *x.Revision
 	}
 	return 0
+}
+
+func (x *SolveFieldResponse) GetHeading() *Offset {
+	if x != nil {
+		return x.Heading
+	}
+	return nil
 }
 
 // The next rows of a grid to store.
@@ -1932,22 +1988,27 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x13SolveMatrixResponse\x12\x14\n" +
 	"\x05costs\x18\x01 \x03(\x01R\x05costs\x12\x1f\n" +
 	"\brevision\x18\x02 \x01(\x04H\x00R\brevision\x88\x01\x01B\v\n" +
-	"\t_revision\"\x99\x02\n" +
+	"\t_revision\"\x9a\x03\n" +
 	"\x11SolveFieldRequest\x12%\n" +
 	"\x04grid\x18\x01 \x01(\v2\x11.gridpath.v1.GridR\x04grid\x12(\n" +
 	"\x05rules\x18\x02 \x01(\v2\x12.gridpath.v1.RulesR\x05rules\x12+\n" +
 	"\aorigins\x18\x03 \x03(\v2\x11.gridpath.v1.CellR\aorigins\x124\n" +
 	"\tdirection\x18\x04 \x01(\x0e2\x16.gridpath.v1.DirectionR\tdirection\x12\x1e\n" +
 	"\bmax_cost\x18\x05 \x01(\x01H\x00R\amaxCost\x88\x01\x01\x12#\n" +
-	"\rinclude_moves\x18\x06 \x01(\bR\fincludeMovesB\v\n" +
-	"\t_max_cost\"\xd3\x01\n" +
+	"\rinclude_moves\x18\x06 \x01(\bR\fincludeMoves\x12\x12\n" +
+	"\x04crop\x18\a \x01(\bR\x04crop\x12:\n" +
+	"\x0eorigin_heading\x18\b \x01(\v2\x13.gridpath.v1.OffsetR\roriginHeading\x12/\n" +
+	"\bheadings\x18\t \x03(\v2\x13.gridpath.v1.OffsetR\bheadingsB\v\n" +
+	"\t_max_cost\"\x9f\x02\n" +
 	"\x12SolveFieldResponse\x12\x1b\n" +
-	"\tfirst_row\x18\x01 \x01(\x05R\bfirstRow\x12\x14\n" +
+	"\tfirst_row\x18\x01 \x01(\x05R\bfirstRow\x12\x1b\n" +
+	"\tfirst_col\x18\a \x01(\x05R\bfirstCol\x12\x14\n" +
 	"\x05width\x18\x02 \x01(\x05R\x05width\x12\x14\n" +
 	"\x05costs\x18\x03 \x03(\x01R\x05costs\x12\x14\n" +
 	"\x05moves\x18\x04 \x03(\x11R\x05moves\x120\n" +
 	"\tmove_list\x18\x05 \x03(\v2\x13.gridpath.v1.OffsetR\bmoveList\x12\x1f\n" +
-	"\brevision\x18\x06 \x01(\x04H\x00R\brevision\x88\x01\x01B\v\n" +
+	"\brevision\x18\x06 \x01(\x04H\x00R\brevision\x88\x01\x01\x12-\n" +
+	"\aheading\x18\b \x01(\v2\x13.gridpath.v1.OffsetR\aheadingB\v\n" +
 	"\t_revision\"7\n" +
 	"\x0ePutGridRequest\x12%\n" +
 	"\x04grid\x18\x01 \x01(\v2\x11.gridpath.v1.GridR\x04grid\"O\n" +
@@ -2141,57 +2202,60 @@ var file_gridpath_v1_service_proto_depIdxs = []int32{
 	27, // 22: gridpath.v1.SolveFieldRequest.rules:type_name -> gridpath.v1.Rules
 	33, // 23: gridpath.v1.SolveFieldRequest.origins:type_name -> gridpath.v1.Cell
 	0,  // 24: gridpath.v1.SolveFieldRequest.direction:type_name -> gridpath.v1.Direction
-	34, // 25: gridpath.v1.SolveFieldResponse.move_list:type_name -> gridpath.v1.Offset
-	26, // 26: gridpath.v1.PutGridRequest.grid:type_name -> gridpath.v1.Grid
-	26, // 27: gridpath.v1.GetGridResponse.grid:type_name -> gridpath.v1.Grid
-	17, // 28: gridpath.v1.ListGridsResponse.grids:type_name -> gridpath.v1.StoredGrid
-	26, // 29: gridpath.v1.PrepareGridRequest.grid:type_name -> gridpath.v1.Grid
-	27, // 30: gridpath.v1.PrepareGridRequest.rules:type_name -> gridpath.v1.Rules
-	26, // 31: gridpath.v1.WatchPrepareRequest.grid:type_name -> gridpath.v1.Grid
-	27, // 32: gridpath.v1.WatchPrepareRequest.rules:type_name -> gridpath.v1.Rules
-	21, // 33: gridpath.v1.WatchPrepareResponse.ready:type_name -> gridpath.v1.PrepareGridResponse
-	35, // 34: gridpath.v1.GetLimitsResponse.max_memory_wait:type_name -> google.protobuf.Duration
-	35, // 35: gridpath.v1.GetLimitsResponse.max_queue_wait:type_name -> google.protobuf.Duration
-	35, // 36: gridpath.v1.GetLimitsResponse.default_deadline:type_name -> google.protobuf.Duration
-	35, // 37: gridpath.v1.GetLimitsResponse.stall_timeout:type_name -> google.protobuf.Duration
-	35, // 38: gridpath.v1.GetLimitsResponse.delete_lag:type_name -> google.protobuf.Duration
-	1,  // 39: gridpath.v1.GridPathService.Solve:input_type -> gridpath.v1.SolveRequest
-	3,  // 40: gridpath.v1.GridPathService.Trace:input_type -> gridpath.v1.TraceRequest
-	5,  // 41: gridpath.v1.GridPathService.SolveBatch:input_type -> gridpath.v1.SolveBatchRequest
-	7,  // 42: gridpath.v1.GridPathService.SolveMatrix:input_type -> gridpath.v1.SolveMatrixRequest
-	9,  // 43: gridpath.v1.GridPathService.SolveField:input_type -> gridpath.v1.SolveFieldRequest
-	11, // 44: gridpath.v1.GridPathService.PutGrid:input_type -> gridpath.v1.PutGridRequest
-	13, // 45: gridpath.v1.GridPathService.GetGrid:input_type -> gridpath.v1.GetGridRequest
-	15, // 46: gridpath.v1.GridPathService.ListGrids:input_type -> gridpath.v1.ListGridsRequest
-	18, // 47: gridpath.v1.GridPathService.DeleteGrid:input_type -> gridpath.v1.DeleteGridRequest
-	36, // 48: gridpath.v1.GridPathService.PutMap:input_type -> gridpath.v1.PutMapRequest
-	37, // 49: gridpath.v1.GridPathService.EditMap:input_type -> gridpath.v1.EditMapRequest
-	38, // 50: gridpath.v1.GridPathService.ListMaps:input_type -> gridpath.v1.ListMapsRequest
-	39, // 51: gridpath.v1.GridPathService.DeleteMap:input_type -> gridpath.v1.DeleteMapRequest
-	20, // 52: gridpath.v1.GridPathService.PrepareGrid:input_type -> gridpath.v1.PrepareGridRequest
-	22, // 53: gridpath.v1.GridPathService.WatchPrepare:input_type -> gridpath.v1.WatchPrepareRequest
-	24, // 54: gridpath.v1.GridPathService.GetLimits:input_type -> gridpath.v1.GetLimitsRequest
-	2,  // 55: gridpath.v1.GridPathService.Solve:output_type -> gridpath.v1.SolveResponse
-	4,  // 56: gridpath.v1.GridPathService.Trace:output_type -> gridpath.v1.TraceResponse
-	6,  // 57: gridpath.v1.GridPathService.SolveBatch:output_type -> gridpath.v1.SolveBatchResponse
-	8,  // 58: gridpath.v1.GridPathService.SolveMatrix:output_type -> gridpath.v1.SolveMatrixResponse
-	10, // 59: gridpath.v1.GridPathService.SolveField:output_type -> gridpath.v1.SolveFieldResponse
-	12, // 60: gridpath.v1.GridPathService.PutGrid:output_type -> gridpath.v1.PutGridResponse
-	14, // 61: gridpath.v1.GridPathService.GetGrid:output_type -> gridpath.v1.GetGridResponse
-	16, // 62: gridpath.v1.GridPathService.ListGrids:output_type -> gridpath.v1.ListGridsResponse
-	19, // 63: gridpath.v1.GridPathService.DeleteGrid:output_type -> gridpath.v1.DeleteGridResponse
-	40, // 64: gridpath.v1.GridPathService.PutMap:output_type -> gridpath.v1.PutMapResponse
-	41, // 65: gridpath.v1.GridPathService.EditMap:output_type -> gridpath.v1.EditMapResponse
-	42, // 66: gridpath.v1.GridPathService.ListMaps:output_type -> gridpath.v1.ListMapsResponse
-	43, // 67: gridpath.v1.GridPathService.DeleteMap:output_type -> gridpath.v1.DeleteMapResponse
-	21, // 68: gridpath.v1.GridPathService.PrepareGrid:output_type -> gridpath.v1.PrepareGridResponse
-	23, // 69: gridpath.v1.GridPathService.WatchPrepare:output_type -> gridpath.v1.WatchPrepareResponse
-	25, // 70: gridpath.v1.GridPathService.GetLimits:output_type -> gridpath.v1.GetLimitsResponse
-	55, // [55:71] is the sub-list for method output_type
-	39, // [39:55] is the sub-list for method input_type
-	39, // [39:39] is the sub-list for extension type_name
-	39, // [39:39] is the sub-list for extension extendee
-	0,  // [0:39] is the sub-list for field type_name
+	34, // 25: gridpath.v1.SolveFieldRequest.origin_heading:type_name -> gridpath.v1.Offset
+	34, // 26: gridpath.v1.SolveFieldRequest.headings:type_name -> gridpath.v1.Offset
+	34, // 27: gridpath.v1.SolveFieldResponse.move_list:type_name -> gridpath.v1.Offset
+	34, // 28: gridpath.v1.SolveFieldResponse.heading:type_name -> gridpath.v1.Offset
+	26, // 29: gridpath.v1.PutGridRequest.grid:type_name -> gridpath.v1.Grid
+	26, // 30: gridpath.v1.GetGridResponse.grid:type_name -> gridpath.v1.Grid
+	17, // 31: gridpath.v1.ListGridsResponse.grids:type_name -> gridpath.v1.StoredGrid
+	26, // 32: gridpath.v1.PrepareGridRequest.grid:type_name -> gridpath.v1.Grid
+	27, // 33: gridpath.v1.PrepareGridRequest.rules:type_name -> gridpath.v1.Rules
+	26, // 34: gridpath.v1.WatchPrepareRequest.grid:type_name -> gridpath.v1.Grid
+	27, // 35: gridpath.v1.WatchPrepareRequest.rules:type_name -> gridpath.v1.Rules
+	21, // 36: gridpath.v1.WatchPrepareResponse.ready:type_name -> gridpath.v1.PrepareGridResponse
+	35, // 37: gridpath.v1.GetLimitsResponse.max_memory_wait:type_name -> google.protobuf.Duration
+	35, // 38: gridpath.v1.GetLimitsResponse.max_queue_wait:type_name -> google.protobuf.Duration
+	35, // 39: gridpath.v1.GetLimitsResponse.default_deadline:type_name -> google.protobuf.Duration
+	35, // 40: gridpath.v1.GetLimitsResponse.stall_timeout:type_name -> google.protobuf.Duration
+	35, // 41: gridpath.v1.GetLimitsResponse.delete_lag:type_name -> google.protobuf.Duration
+	1,  // 42: gridpath.v1.GridPathService.Solve:input_type -> gridpath.v1.SolveRequest
+	3,  // 43: gridpath.v1.GridPathService.Trace:input_type -> gridpath.v1.TraceRequest
+	5,  // 44: gridpath.v1.GridPathService.SolveBatch:input_type -> gridpath.v1.SolveBatchRequest
+	7,  // 45: gridpath.v1.GridPathService.SolveMatrix:input_type -> gridpath.v1.SolveMatrixRequest
+	9,  // 46: gridpath.v1.GridPathService.SolveField:input_type -> gridpath.v1.SolveFieldRequest
+	11, // 47: gridpath.v1.GridPathService.PutGrid:input_type -> gridpath.v1.PutGridRequest
+	13, // 48: gridpath.v1.GridPathService.GetGrid:input_type -> gridpath.v1.GetGridRequest
+	15, // 49: gridpath.v1.GridPathService.ListGrids:input_type -> gridpath.v1.ListGridsRequest
+	18, // 50: gridpath.v1.GridPathService.DeleteGrid:input_type -> gridpath.v1.DeleteGridRequest
+	36, // 51: gridpath.v1.GridPathService.PutMap:input_type -> gridpath.v1.PutMapRequest
+	37, // 52: gridpath.v1.GridPathService.EditMap:input_type -> gridpath.v1.EditMapRequest
+	38, // 53: gridpath.v1.GridPathService.ListMaps:input_type -> gridpath.v1.ListMapsRequest
+	39, // 54: gridpath.v1.GridPathService.DeleteMap:input_type -> gridpath.v1.DeleteMapRequest
+	20, // 55: gridpath.v1.GridPathService.PrepareGrid:input_type -> gridpath.v1.PrepareGridRequest
+	22, // 56: gridpath.v1.GridPathService.WatchPrepare:input_type -> gridpath.v1.WatchPrepareRequest
+	24, // 57: gridpath.v1.GridPathService.GetLimits:input_type -> gridpath.v1.GetLimitsRequest
+	2,  // 58: gridpath.v1.GridPathService.Solve:output_type -> gridpath.v1.SolveResponse
+	4,  // 59: gridpath.v1.GridPathService.Trace:output_type -> gridpath.v1.TraceResponse
+	6,  // 60: gridpath.v1.GridPathService.SolveBatch:output_type -> gridpath.v1.SolveBatchResponse
+	8,  // 61: gridpath.v1.GridPathService.SolveMatrix:output_type -> gridpath.v1.SolveMatrixResponse
+	10, // 62: gridpath.v1.GridPathService.SolveField:output_type -> gridpath.v1.SolveFieldResponse
+	12, // 63: gridpath.v1.GridPathService.PutGrid:output_type -> gridpath.v1.PutGridResponse
+	14, // 64: gridpath.v1.GridPathService.GetGrid:output_type -> gridpath.v1.GetGridResponse
+	16, // 65: gridpath.v1.GridPathService.ListGrids:output_type -> gridpath.v1.ListGridsResponse
+	19, // 66: gridpath.v1.GridPathService.DeleteGrid:output_type -> gridpath.v1.DeleteGridResponse
+	40, // 67: gridpath.v1.GridPathService.PutMap:output_type -> gridpath.v1.PutMapResponse
+	41, // 68: gridpath.v1.GridPathService.EditMap:output_type -> gridpath.v1.EditMapResponse
+	42, // 69: gridpath.v1.GridPathService.ListMaps:output_type -> gridpath.v1.ListMapsResponse
+	43, // 70: gridpath.v1.GridPathService.DeleteMap:output_type -> gridpath.v1.DeleteMapResponse
+	21, // 71: gridpath.v1.GridPathService.PrepareGrid:output_type -> gridpath.v1.PrepareGridResponse
+	23, // 72: gridpath.v1.GridPathService.WatchPrepare:output_type -> gridpath.v1.WatchPrepareResponse
+	25, // 73: gridpath.v1.GridPathService.GetLimits:output_type -> gridpath.v1.GetLimitsResponse
+	58, // [58:74] is the sub-list for method output_type
+	42, // [42:58] is the sub-list for method input_type
+	42, // [42:42] is the sub-list for extension type_name
+	42, // [42:42] is the sub-list for extension extendee
+	0,  // [0:42] is the sub-list for field type_name
 }
 
 func init() { file_gridpath_v1_service_proto_init() }

@@ -28,8 +28,11 @@ type Field interface {
 	// At returns a cell's cost, +Inf where no path counts, and the move or link that joins it to an
 	// origin, if any.
 	At(c grid.Cell) (float64, route.Arrow)
-	// Row is At for a whole row. It fills in whichever of the slices is not nil.
-	Row(row int, costs []float64, arrows []route.Arrow)
+	// Row is At for cells of the grid from one rightwards. It fills in whichever of the slices is not nil.
+	Row(first grid.Cell, costs []float64, arrows []route.Arrow)
+	// Bounds returns the smallest rectangle that holds every finite cost, or the zero Rect, in time
+	// that follows the area reached.
+	Bounds() grid.Rect
 }
 
 // A Surveyor finds many costs in one search. In a reversed world they are those to its origins,

@@ -66,36 +66,67 @@ func (c *call) solveField(req *pb.SolveFieldRequest) error {
 	}
 	defer field.Release()
 	c.counters.expansions.Add(int64(field.Expanded()))
-	return c.sendField(field, p, query.IncludeMoves)
+	return c.sendField(field, p, req)
 }
 
-func (c *call) sendField(field *pathfind.Field, p *catalog.Problem, includeMoves bool) error {
-	width, moveList := p.Outline.Width, reply.ListMoves(p.Rules, p.Outline)
-	band, cut := &pb.SolveFieldResponse{Width: int32(width), Revision: revisionField(p.Revision)}, banding{p.Outline, request.DoubleBytes, messageBytes}
-	if includeMoves {
-		band.MoveList, cut.cellBytes = moveList.Offsets, fieldCellBytes
+func (c *call) sendField(field *pathfind.Field, p *catalog.Problem, req *pb.SolveFieldRequest) error {
+	out := fieldStream{call: c, area: pathfind.Rect{Bottom: p.Outline.Height, Right: p.Outline.Width}}
+	if req.Crop {
+		if out.area = field.Bounds(); out.area == (pathfind.Rect{}) {
+			return nil
+		}
 	}
-	if width*p.Outline.Height >= largeField {
-		cut.messageBytes = largeMessageBytes
+	out.band = &pb.SolveFieldResponse{FirstCol: int32(out.area.Left), Width: int32(out.area.Width()), Revision: revisionField(p.Revision)}
+	out.cut = banding{pathfind.Outline{Width: out.area.Width(), Height: out.area.Height()}, request.DoubleBytes, messageBytes}
+	if req.IncludeMoves {
+		out.moves = reply.ListMoves(p.Rules, p.Outline)
+		out.band.MoveList, out.cut.cellBytes = out.moves.Offsets, fieldCellBytes
 	}
-	if err := c.meter.Reserve(cut.streamBytes()); err != nil {
+	if out.area.Width()*out.area.Height() >= largeField {
+		out.cut.messageBytes = largeMessageBytes
+	}
+	if err := c.meter.Reserve(out.cut.streamBytes()); err != nil {
 		return err
 	}
-	// A message is copied by the time that it is sent, so all of these serve every band.
-	var encoded []byte
-	var costs []float64
-	var arrows []pathfind.Arrow
-	for first, rows := range cut.bands() {
-		band.FirstRow, band.Moves, encoded = int32(first), band.Moves[:0], reply.BeginCosts(encoded[:0], rows*width)
-		for row := first; row < first+rows; row++ {
-			costs = field.AppendRow(costs[:0], row)
-			encoded = reply.AppendCosts(encoded, costs)
-			if includeMoves {
-				arrows = field.AppendRowArrows(arrows[:0], row)
-				band.Moves = moveList.AppendNumbers(band.Moves, arrows)
-			}
+	if len(req.Headings) == 0 {
+		return out.send(field)
+	}
+	for _, out.band.Heading = range req.Headings {
+		if err := out.send(field.Facing(pathfindpb.Offset(out.band.Heading))); err != nil {
+			return err
 		}
-		if err := c.send(reply.Wrap(band, encoded)); err != nil {
+	}
+	return nil
+}
+
+// A fieldStream sends the same area of one field after another.
+type fieldStream struct {
+	call *call
+	area pathfind.Rect
+	cut  banding
+	// moves is nil unless they are asked for.
+	moves *reply.MoveList
+	// A message is copied by the time that it is sent, so all of these serve every band.
+	band    *pb.SolveFieldResponse
+	encoded []byte
+	costs   []float64
+	arrows  []pathfind.Arrow
+}
+
+func (s *fieldStream) send(field *pathfind.Field) error {
+	for first, rows := range s.cut.bands() {
+		line := pathfind.Rect{Top: s.area.Top + first, Left: s.area.Left, Bottom: s.area.Top + first + 1, Right: s.area.Right}
+		s.band.FirstRow, s.band.Moves, s.encoded = int32(line.Top), s.band.Moves[:0], reply.BeginCosts(s.encoded[:0], rows*line.Width())
+		for range rows {
+			s.costs = field.AppendRect(s.costs[:0], line)
+			s.encoded = reply.AppendCosts(s.encoded, s.costs)
+			if s.moves != nil {
+				s.arrows = field.AppendRectArrows(s.arrows[:0], line)
+				s.band.Moves = s.moves.AppendNumbers(s.band.Moves, s.arrows)
+			}
+			line.Top, line.Bottom = line.Bottom, line.Bottom+1
+		}
+		if err := s.call.send(reply.Wrap(s.band, s.encoded)); err != nil {
 			return err
 		}
 	}

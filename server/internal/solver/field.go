@@ -2,6 +2,7 @@ package solver
 
 import (
 	"example.com/gridpath/server/internal/engine"
+	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/planner"
 	"example.com/gridpath/server/internal/route"
@@ -9,17 +10,25 @@ import (
 
 // A Field holds the cost between every cell and its cheapest origin.
 type Field struct {
-	found    engine.Field
+	found engine.Field
+	// headed is the same field, if turns matter.
+	headed   *astar.Field
 	world    *grid.World
 	Expanded int
 }
 
-// Field finds one. Only withMoves does it choose among equally cheap paths.
-func (s *Session) Field(origins []grid.Cell, toOrigins, withMoves bool, maxCost float64) (Field, error) {
+// Field finds one, for an agent with a heading at the origins unless that is zero. Only withMoves
+// does it choose among equally cheap paths.
+func (s *Session) Field(origins []grid.Cell, heading grid.Offset, toOrigins, withMoves bool, maxCost float64) (Field, error) {
 	w := s.worldOf(generalKind{exact: !withMoves}).World
+	if w.Turns.Matter() {
+		searcher := s.generalSearcher(s.fastestKind(!withMoves, toOrigins, 0), astar.Options{})
+		found, err := searcher.FieldWithHeading(origins, heading, s.maxCostIn(w, maxCost))
+		return Field{found, found, w, searcher.Expanded()}, err
+	}
 	searcher := s.surveyor(planner.ChooseForField(w.Traits(), s.areaWithin(w.Width+w.Height, maxCost)), !withMoves, toOrigins)
 	found, err := searcher.Field(origins, s.maxCostIn(w, maxCost))
-	return Field{found, w, searcher.Expanded()}, err
+	return Field{found, nil, w, searcher.Expanded()}, err
 }
 
 // maxCostIn converts a true bound for one of the solver's two worlds.
@@ -34,8 +43,19 @@ func (f *Field) At(c grid.Cell) (cost float64, move route.Arrow) {
 	return f.world.TrueCost(cost), move
 }
 
-// Row is At for a whole row. It fills in whichever of the slices is not nil.
-func (f *Field) Row(row int, costs []float64, moves []route.Arrow) {
-	f.found.Row(row, costs, moves)
+// Facing returns the field for an agent that faces some way on every cell.
+func (f Field) Facing(heading grid.Offset) Field {
+	if f.headed != nil {
+		f.found = f.headed.Facing(heading)
+	}
+	return f
+}
+
+// Bounds implements engine.Field.
+func (f *Field) Bounds() grid.Rect { return f.found.Bounds() }
+
+// Row implements engine.Field.
+func (f *Field) Row(first grid.Cell, costs []float64, moves []route.Arrow) {
+	f.found.Row(first, costs, moves)
 	f.world.ToTrueCosts(costs)
 }

@@ -108,7 +108,7 @@ func TestMatrixAgreesWithNaive(t *testing.T) {
 func TestFieldsAgreeWithNaive(t *testing.T) {
 	enginetest.Run(t, 200, nil, func(p *enginetest.Problem) {
 		origins, maxCost, inward := enginetest.Cells(p.Rand, p.Grid, 3), enginetest.MaxCost(p.Rand), p.Rand.IntN(2) == 0
-		field, err := openSession(p, false).Field(origins, inward, !p.Rules.Turns.Matter(), maxCost)
+		field, err := openSession(p, false).Field(origins, grid.Offset{}, inward, !p.Rules.Turns.Matter(), maxCost)
 		p.Must(err)
 		p.CheckField(&field, origins, inward, !p.Rules.Turns.Matter(), maxCost)
 	})

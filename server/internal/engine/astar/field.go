@@ -10,71 +10,132 @@ import (
 
 // A Field holds the cost between every cell and its cheapest origin. It is valid
 // until its Searcher's next search.
-type Field struct{ s *Searcher }
+type Field struct {
+	s *Searcher
+	// facing is nil unless the agent faces one way on every cell. It then has what that adds to
+	// the states of each layer, and no sum over limit counts.
+	facing []float64
+	limit  float64
+	// maxCost is as it was asked for.
+	maxCost float64
+}
 
 // Field finds the cost from the cheapest origin to every cell, up to maxCost.
 // In a reversed world, that is the cost to the origins.
 func (s *Searcher) Field(origins []grid.Cell, maxCost float64) (engine.Field, error) {
-	p := s.boundedPlan(maxCost)
+	return s.FieldWithHeading(origins, grid.Offset{}, maxCost)
+}
+
+// FieldWithHeading is Field for an agent that faces some way at the origins. In a reversed world,
+// that is a heading of the original one.
+func (s *Searcher) FieldWithHeading(origins []grid.Cell, heading grid.Offset, maxCost float64) (*Field, error) {
+	p := s.boundedPlan(s.searched(heading), maxCost)
 	for _, origin := range origins {
 		if s.world.Open(origin) {
 			p.origins = append(p.origins, origin)
 		}
 	}
-	return &Field{s}, s.run(p)
+	return &Field{s: s, maxCost: maxCost}, s.run(p)
 }
 
-func (s *Searcher) boundedPlan(maxCost float64) plan {
-	p := plan{algorithm: route.AStar}
-	p.bound((&route.Query{MaxCost: maxCost}).Limit(s.world), s.world.Whole)
+// searched turns a heading of the original world into one of the world that is searched.
+func (s *Searcher) searched(heading grid.Offset) grid.Offset {
+	if s.world.Backward {
+		return heading.Times(-1)
+	}
+	return heading
+}
+
+func (s *Searcher) boundedPlan(heading grid.Offset, maxCost float64) plan {
+	p, q := plan{algorithm: route.AStar, heading: heading}, route.Query{StartHeading: heading, MaxCost: maxCost}
+	p.bound(q.Limit(s.world), q.Whole(s.world))
 	return p
+}
+
+// Facing returns the field for an agent that faces some way on every cell, where turns matter. It
+// has arrived that way or, in a reversed world, has yet to turn from it.
+func (f *Field) Facing(heading grid.Offset) *Field {
+	s, heading := f.s, f.s.searched(heading)
+	q := route.Query{StartHeading: s.heading, GoalHeading: heading, MaxCost: f.maxCost}
+	faced := &Field{s, make([]float64, s.states.layers), q.Limit(s.world), f.maxCost}
+	for layer := range s.states.linkLayer {
+		arrived := s.heading
+		if move, run := s.states.runIn(layer); run > 0 {
+			arrived = s.world.Moves[move].Offset
+		}
+		if s.world.Backward {
+			faced.facing[layer] = s.world.TurnPrice(arrived, heading)
+		} else if grid.IsTurn(arrived, heading) {
+			faced.facing[layer] = math.Inf(1)
+		}
+	}
+	return faced
 }
 
 // At returns a cell's cost, +Inf where no path counts, and the move or link that reached it,
 // if any. In a reversed world, that is the move of the original one.
 func (f *Field) At(c grid.Cell) (cost float64, move route.Arrow) {
-	return f.s.cheapestIn(f.s.states.tiles[originOf(c)], grid.IndexInTile(c.Row, c.Col))
+	return f.cheapestIn(f.s.states.tiles[originOf(c)], grid.IndexInTile(c.Row, c.Col))
 }
 
 // cheapestIn returns the cheapest state of a cell in a tile, which may be nil.
-func (s *Searcher) cheapestIn(t *tile, index int) (cost float64, move route.Arrow) {
+func (f *Field) cheapestIn(t *tile, index int) (cost float64, move route.Arrow) {
 	cost, arrival := math.Inf(1), -1
 	if t == nil {
 		return cost, move
 	}
 	for _, p := range t.pages {
-		if p != nil && p.cost[index] < cost && s.states.mayEndRun(p.layer) {
-			cost, arrival = p.cost[index], s.arrival(p, index)
-		}
-	}
-	return cost, route.ArrowOf(s.world, arrival)
-}
-
-// Row is At for a whole row. It fills in whichever of the slices is not nil.
-func (f *Field) Row(row int, costs []float64, moves []route.Arrow) {
-	width, first := max(len(costs), len(moves)), grid.IndexInTile(row, 0)
-	for left := 0; left < width; left += grid.TileSide {
-		t, right := f.s.states.tiles[originOf(grid.Cell{Row: row, Col: left})], min(left+grid.TileSide, width)
-		if t != nil && moves == nil && !f.s.turnsMatter && t.pages[0] != nil {
-			copy(costs[left:right], t.pages[0].cost[first:])
+		if p == nil {
 			continue
 		}
-		for col := left; col < right; col++ {
-			cost, move := f.s.cheapestIn(t, first+col-left)
+		total := p.cost[index]
+		if f.facing != nil {
+			if total += f.facing[p.layer]; total > f.limit {
+				continue
+			}
+		}
+		if total < cost && f.s.states.mayEndRun(p.layer) {
+			cost, arrival = total, f.s.arrival(p, index)
+		}
+	}
+	return cost, route.ArrowOf(f.s.world, arrival)
+}
+
+// Row implements engine.Field.
+func (f *Field) Row(first grid.Cell, costs []float64, moves []route.Arrow) {
+	for left, width := 0, max(len(costs), len(moves)); left < width; {
+		at := first.Plus(grid.Offset{DCol: left})
+		t, index, right := f.s.states.tiles[originOf(at)], grid.IndexInTile(at.Row, at.Col), min(left+grid.TileSide-at.Col&grid.TileMask, width)
+		if t != nil && moves == nil && !f.s.turnsMatter && t.pages[0] != nil {
+			left += copy(costs[left:right], t.pages[0].cost[index:])
+		}
+		for ; left < right; left, index = left+1, index+1 {
+			cost, move := f.cheapestIn(t, index)
 			if costs != nil {
-				costs[col] = cost
+				costs[left] = cost
 			}
 			if moves != nil {
-				moves[col] = move
+				moves[left] = move
 			}
 		}
 	}
+}
+
+// Bounds implements engine.Field. They are the same whichever way the agent faces.
+func (f *Field) Bounds() (bounds grid.Rect) {
+	for _, p := range f.s.states.pages[:f.s.states.used] {
+		if at := p.tile.origin; f.s.states.mayEndRun(p.layer) {
+			area := grid.Rect{Top: at.Row, Left: at.Col, Bottom: at.Row + grid.TileSide, Right: at.Col + grid.TileSide}
+			bounds = engine.Enclose(bounds, area, math.Inf(1), func(row int) []float64 { return p.cost[row*grid.TileSide:] })
+		}
+	}
+	return bounds
 }
 
 // CostsFrom fills in the cost from a source to each target, or +Inf where no path
 // counts, with one search that ends once all are known.
 func (s *Searcher) CostsFrom(source grid.Cell, targets []grid.Cell, maxCost float64, costs []float64) error {
-	p := s.boundedPlan(maxCost)
+	p := s.boundedPlan(grid.Offset{}, maxCost)
 	p.goals, p.everyGoal = s.feasible(&route.Query{Start: source}, targets), true
 	s.settled = make(map[grid.Cell]bool, len(p.goals))
 	if len(p.goals) > 0 {
@@ -84,7 +145,7 @@ func (s *Searcher) CostsFrom(source grid.Cell, targets []grid.Cell, maxCost floa
 		return err
 	}
 	for i, target := range targets {
-		costs[i], _ = (&Field{s}).At(target)
+		costs[i], _ = (&Field{s: s}).At(target)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package enginetest
 
 import (
 	"math"
+	"slices"
 
 	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/engine/naive"
@@ -13,6 +14,7 @@ import (
 // arrows, those lead to an origin at that cost.
 func (p *Problem) CheckField(field engine.Field, origins []grid.Cell, inward, hasArrows bool, maxCost float64) {
 	p.Helper()
+	p.checkBounds(field)
 	for _, probe := range Cells(p.Rand, p.Grid, 3) {
 		want := math.Inf(1)
 		for _, origin := range origins {
@@ -24,17 +26,36 @@ func (p *Problem) CheckField(field engine.Field, origins []grid.Cell, inward, ha
 				want = min(want, cost)
 			}
 		}
-		costs, arrows := make([]float64, p.Grid.Width), make([]route.Arrow, p.Grid.Width)
-		field.Row(probe.Row, costs, nil)
-		field.Row(probe.Row, nil, arrows)
-		if got, arrow := field.At(probe); !p.SameCost(got, want) || costs[probe.Col] != got || arrows[probe.Col] != arrow {
-			p.Fatalf("%v costs %v, and %v in its row, want %v", probe, got, costs[probe.Col], want)
+		first := grid.Cell{Row: probe.Row, Col: p.Rand.IntN(probe.Col + 1)}
+		width, col := probe.Col+1-first.Col+p.Rand.IntN(p.Grid.Width-probe.Col), probe.Col-first.Col
+		costs, arrows := make([]float64, width), make([]route.Arrow, width)
+		field.Row(first, costs, nil)
+		field.Row(first, nil, arrows)
+		if got, arrow := field.At(probe); !p.SameCost(got, want) || costs[col] != got || arrows[col] != arrow {
+			p.Fatalf("%v costs %v, and %v in its row, want %v", probe, got, costs[col], want)
 		}
 		if hasArrows && !math.IsInf(want, 1) {
 			if got := p.follow(field, probe, inward); !p.SameCost(got, want) {
 				p.Fatalf("the moves from %v cost %v, want %v", probe, got, want)
 			}
 		}
+	}
+}
+
+func (p *Problem) checkBounds(field engine.Field) {
+	var rows, cols []int
+	for i := range p.Grid.Width * p.Grid.Height {
+		at := grid.Cell{Row: i / p.Grid.Width, Col: i % p.Grid.Width}
+		if cost, _ := field.At(at); grid.IsFinite(cost) {
+			rows, cols = append(rows, at.Row), append(cols, at.Col)
+		}
+	}
+	var want grid.Rect
+	if len(rows) > 0 {
+		want = grid.Rect{Top: slices.Min(rows), Left: slices.Min(cols), Bottom: slices.Max(rows) + 1, Right: slices.Max(cols) + 1}
+	}
+	if got := field.Bounds(); got != want {
+		p.Fatalf("the field's bounds are %v, want %v", got, want)
 	}
 }
 

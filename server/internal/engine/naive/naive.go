@@ -80,9 +80,16 @@ func within(cost, maxCost float64) bool {
 
 // Costs returns the cost of every cell that start reaches within maxCost.
 func (w *World) Costs(start grid.Cell, maxCost float64) map[grid.Cell]float64 {
+	return w.CostsFacing(State{At: start}, grid.Offset{}, maxCost)
+}
+
+// CostsFacing is Costs from a start with a heading, for the paths that end facing some way, or with
+// no heading at all.
+func (w *World) CostsFacing(start State, facing grid.Offset, maxCost float64) map[grid.Cell]float64 {
 	costs := map[grid.Cell]float64{}
-	for s, way := range w.settle(State{At: start}, maxCost) {
-		if known, ok := costs[s.At]; !ok || way.cost < known {
+	for s, way := range w.settle(start, maxCost) {
+		faces := s.Heading.DRow*facing.DCol == s.Heading.DCol*facing.DRow && s.Heading.DRow*facing.DRow+s.Heading.DCol*facing.DCol >= 0
+		if known, ok := costs[s.At]; (faces || !w.turnsMatter()) && (!ok || way.cost < known) {
 			costs[s.At] = way.cost
 		}
 	}

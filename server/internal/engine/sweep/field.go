@@ -41,12 +41,12 @@ func (s *Searcher) At(c grid.Cell) (float64, route.Arrow) {
 }
 
 // Row implements engine.Field.
-func (s *Searcher) Row(row int, costs []float64, arrows []route.Arrow) {
+func (s *Searcher) Row(first grid.Cell, costs []float64, arrows []route.Arrow) {
 	for col := range arrows {
-		_, arrows[col] = s.At(grid.Cell{Row: row, Col: col})
+		_, arrows[col] = s.At(first.Plus(grid.Offset{DCol: col}))
 	}
 	for col := 0; col < len(costs); {
-		tile, at := s.owner(grid.Cell{Row: row, Col: col})
+		tile, at := s.owner(first.Plus(grid.Offset{DCol: col}))
 		part, found := costs[col:min(col+s.side-int(at.Col), len(costs))], unreached
 		if v := s.visited(tile); v != nil {
 			found = v.Row(int(at.Row))[at.Col:]
@@ -58,6 +58,15 @@ func (s *Searcher) Row(row int, costs []float64, arrows []route.Arrow) {
 			costs[col] = math.Inf(1)
 		}
 	}
+}
+
+// Bounds implements engine.Field.
+func (s *Searcher) Bounds() (bounds grid.Rect) {
+	for _, v := range s.visits[:s.used] {
+		owned := grid.Rect{Top: v.origin.Row, Left: v.origin.Col, Bottom: v.origin.Row + s.side, Right: v.origin.Col + s.side}.Within(s.world.Bounds())
+		bounds = engine.Enclose(bounds, owned, s.limit, func(row int) []float64 { return v.Row(owned.Top - v.origin.Row + row)[owned.Left-v.origin.Col:] })
+	}
+	return bounds
 }
 
 // CostsFrom implements engine.Surveyor. It ends once all are known.

@@ -188,7 +188,7 @@ func measure(meter work.Meter, w *grid.World, s *astar.Searcher, origin grid.Cel
 	f.ticks = make([]uint32, 0, w.Width*w.Height)
 	costs, pace := make([]float64, w.Width), work.Pace(meter)
 	for row := range w.Height {
-		found.Row(row, costs, nil)
+		found.Row(grid.Cell{Row: row}, costs, nil)
 		for _, cost := range costs {
 			ticks := uint32(noPath)
 			if grid.IsFinite(cost) {

@@ -21,6 +21,7 @@ var listLimits = map[protoreflect.Name]int{
 	"moves":    pathfind.MaxMoves,
 	"clear":    pathfind.MaxClearOffsets,
 	"terrain":  256,
+	"headings": pathfind.MaxMoves,
 	"exits":    pathfind.MaxMoves,
 	"links":    pathfind.MaxLinks,
 	"weights":  MaxDoubles,
