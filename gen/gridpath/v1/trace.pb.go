@@ -146,7 +146,7 @@ type Expansion struct {
 	Step uint32 `protobuf:"varint,1,opt,name=step,proto3" json:"step,omitempty"`
 	Row  int32  `protobuf:"varint,2,opt,name=row,proto3" json:"row,omitempty"`
 	Col  int32  `protobuf:"varint,3,opt,name=col,proto3" json:"col,omitempty"`
-	// The move that arrived here. Absent for the start.
+	// The move that arrived here. Absent for the start, and under MOVE_SET_ANY_ANGLE.
 	Move *int32 `protobuf:"varint,4,opt,name=move,proto3,oneof" json:"move,omitempty"`
 	// The cost from the start.
 	Cost float64 `protobuf:"fixed64,5,opt,name=cost,proto3" json:"cost,omitempty"`
@@ -163,7 +163,14 @@ type Expansion struct {
 	Discovered []*Discovery `protobuf:"bytes,9,rep,name=discovered,proto3" json:"discovered,omitempty"`
 	// With Turns.min_run or max_run, how many moves the current run has. Without
 	// `max_run`, the count stops at `min_run`. Otherwise 0.
-	Run           int32 `protobuf:"varint,10,opt,name=run,proto3" json:"run,omitempty"`
+	Run int32 `protobuf:"varint,10,opt,name=run,proto3" json:"run,omitempty"`
+	// Under MOVE_SET_ANY_ANGLE a state is the start, a goal, or an outer corner of
+	// a wall, where a line can bend. This marks a corner, which is the top left one
+	// of the cell: the point (row - 0.5, col - 0.5). A state is then reached by a
+	// straight line from its parent, and not by a move. A step discovers the goals
+	// in sight, and the corners that a taut line could go on to. The search for a
+	// `closest` cell is not shown.
+	Corner        bool `protobuf:"varint,11,opt,name=corner,proto3" json:"corner,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -268,17 +275,26 @@ func (x *Expansion) GetRun() int32 {
 	return 0
 }
 
+func (x *Expansion) GetCorner() bool {
+	if x != nil {
+		return x.Corner
+	}
+	return false
+}
+
 // A state that joined the frontier or got cheaper.
 type Discovery struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Row   int32                  `protobuf:"varint,1,opt,name=row,proto3" json:"row,omitempty"`
 	Col   int32                  `protobuf:"varint,2,opt,name=col,proto3" json:"col,omitempty"`
-	// The move that arrives there.
+	// The move that arrives there; 0 under MOVE_SET_ANY_ANGLE, which has none.
 	Move int32 `protobuf:"varint,3,opt,name=move,proto3" json:"move,omitempty"`
 	// Its new cost from the start.
 	Cost float64 `protobuf:"fixed64,4,opt,name=cost,proto3" json:"cost,omitempty"`
 	// As in Expansion.
-	Run           int32 `protobuf:"varint,5,opt,name=run,proto3" json:"run,omitempty"`
+	Run int32 `protobuf:"varint,5,opt,name=run,proto3" json:"run,omitempty"`
+	// As in Expansion.
+	Corner        bool `protobuf:"varint,6,opt,name=corner,proto3" json:"corner,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -348,6 +364,13 @@ func (x *Discovery) GetRun() int32 {
 	return 0
 }
 
+func (x *Discovery) GetCorner() bool {
+	if x != nil {
+		return x.Corner
+	}
+	return false
+}
+
 var File_gridpath_v1_trace_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_trace_proto_rawDesc = "" +
@@ -361,7 +384,7 @@ const file_gridpath_v1_trace_proto_rawDesc = "" +
 	"\x0eExpansionBatch\x126\n" +
 	"\n" +
 	"expansions\x18\x01 \x03(\v2\x16.gridpath.v1.ExpansionR\n" +
-	"expansions\"\xa5\x02\n" +
+	"expansions\"\xbd\x02\n" +
 	"\tExpansion\x12\x12\n" +
 	"\x04step\x18\x01 \x01(\rR\x04step\x12\x10\n" +
 	"\x03row\x18\x02 \x01(\x05R\x03row\x12\x10\n" +
@@ -376,14 +399,16 @@ const file_gridpath_v1_trace_proto_rawDesc = "" +
 	"discovered\x18\t \x03(\v2\x16.gridpath.v1.DiscoveryR\n" +
 	"discovered\x12\x10\n" +
 	"\x03run\x18\n" +
-	" \x01(\x05R\x03runB\a\n" +
-	"\x05_move\"i\n" +
+	" \x01(\x05R\x03run\x12\x16\n" +
+	"\x06corner\x18\v \x01(\bR\x06cornerB\a\n" +
+	"\x05_move\"\x81\x01\n" +
 	"\tDiscovery\x12\x10\n" +
 	"\x03row\x18\x01 \x01(\x05R\x03row\x12\x10\n" +
 	"\x03col\x18\x02 \x01(\x05R\x03col\x12\x12\n" +
 	"\x04move\x18\x03 \x01(\x05R\x04move\x12\x12\n" +
 	"\x04cost\x18\x04 \x01(\x01R\x04cost\x12\x10\n" +
-	"\x03run\x18\x05 \x01(\x05R\x03runBL\n" +
+	"\x03run\x18\x05 \x01(\x05R\x03run\x12\x16\n" +
+	"\x06corner\x18\x06 \x01(\bR\x06cornerBL\n" +
 	"\x17com.example.gridpath.v1P\x01Z/example.com/gridpath/gen/gridpath/v1;gridpathv1b\x06proto3"
 
 var (

@@ -48,6 +48,7 @@ var indexKinds = []struct {
 		r.Moves, r.Terrain = grid.Octile(grid.BothOpen), []grid.Terrain{{Value: 0, Weight: 1}, {Value: 1, Weight: 9}}
 	}},
 	{"turns by angle", "landmarks", func(r *grid.Rules) { r.Moves, r.Turns.CostPer90 = grid.Octile(grid.OneOpen), 2 }},
+	{"any angle", "corner-hierarchy", func(r *grid.Rules) { r.AnyAngle = true }},
 }
 
 func TestPrepareChoosesByRulesAndSavesWork(t *testing.T) {

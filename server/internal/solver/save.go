@@ -17,7 +17,7 @@ import (
 )
 
 // savedVersion is a hash of some saved samples, so a test makes it change when they do.
-const savedVersion uint64 = 0x645f5519106235e1
+const savedVersion uint64 = 0x58ca6e8925760eb7
 
 // The reasons why an index cannot be saved or loaded, besides snapshot.ErrDamaged.
 var (

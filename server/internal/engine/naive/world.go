@@ -72,14 +72,17 @@ func (w *World) underDisc() map[grid.Cell]float64 {
 
 // clearance is exact as far as reach.
 func (w *World) clearance(at grid.Cell, reach float64) float64 {
-	least := math.Inf(1)
+	least, inset := math.Inf(1), 0.5
+	if w.rules.AnyAngle { // from the whole square
+		inset = 1
+	}
 	for ring := 1; 0.8*float64(ring-1) < min(reach, least); ring++ {
 		for along := -ring; along <= ring; along++ {
 			for _, o := range []grid.Offset{{DRow: ring, DCol: along}, {DRow: -ring, DCol: along}, {DRow: along, DCol: ring}, {DRow: along, DCol: -ring}} {
 				switch {
 				case !w.IsWall(w.Beside(at, o)):
 				case w.grid.Layout == grid.Square:
-					least = min(least, math.Hypot(max(math.Abs(float64(o.DRow))-0.5, 0), max(math.Abs(float64(o.DCol))-0.5, 0)))
+					least = min(least, math.Hypot(max(math.Abs(float64(o.DRow))-inset, 0), max(math.Abs(float64(o.DCol))-inset, 0)))
 				default:
 					least = min(least, w.Length(o)-0.5)
 				}

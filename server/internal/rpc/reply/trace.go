@@ -17,13 +17,15 @@ var (
 	expansionParentStep   = fieldOf[*pb.Expansion]("parent_step")
 	expansionFrontierSize = fieldOf[*pb.Expansion]("frontier_size")
 	expansionRun          = fieldOf[*pb.Expansion]("run")
+	expansionCorner       = fieldOf[*pb.Expansion]("corner")
 	expansionDiscovered   = fieldOf[*pb.Expansion]("discovered")
 
-	discoveryRow  = fieldOf[*pb.Discovery]("row")
-	discoveryCol  = fieldOf[*pb.Discovery]("col")
-	discoveryMove = fieldOf[*pb.Discovery]("move")
-	discoveryRun  = fieldOf[*pb.Discovery]("run")
-	discoveryCost = fieldOf[*pb.Discovery]("cost")
+	discoveryRow    = fieldOf[*pb.Discovery]("row")
+	discoveryCol    = fieldOf[*pb.Discovery]("col")
+	discoveryMove   = fieldOf[*pb.Discovery]("move")
+	discoveryRun    = fieldOf[*pb.Discovery]("run")
+	discoveryCorner = fieldOf[*pb.Discovery]("corner")
+	discoveryCost   = fieldOf[*pb.Discovery]("cost")
 )
 
 // AppendExpansion adds one expansion to an encoded ExpansionBatch.
@@ -40,6 +42,7 @@ func AppendExpansion(b []byte, e *pathfind.Expansion, moves *MoveList) []byte {
 	b = appendInt(b, expansionParentStep, e.ParentStep)
 	b = appendInt(b, expansionFrontierSize, e.FrontierSize)
 	b = appendInt(b, expansionRun, e.Run)
+	b = appendBool(b, expansionCorner, e.Corner)
 	for i := range e.Discovered {
 		b = appendDiscovery(b, &e.Discovered[i], moves)
 	}
@@ -50,8 +53,9 @@ func appendDiscovery(b []byte, d *pathfind.State, moves *MoveList) []byte {
 	b, start := begin(b, expansionDiscovered)
 	b = appendInt(b, discoveryRow, d.Row)
 	b = appendInt(b, discoveryCol, d.Col)
-	b = appendInt(b, discoveryMove, moves.number(d.Move, d.Link))
+	b = appendInt(b, discoveryMove, max(moves.number(d.Move, d.Link), 0))
 	b = appendDouble(b, discoveryCost, d.Cost)
 	b = appendInt(b, discoveryRun, d.Run)
+	b = appendBool(b, discoveryCorner, d.Corner)
 	return end(b, start)
 }
