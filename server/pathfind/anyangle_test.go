@@ -89,7 +89,7 @@ func TestAnyAngleRefusesUnequalWeightsOnlyWhileTheyAreOpen(t *testing.T) {
 
 // specks returns a square with one cell in so many a wall.
 func specks(side, oneIn int) pathfind.Grid {
-	g, rng := pathfind.Grid{Width: side, Height: side, Cells: slices.Repeat([]byte{1}, side*side)}, rand.New(rand.NewPCG(1, 2))
+	g, rng := pathfind.Grid{Width: side, Height: side, Cells: slices.Repeat([]byte{1}, side*side)}, rand.New(rand.NewPCG(3, 4))
 	for range side * side / oneIn {
 		g.Cells[rng.IntN(len(g.Cells))] = 0
 	}
@@ -97,7 +97,7 @@ func specks(side, oneIn int) pathfind.Grid {
 }
 
 func TestALongBatchOfLinesBuildsAGraph(t *testing.T) {
-	g, queries := specks(96, 8), randomQueries(96, 200)
+	g, queries := specks(96, 8), randomQueries(96, 1000)
 	m, cold, engines := must(pathfind.Compile(t.Context(), g, anyAngle)), must(pathfind.Compile(t.Context(), g, anyAngle)), map[string]int{}
 	var got pathfind.Result
 	for i, err := range m.BatchInto(t.Context(), &got, queries) {

@@ -9,7 +9,7 @@ const (
 	// A query of a graph takes this much besides looking around its two ends.
 	graphQueryEffort = 256
 	// A batch tries a query in so many, and at most so many, to see how long it would take.
-	queriesPerSample, mostSamples = 8, 3
+	queriesPerSample, mostSamples = 8, 8
 	// A graph spares a query more than half of its time.
 	leastEffortPerGraphEffort = 2
 	// One search of a whole graph takes about as long as this many queries across it, or as a

@@ -140,7 +140,6 @@ func (q *Query) Result(w *grid.World, r Route) (result Result) {
 	return result
 }
 
-// miss says why no path counts.
 // StoppedShort turns the result of a query for other goals into a partial one of this.
 func (q *Query) StoppedShort(w *grid.World, r Result) Result {
 	r.Partial = r.HasPath
@@ -148,6 +147,7 @@ func (q *Query) StoppedShort(w *grid.World, r Result) Result {
 	return r
 }
 
+// miss says why no path counts.
 func (q *Query) miss(w *grid.World) (outcome Outcome, noRoom bool) {
 	switch {
 	case !w.Open(q.Start):

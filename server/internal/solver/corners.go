@@ -37,13 +37,16 @@ func (s *Session) Anticipate(count int, query func(i int) route.Query) error {
 	if g, stale := s.cornerGraph(); g != nil && !stale || samples == 0 || s.world.Traits().Any(grid.Occupied) {
 		return nil
 	}
-	for i := range samples {
-		q := query((2*i + 1) * count / (2 * samples))
+	for tried := 1; tried <= samples && s.corners.Load() == nil; tried++ {
+		q := query((2*tried - 1) * count / (2 * samples))
 		if _, err := s.Solve(&q, route.Fastest); err != nil {
 			return err
 		}
+		// Often the first few settle it, even if the rest should take no time.
+		if tried == samples/4 || tried == samples {
+			s.buildCornersFor((s.lines.effort - before) * int64(count) / int64(samples))
+		}
 	}
-	s.buildCornersFor((s.lines.effort - before) * int64(count) / int64(samples))
 	return nil
 }
 

@@ -106,7 +106,7 @@ func lineJudge(p *enginetest.Problem, q route.Query) func(route.Result) {
 		last := grid.Cell{Row: int(end.Row), Col: int(end.Col)}
 		if math.Abs(length-want) > 1e-11*want || !p.SameCost(got.Cost, want*linePrice(p)) || got.Steps != len(got.Points)-1 ||
 			got.Points[0] != route.Centre(q.Start) || end != route.Centre(last) || gapToGoals(q, last) != gap ||
-			q.StartHeading == q.GoalHeading && q.StartHeading == (grid.Offset{}) && got.Turns != max(got.Steps-1, 0) {
+			q.StartHeading.Reach()+q.GoalHeading.Reach() == 0 && got.Turns != max(got.Steps-1, 0) {
 			p.Fatalf("%+v: got %+v, want a length of %v to a gap of %d", q, got, want, gap)
 		}
 	}

@@ -152,7 +152,8 @@ func (s *Searcher) improve(v *visit, e *edge, parent int32, length float64) {
 
 func (s *Searcher) traceBack() {
 	t := &s.targets[s.byCorner[s.last].target]
-	line := append(s.found.Points[:0], t.from.InCells())
+	line := s.found.Points[:0]
+	line = append(line, t.from.InCells())
 	if corner := cornerOf(t.onward); corner != s.last {
 		line = append(line, s.corners[corner].InCells())
 	}
