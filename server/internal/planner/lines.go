@@ -15,8 +15,9 @@ const (
 	// One search of a whole graph takes about as long as this many queries across it, or as a
 	// search with no graph over this share of the map.
 	queriesPerGraphFlood, mapsPerGraphFlood = 8, 16
-	// A hierarchy answers no faster than A* where corners have more edges than this.
-	mostEdgesPerContractedCorner = 16
+	// A hierarchy needs a whole look around each end, and A* a share of the corners. With 10 corners
+	// for each step of a look, as in a city, A* takes 24 µs against 38. With 180, in rooms, 55 against 8.
+	leastCornersPerLookEffort = 16
 	// Sight takes this many times the work of corner marks.
 	sightWorkPerCornerWork = 8
 )
@@ -25,7 +26,7 @@ const (
 func FewGoals(goals int) bool { return goals <= mostIndexedGoals }
 
 // LineTrial returns how much effort a search with no graph should be given, before a query goes to a
-// graph where a look around takes so much. A near goal is found before the looks would end.
+// hierarchy or a stale graph, where a look around takes so much. A near goal is found sooner.
 func LineTrial(steps int, lookEffort int64) int64 {
 	if effort := graphQueryEffort + 2*lookEffort; int64(steps)*lineEffortPerStep <= effort {
 		return effort
@@ -48,8 +49,8 @@ func (p IndexPlan) MostGraphEffort(searches int64) int64 {
 }
 
 // ContractsCorners reports whether to try for a hierarchy over a graph of corners.
-func (p IndexPlan) ContractsCorners(corners, edges int) bool {
-	return p.Fits(corners, true) && edges <= mostEdgesPerContractedCorner*corners
+func (p IndexPlan) ContractsCorners(corners int, lookEffort int64) bool {
+	return p.Fits(corners, true) && int64(corners) >= leastCornersPerLookEffort*lookEffort
 }
 
 // ChooseForLineMatrix is ChooseForMatrix for any-angle rules, given the best engine that is ready.

@@ -102,7 +102,7 @@ func (s *Session) findLine(options anyangle.Options) (found route.Route, engineN
 		return found, regionsEngine, nil
 	}
 	if g != nil && planner.FewGoals(len(s.query.Goals)) && s.world.Enterable(s.query.Start) {
-		if options.MostEffort = planner.LineTrial(s.stepsToNearestGoal(), g.LookEffort()); options.MostEffort > 0 {
+		if options.MostEffort = planner.LineTrial(s.stepsToNearestGoal(), g.LookEffort()); options.MostEffort > 0 && (stale || g.HasHierarchy()) {
 			if found, engineName, err = s.searchCold(options); err != nil || !s.lines.cold.GaveUp() || found.Found {
 				return found, engineName, err
 			}

@@ -70,8 +70,8 @@ func (a Aims) From(p sight.Point) float64 {
 	return least
 }
 
-// through is From for the source of a beam, and lines that pass its front.
-func (a Aims) through(b *sight.Beam) float64 {
+// Through is From for the source of a beam, and lines that pass its front.
+func (a Aims) Through(b *sight.Beam) float64 {
 	least := math.MaxFloat64
 	for _, d := range a {
 		least = min(least, b.Via(d.centre)-d.radius)

@@ -24,8 +24,6 @@ import (
 const Supports = grid.AnyAngle | grid.FourWay | grid.FreeTurns | grid.CellTraits | grid.Bodied | grid.ManyGoals
 
 const (
-	// stride is how many rows a beam crosses before it waits its turn.
-	stride = 24
 	// Shorter is the ratio under which one length beats another by more than rounding.
 	Shorter = 1 - 0x1p-46
 	// UsualRise is how far above the least key on a frontier most others are.
@@ -65,7 +63,7 @@ type Searcher struct {
 
 	nodes   []node
 	numbers map[sight.Point]int32
-	beams   pausedBeams
+	beams   sight.Parked
 	queue   *bucket.Queue
 	// arrivals is the key of a first-in first-out queue.
 	arrivals float64
@@ -139,7 +137,8 @@ func (s *Searcher) reset(q *route.Query) {
 		s.numbers = map[sight.Point]int32{}
 	}
 	clear(s.numbers)
-	s.nodes, s.beams = s.nodes[:0], pausedBeams{s.beams.all[:0], s.beams.free[:0]}
+	s.nodes = s.nodes[:0]
+	s.beams.Clear()
 	s.queue.Reset(UsualRise, 0)
 	s.limit, s.bound, s.wanted, s.end = q.MaxCost, q.MaxCost, 1, none
 	s.arrivals, s.waiting, s.eye.Effort, s.flooded = 0, 0, 0, false
@@ -161,7 +160,7 @@ func (s *Searcher) standOn(start grid.Cell) {
 
 func (s *Searcher) bytes() int64 {
 	return int64(nodeBytes*cap(s.nodes)+route.PointBytes*cap(s.found.Points)+64*cap(s.shown.Discovered)+sight.TargetBytes*cap(s.goals)) +
-		grid.BitmapBytes(0, cap(s.ownRows)) + s.eye.Bytes() + s.beams.bytes() + s.queue.Bytes()
+		grid.BitmapBytes(0, cap(s.ownRows)) + s.eye.Bytes() + s.beams.Bytes() + s.queue.Bytes()
 }
 
 // Advance implements engine.Searcher.
@@ -192,9 +191,8 @@ func (s *Searcher) takeNext() error {
 	case s.Algorithm != route.BFS && key > s.bound:
 		s.wanted = 0
 	case state&1 != 0:
-		paused := s.beams.take(number)
-		s.eye.Resume(paused.Beam)
-		return s.look(paused.node, int(paused.Depth())+stride)
+		_, from, horizon := s.beams.Resume(number, &s.eye)
+		return s.look(from, horizon)
 	case s.nodes[number].waiting:
 		return s.expand(number)
 	}
@@ -207,7 +205,7 @@ func (s *Searcher) expand(number int32) (err error) {
 	s.found.Expanded++
 	n.waiting, n.step, s.waiting = false, int32(s.found.Expanded), s.waiting-1
 	s.shown.Discovered = s.shown.Discovered[:0]
-	horizon := stride
+	horizon := sight.Stride
 	if s.Algorithm != route.Fastest {
 		horizon = int(min(s.limit+1, sight.Anywhere))
 	}
@@ -263,12 +261,14 @@ func (s *Searcher) look(from int32, horizon int) error {
 		}
 	}
 	for _, corner := range s.eye.Corners {
-		s.offer(corner, from, length+at.Distance(corner))
+		if sight.LeadsOn(s.eye.Open, corner, at.To(corner)) {
+			s.offer(corner, from, length+at.Distance(corner))
+		}
 	}
 	for i := 0; i < len(s.eye.Paused) && s.Algorithm == route.Fastest; i++ {
 		b := &s.eye.Paused[i]
-		if key := length + s.aims.through(b); key <= s.bound && length+b.Depth() <= s.limit {
-			s.queue.Push(key, uint32(s.beams.add(pausedBeam{*b, from}))<<1|1)
+		if key := length + s.aims.Through(b); key <= s.bound && length+b.Depth() <= s.limit {
+			s.queue.Push(key, uint32(s.beams.Add(b, from))<<1|1)
 		}
 	}
 	return nil
@@ -333,32 +333,4 @@ func (s *Searcher) finish() {
 	}
 	slices.Reverse(line)
 	s.found.Points, s.found.Found, s.found.Partial = line, s.end != none && !s.nearest.wanted, s.end != none && s.nearest.wanted
-}
-
-// pausedBeams are those on the frontier.
-type pausedBeams struct {
-	all  []pausedBeam
-	free []int32
-}
-
-type pausedBeam struct {
-	sight.Beam
-	node int32
-}
-
-func (p *pausedBeams) bytes() int64 { return int64(40*cap(p.all) + 4*cap(p.free)) }
-
-func (p *pausedBeams) add(b pausedBeam) (number int32) {
-	if last := len(p.free) - 1; last >= 0 {
-		number, p.free = p.free[last], p.free[:last]
-		p.all[number] = b
-		return number
-	}
-	p.all = append(p.all, b)
-	return int32(len(p.all) - 1)
-}
-
-func (p *pausedBeams) take(number int32) pausedBeam {
-	p.free = append(p.free, number)
-	return p.all[number]
 }

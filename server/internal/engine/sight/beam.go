@@ -58,25 +58,59 @@ func (e *Eye) follow(b Beam, horizon int32) {
 		near, far, cells := int64(b.depth), int64(b.depth)+2, e.Open[row]
 		left := int((origin + min(b.low*near, b.low*far)) >> (fraction + 1))
 		right := int((origin + max(b.high*near, b.high*far) - 1) >> (fraction + 1))
-		if word := left >> 6; word == right>>6 && uint(word) < uint(len(cells)) && ^cells[word]>>(left&63)<<(^(right-left)&63) == 0 && !e.watches(row) {
+		start, end, more := firstRun(cells, left, right)
+		if start == left && end > right && !e.watches(row) {
 			continue
 		}
+		if start > left && end <= right && !more {
+			if alike := e.rowsAlike(row, int(b.way), start, end); alike > 0 {
+				b.low, b.high = e.cross(&b, run{row, start, end, true, true}, far+int64(2*alike))
+				if row, b.depth = row+alike*int(b.way), b.depth+int32(2*alike); b.high-b.low > hair {
+					continue
+				}
+				return
+			}
+		}
 		var low, high slope
-		for start := NextOpen(cells, max(left, 0), right); start <= right; {
-			end := RunEnd(cells, start, right)
+		for start <= right {
 			if l, h := e.cross(&b, run{row, start, end, start > left, end <= right}, far); h-l > hair {
 				if low != high {
 					e.beams = append(e.beams, Beam{b.From, low, high, b.depth + 2, b.way})
 				}
 				low, high = l, h
 			}
-			start = NextOpen(cells, end, right)
+			if !more {
+				break
+			}
+			start, end, more = firstRun(cells, end, right)
 		}
 		if low == high {
 			return
 		}
 		b.low, b.high = low, high
 	}
+}
+
+// rowsAlike counts the next rows that have the same run between two walls, and are not watched.
+// A beam crosses all those as one.
+func (e *Eye) rowsAlike(row, way, start, end int) (alike int) {
+	first, last := (start-1)>>6, end>>6
+	if start == 0 || end == e.Width || last-first > 1 || e.watches(row) {
+		return 0
+	}
+	firstMask, lastMask := ^uint64(0)<<((start-1)&63), ^uint64(0)>>(^end&63)
+	if first == last {
+		firstMask &= lastMask
+		lastMask = 0
+	}
+	a, b := e.Open[row][first], e.Open[row][last]
+	for row += way; alike < Stride && uint(row) < uint(len(e.Open)) && !e.watches(row); row += way {
+		if cells := e.Open[row]; (cells[first]^a)&firstMask|(cells[last]^b)&lastMask != 0 {
+			break
+		}
+		alike++
+	}
+	return alike
 }
 
 // A run is open cells of a row, from start up to end. A side is walled if the wall there may
@@ -111,17 +145,18 @@ func (e *Eye) cross(b *Beam, r run, far int64) (low, high slope) {
 		e.watch(b.From, r, low, high, far-1)
 	}
 	// The others meet it before their way out.
+	last := r.row + int(b.way)*int((far-int64(b.depth)-1)>>1)
 	if r.walledLeft && left <= 0 {
 		cut := slopeOf(left, far)
 		if low < cut && cut < high {
-			e.graze(r.row, int(b.way), r.start)
+			e.graze(last, int(b.way), r.start)
 		}
 		low = max(low, cut)
 	}
 	if r.walledRight && right >= 0 {
 		cut := slopeOf(right, far)
 		if low < cut && cut < high {
-			e.graze(r.row, int(b.way), r.end)
+			e.graze(last, int(b.way), r.end)
 		}
 		high = min(high, cut)
 	}

@@ -43,16 +43,52 @@ type Wall Point
 // WallAt returns that of an outer corner.
 func WallAt(open grid.Bitmap, corner Point) Wall {
 	c := corner.Cell()
-	above, below := pair(open, c.Row-1, c.Col), pair(open, c.Row, c.Col)
-	if above != bothOpen {
-		return Wall{-1, 2*int32(above&1) - 1}
-	}
-	return Wall{1, 2*int32(below&1) - 1}
+	above, below := open[c.Row-1], open[c.Row]
+	bit := func(row []uint64, col int) int32 { return int32(row[col>>6] >> (col & 63) & 1) }
+	// The wall is on the far side from whichever row and column are open.
+	aboveLeft := bit(above, c.Col-1)
+	return Wall{2*(aboveLeft&bit(above, c.Col)) - 1, 2*(aboveLeft&bit(below, c.Col-1)) - 1}
 }
 
 // Level reports which of its two faces a line rounds a corner towards, given a heading that
 // grazes it: the one along a row, or else the one along a column.
 func (w Wall) Level(heading Point) bool { return heading.X*w.X > 0 || heading.Y*w.Y < 0 }
+
+// Notch returns how many half cells along a face of the wall its last centre lies, if the face
+// soon ends against another wall, and otherwise 0. No point that is nearer to the face in angle
+// can be seen, so a taut line that heads nearer has nowhere to go. Most that graze a slanting wall do.
+func (w Wall) Notch(open grid.Bitmap, corner Point, level bool) int32 {
+	const longest = 6
+	wall, beside, step := Point{corner.Y + w.Y, corner.X + w.X}.Cell(), grid.Offset{DCol: -int(w.X)}, grid.Offset{DRow: int(w.Y)}
+	if level {
+		beside, step = grid.Offset{DRow: -int(w.Y)}, grid.Offset{DCol: int(w.X)}
+	}
+	for along := int32(1); along < 2*longest; along += 2 {
+		if wall = wall.Plus(step); !open.Has(wall.Plus(beside)) {
+			return along
+		}
+		if open.Has(wall) {
+			break
+		}
+	}
+	return 0
+}
+
+// Clears reports whether a heading is no nearer to a face than its Notch.
+func Clears(notch int32, level bool, heading Point) bool {
+	along, away := max(heading.Y, -heading.Y), max(heading.X, -heading.X)
+	if level {
+		along, away = away, along
+	}
+	return notch == 0 || notch*away >= along
+}
+
+// LeadsOn reports whether a line that grazes a corner Clears any notch beyond it.
+func LeadsOn(open grid.Bitmap, corner, heading Point) bool {
+	wall := WallAt(open, corner)
+	level := wall.Level(heading)
+	return Clears(1, level, heading) || Clears(wall.Notch(open, corner, level), level, heading)
+}
 
 // OuterCorners returns a bit for each of 64 cells whose top left corner has just one closed
 // cell around it.

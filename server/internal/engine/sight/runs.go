@@ -6,12 +6,24 @@ import (
 	"example.com/gridpath/server/internal/grid"
 )
 
-// bothOpen is the bits of two open cells side by side.
-const bothOpen = 3
-
 // pair returns the bits of the cells before and at a column.
 func pair(open grid.Bitmap, row, col int) uint64 {
-	return open.Word(grid.Cell{Row: row, Col: col - 1}) & bothOpen
+	return open.Word(grid.Cell{Row: row, Col: col - 1}) & 3
+}
+
+// firstRun returns the first open cells from left to right, and whether there may be more. Either
+// end is beyond right if it does not come by then.
+func firstRun(row []uint64, left, right int) (start, end int, more bool) {
+	last := right >> 6
+	if left < 0 || right-left >= 63 || last >= len(row) {
+		start = NextOpen(row, max(left, 0), right)
+		end = RunEnd(row, start, right)
+		return start, end, end < right
+	}
+	// Most beams are narrow, and for those this takes no branch.
+	cells := (row[left>>6]>>(left&63) | row[last]<<1<<(^left&63)) & (2<<((right-left)&63) - 1)
+	past := cells + cells&-cells
+	return left + bits.TrailingZeros64(cells), left + bits.TrailingZeros64(past), past&cells != 0
 }
 
 // NextOpen returns the first open column of a row from col on, or else one beyond last.

@@ -14,8 +14,8 @@ import (
 	"example.com/gridpath/server/internal/work"
 )
 
-// An Eye is one goroutine's scratch memory. A look starts with Around, Onward, Below or Resume,
-// and is carried out by Look.
+// An Eye is one goroutine's scratch memory. A look starts with Around, Onward, Below or
+// Parked.Resume, and is carried out by Look.
 type Eye struct {
 	Open  grid.Bitmap
 	Width int
@@ -85,19 +85,20 @@ func (e *Eye) Onward(corner, heading Point) {
 }
 
 // Below starts a look in the directions that graze an outer corner, and lead down or straight to
-// the right. Of two corners that graze each other, it lets one see the other.
+// the right. Of two corners that graze each other, it lets one see the other, if a line that
+// came from there LeadsOn.
 func (e *Eye) Below(corner Point) {
 	e.blink()
 	wall := WallAt(e.Open, corner)
 	e.alongRow(corner, 1)
 	e.alongCol(corner, 1)
-	e.fan(corner, Point{1, -wall.X * wall.Y}, 0, level)
-}
-
-// Resume starts a look that goes on with a Paused beam.
-func (e *Eye) Resume(b Beam) {
-	e.blink()
-	e.beams = append(e.beams, b)
+	low, high, backIsLevel := slope(0), level, wall.Y > 0
+	if notch := wall.Notch(e.Open, corner, backIsLevel); notch > 0 && backIsLevel {
+		high = slopeOf(int64(notch), 1) + hair
+	} else if notch > 0 {
+		low = slopeOf(1, int64(notch)) - hair
+	}
+	e.fan(corner, Point{1, -wall.X * wall.Y}, low, high)
 }
 
 // Anywhere is the horizon of a look that only walls stop.

@@ -73,8 +73,8 @@ func (g *Graph) findPairs(meter work.Meter) (chunks [][]pair, err error) {
 	defer scratch.Close()
 	eye := sight.Eye{Open: g.world.OpenCells, Width: g.world.Width}
 	var filling []pair
-	for _, from := range g.corners {
-		eye.Below(from)
+	for number, from := range g.corners {
+		eye.Below(from.Point)
 		if err := cmp.Or(eye.Look(&pace, sight.Anywhere), scratch.Cover(eye.Bytes())); err != nil {
 			return nil, err
 		}
@@ -85,18 +85,38 @@ func (g *Graph) findPairs(meter work.Meter) (chunks [][]pair, err error) {
 			}
 			chunks, filling = append(chunks, filling), make([]pair, 0, size)
 		}
-		number, wall := g.numbers.Of(from.Cell()), sight.WallAt(eye.Open, from)
 		for _, to := range eye.Corners {
 			heading := from.To(to)
-			filling = append(filling, pair{sideOf(number, wall.Level(heading)), g.sideTowards(to, to.To(from)), steepnessOf(heading)})
+			if onward, leadsOn := g.graze(g.numbers.Of(to.Cell()), heading); leadsOn {
+				filling = append(filling, pair{sideOf(int32(number), from.wall.Level(heading)), onward ^ 1, steepnessOf(heading)})
+			}
 		}
 		if err := pace.Spend(sight.StepNanos * (cornerEffort + len(eye.Corners))); err != nil {
 			return nil, err
 		}
 	}
-	const quadrants = 4
-	g.lookEffort = quadrants * eye.Effort / int64(1+len(g.corners))
+	if g.lookEffort, err = meanLookEffort(&eye, &pace); err != nil {
+		return nil, err
+	}
 	return append(chunks, filling), nil
+}
+
+// meanLookEffort looks around some cells that are spread over the grid.
+func meanLookEffort(eye *sight.Eye, pace *work.Pacer) (int64, error) {
+	const samples, scatter = 32, 13
+	eye.Effort = 0
+	looks := int64(0)
+	for i := range samples {
+		row := len(eye.Open) * (2*i + 1) / (2 * samples)
+		if col := sight.NextOpen(eye.Open[row], eye.Width*(i*scatter%samples)/samples, eye.Width-1); col < eye.Width {
+			eye.Around(grid.Cell{Row: row, Col: col})
+			if err := eye.Look(pace, sight.Anywhere); err != nil {
+				return 0, err
+			}
+			looks++
+		}
+	}
+	return eye.Effort / max(looks, 1), nil
 }
 
 // layOut lists the edges by their sides.
@@ -109,26 +129,26 @@ func (g *Graph) layOut(meter work.Meter, chunks [][]pair) error {
 		return work.ErrOverLimit
 	}
 	sides := 2*len(g.corners) + 1
-	if err := meter.Reserve(int64(edgeBytes*edges + 16*sides)); err != nil {
+	if err := meter.Reserve(int64(edgeBytes*edges + (sideBytes+4)*sides)); err != nil {
 		return err
 	}
-	g.sides, g.edges = make([]side, sides), make([]edge, edges)
+	g.sides, g.edges = slices.Repeat([]side{{least: math.MaxInt32, leastLive: math.MaxInt32}}, sides), make([]edge, edges)
 	// Live edges fill a side's room from its start, and dead ones from its end.
-	least, end := slices.Repeat([]int32{math.MaxInt32}, sides), make([]uint32, sides)
+	end := make([]uint32, sides)
 	if err := eachEdge(meter, chunks, func(from, _ uint32, steepness float32) {
-		least[from] = min(least[from], opening(from, steepness))
+		g.sides[from].least = min(g.sides[from].least, opening(from, steepness))
 		end[from]++
 	}); err != nil {
 		return err
 	}
 	for i, first := 0, uint32(0); i < sides; i++ {
-		g.sides[i], first, end[i] = side{first, first}, first+end[i], first+end[i]
+		g.sides[i].first, g.sides[i].dead, first, end[i] = first, first, first+end[i], first+end[i]
 	}
 	return eachEdge(meter, chunks, func(from, to uint32, steepness float32) {
-		e := edge{g.corners[cornerOf(from)].Distance(g.corners[cornerOf(to)]), to ^ 1, steepness}
-		if least[e.onward] <= opening(e.onward, steepness) {
-			g.edges[g.sides[from].dead] = e
-			g.sides[from].dead++
+		e := edge{g.corners[cornerOf(from)].Distance(g.corners[cornerOf(to)].Point), to ^ 1, steepness}
+		if s := &g.sides[from]; g.sides[e.onward].least <= opening(e.onward, steepness) {
+			g.edges[s.dead] = e
+			s.dead, s.leastLive = s.dead+1, min(s.leastLive, opening(from, steepness))
 		} else {
 			end[from]--
 			g.edges[end[from]] = e

@@ -23,7 +23,7 @@ import (
 type Graph struct {
 	world   *grid.World
 	numbers grid.Ranking
-	corners []sight.Point
+	corners []corner
 	// Each corner has two sides, one for each face of its wall, and there is a last one to end the edges.
 	sides []side
 	edges []edge
@@ -36,9 +36,21 @@ type Graph struct {
 	issued atomic.Int64
 }
 
+// A corner remembers what a look would otherwise read from the cells around it.
+type corner struct {
+	sight.Point
+	wall sight.Wall
+	// notches is by side, and 0 for none.
+	notches [2]int32
+}
+
 // A side lists the edges that leave a corner between a face of its wall, and the direction square
 // to that. Those from first up to dead lead to a corner from which a taut line can go on.
-type side struct{ first, dead uint32 }
+type side struct {
+	first, dead uint32
+	// These are the least openings of all its edges, and of those that are not dead.
+	least, leastLive int32
+}
 
 // An edge is a straight line to another corner.
 type edge struct {
@@ -50,7 +62,9 @@ type edge struct {
 	steepness float32
 }
 
-const cornerBytes, edgeBytes = 8 + 2*8, 16
+const sideBytes = 16
+
+const cornerBytes, edgeBytes = 24 + 2*sideBytes, 16
 
 // sideOf numbers the side of a corner that is Level, or the other.
 func sideOf(corner int32, level bool) uint32 {
@@ -82,26 +96,36 @@ func newGraph(meter work.Meter, w *grid.World) (*Graph, error) {
 	if g.numbers, err = grid.Rank(meter, outer); err != nil {
 		return nil, err
 	}
-	if err := meter.Reserve(8 * int64(g.numbers.Len())); err != nil {
+	if err := meter.Reserve(24 * int64(g.numbers.Len())); err != nil {
 		return nil, err
 	}
-	g.corners = make([]sight.Point, 0, g.numbers.Len())
+	g.corners = make([]corner, 0, g.numbers.Len())
 	pace := work.Pace(meter)
 	for first := range grid.WordsIn([]grid.Rect{w.Bounds()}) {
 		before := len(g.corners)
 		for c := range grid.CellsOf(first, outer[first.Row][first.Col/64]) {
-			g.corners = append(g.corners, sight.Corner(c))
+			g.corners = append(g.corners, newCorner(w.OpenCells, sight.Corner(c)))
 		}
-		if err := pace.Spend(4 + 4*(len(g.corners)-before)); err != nil {
+		if err := pace.Spend(4 + 32*(len(g.corners)-before)); err != nil {
 			return nil, err
 		}
 	}
 	return g, nil
 }
 
-// sideTowards returns the side of a corner that has a heading.
-func (g *Graph) sideTowards(corner, heading sight.Point) uint32 {
-	return sideOf(g.numbers.Of(corner.Cell()), sight.WallAt(g.world.OpenCells, corner).Level(heading))
+func newCorner(open grid.Bitmap, at sight.Point) corner {
+	c := corner{Point: at, wall: sight.WallAt(open, at)}
+	c.notches[0] = c.wall.Notch(open, at, false)
+	c.notches[1] = c.wall.Notch(open, at, true)
+	return c
+}
+
+// graze returns the side by which a line with some heading leaves a corner, and whether it LeadsOn.
+func (g *Graph) graze(number int32, heading sight.Point) (side uint32, leadsOn bool) {
+	c := &g.corners[number]
+	level := c.wall.Level(heading)
+	side = sideOf(number, level)
+	return side, sight.Clears(c.notches[side&1], level, heading)
 }
 
 func (g *Graph) edgesOf(side uint32) []edge {

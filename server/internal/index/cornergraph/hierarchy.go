@@ -16,8 +16,8 @@ func (g *Graph) Contract(meter work.Meter, limits ch.Limits) (err error) {
 	return err
 }
 
-// Size returns the numbers of corners and edges.
-func (g *Graph) Size() (corners, edges int) { return len(g.corners), len(g.edges) }
+// Corners returns how many there are.
+func (g *Graph) Corners() int { return len(g.corners) }
 
 // network is a graph as a hierarchy sees it, where a line need not be taut.
 type network struct{ *Graph }
@@ -72,8 +72,23 @@ func appendLinks(links []ch.Link, sightings []sighting) []ch.Link {
 	return links
 }
 
-// lookUp asks the hierarchy for a line that beats any straight one.
-func (s *Searcher) lookUp() {
+// lookUp looks all around the ends, and then asks the hierarchy.
+func (s *Searcher) lookUp() (err error) {
+	err = s.lookAround(s.start.Cell())
+	s.goStraight()
+	for _, goal := range s.goals {
+		if err == nil && len(s.sources) > 0 && s.start.Distance(sight.Centre(goal.Cell)) < s.best {
+			s.targets, err = s.appendAllInSight(s.targets, goal.Cell)
+		}
+	}
+	if err == nil {
+		s.join()
+	}
+	return err
+}
+
+// join finds a line from a source to a target that beats any straight one.
+func (s *Searcher) join() {
 	if len(s.targets) == 0 {
 		return
 	}

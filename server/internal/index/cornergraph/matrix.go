@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"example.com/gridpath/server/internal/engine/anyangle"
 	"example.com/gridpath/server/internal/engine/sight"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/index/ch"
@@ -24,7 +23,7 @@ func (s *Searcher) Matrix(sources, targets []grid.Cell, limit float64, lengths [
 	ends, err := s.prepareEnds(account, targets)
 	for i := 0; i < len(sources) && err == nil; i++ {
 		row := lengths[i*len(targets):][:len(targets)]
-		err = cmp.Or(s.lookFrom(sources[i]), s.fillRow(ends, row), s.account.Cover(s.bytes()))
+		err = cmp.Or(s.lookAround(sources[i]), s.fillRow(ends, row), s.account.Cover(s.bytes()))
 		for _, span := range s.eye.Spans {
 			for _, target := range s.goals.In(span) {
 				row[target.Index] = s.start.Distance(sight.Centre(target.Cell))
@@ -53,9 +52,8 @@ func (s *Searcher) prepareEnds(account *work.Account, targets []grid.Cell) (ends
 		return ends, err
 	}
 	s.goals.Set(targets, s.world.Open)
-	s.eye.Watched = sight.Rows{}
 	for _, target := range targets {
-		if s.targets, err = s.appendSightings(s.targets[:0], target); err != nil {
+		if s.targets, err = s.appendAllInSight(s.targets[:0], target); err != nil {
 			return ends, err
 		}
 		links := appendLinks(make([]ch.Link, 0, len(s.targets)), s.targets)
@@ -80,10 +78,10 @@ func (s *Searcher) fillRow(ends matrixEnds, row []float64) error {
 		s.query.CostsFrom(s.sourceLinks, ends.searched, row)
 		return s.pace.Spend(endNanos + pairNanos*len(row))
 	}
-	s.forget()
-	s.queue.Reset(anyangle.UsualRise, 0)
-	s.aims = s.aims[:0]
-	for s.offerSources(); !s.search(true); {
+	s.resetSearch()
+	s.offerSources(true)
+	for done := false; !done; {
+		done, _ = s.search(true) // only a beam can fail, and none waits
 		if err := s.account.Checkpoint(s.bytes()); err != nil {
 			return err
 		}
@@ -97,5 +95,5 @@ func (s *Searcher) fillRow(ends matrixEnds, row []float64) error {
 			return err
 		}
 	}
-	return s.account.Check()
+	return nil
 }

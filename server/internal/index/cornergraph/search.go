@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/gridpath/server/internal/engine/anyangle"
+	"example.com/gridpath/server/internal/engine/sight"
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/work"
 )
@@ -66,87 +67,166 @@ func (v *visits) at(corner int32) *visit {
 	return at
 }
 
-// beginSearch marks the exits, and puts the sources on the frontier. Only a line's last edge can
-// be dead, so the exits take in that one, and the search follows none.
-func (s *Searcher) beginSearch() {
+func (s *Searcher) resetSearch() {
 	s.forget()
 	s.queue.Reset(anyangle.UsualRise, 0)
-	if len(s.targets) == 0 {
-		return
+	s.beams.Clear()
+	s.aims = s.aims[:0]
+}
+
+// The tags of beams.
+const fromStart, fromGoal = 0, 1
+
+// beginSearch looks a little way around the ends. Their beams then wait on the frontier, so those
+// that lead away from the other end are seldom followed.
+func (s *Searcher) beginSearch() error {
+	if s.resetSearch(); len(s.goals) == 0 || !s.world.Open(s.start.Cell()) {
+		return nil
 	}
 	s.aims.Set(s.goals)
-	for i := range s.targets {
+	for _, goal := range s.goals {
+		s.eye.Around(goal.Cell)
+		if err := s.lookFromGoal(sight.Centre(goal.Cell), sight.Stride); err != nil {
+			return err
+		}
+	}
+	s.eye.Watched = s.goals.Rows()
+	s.eye.Around(s.start.Cell())
+	return s.lookFromStart(sight.Stride)
+}
+
+func (s *Searcher) lookFromStart(horizon int) (err error) {
+	s.eye.Watched = s.goals.Rows()
+	s.sources, err = s.appendSightings(s.sources[:0], s.start, horizon)
+	s.eye.Watched = sight.Rows{}
+	s.goStraight()
+	s.offerSources(false)
+	for i := range s.eye.Paused {
+		s.park(&s.eye.Paused[i], fromStart, s.aims.Through(&s.eye.Paused[i]))
+	}
+	return err
+}
+
+// lookFromGoal marks exits. Only a line's last edge can be dead, so those take in that one, and
+// the search follows none.
+func (s *Searcher) lookFromGoal(goal sight.Point, horizon int) (err error) {
+	known := len(s.targets)
+	s.targets, err = s.appendSightings(s.targets, goal, horizon)
+	for i := known; i < len(s.targets); i++ {
 		t := &s.targets[i]
 		s.markExit(cornerOf(t.onward), t.length, i)
 		came := opening(t.onward, t.steepness)
+		if came < s.sides[t.onward].least {
+			continue
+		}
 		for _, e := range s.edgesOf(t.onward) {
 			if opening(t.onward, e.steepness) <= came {
 				s.markExit(cornerOf(e.onward), t.length+e.length, i)
 			}
 		}
 	}
-	s.offerSources()
+	for i := range s.eye.Paused {
+		s.park(&s.eye.Paused[i], fromGoal, s.eye.Paused[i].Via(s.start))
+	}
+	return err
+}
+
+// park puts a beam on the frontier. The lowest bit of a state tells it from a corner.
+func (s *Searcher) park(b *sight.Beam, tag int32, key float64) {
+	if key < s.best {
+		s.queue.Push(key, uint32(s.beams.Add(b, tag))<<1|1)
+	}
 }
 
 func (s *Searcher) markExit(corner int32, length float64, target int) {
 	if v := s.at(corner); length < v.exit {
 		v.exit, v.target = length, int32(target)
+		s.tryExit(v, corner)
 	}
 }
 
-func (s *Searcher) offerSources() {
+func (s *Searcher) tryExit(v *visit, corner int32) {
+	if v.length+v.exit < s.best {
+		s.best, s.last = v.length+v.exit, corner
+	}
+}
+
+func (s *Searcher) offerSources(withDead bool) {
 	for i := range s.sources {
 		e := &s.sources[i].edge
-		s.improve(s.at(cornerOf(e.onward)), e, none, e.length)
+		if v := s.at(cornerOf(e.onward)); e.length < v.length {
+			s.improve(v, e, none, e.length, withDead)
+		}
 	}
 }
 
 // search runs for about a millisecond, and reports whether that ended it.
-func (s *Searcher) search(withDead bool) (done bool) {
-	for effort := 0; effort < 1<<17; effort += 8 {
+func (s *Searcher) search(withDead bool) (done bool, err error) {
+	for effort := 0; effort < 1<<17 && err == nil; {
 		if !s.queue.Ready() {
-			return true
+			return true, nil
 		}
 		key, state := s.queue.Pop()
-		if key >= s.best {
-			return true
+		switch {
+		case key >= s.best:
+			return true, nil
+		case state&1 == 0:
+			effort += 8 + s.expand(int32(state>>1), withDead)
+		default:
+			effort, err = effort+128, s.resume(int32(state>>1))
 		}
-		corner := int32(state)
-		from := &s.byCorner[corner]
-		side, came, length := from.side, from.opening, from.length
-		if side == closed {
-			continue
-		}
-		from.side = closed
-		s.found.Expanded++
-		edges := s.edges[s.sides[side].first:s.sides[side].dead]
-		if withDead {
-			edges = s.edgesOf(side)
-		}
-		for i := range edges {
-			if e := &edges[i]; opening(side, e.steepness) <= came {
-				if to := s.at(cornerOf(e.onward)); length+e.length < to.length*anyangle.Shorter {
-					s.improve(to, e, corner, length+e.length)
-				}
+	}
+	return false, err
+}
+
+func (s *Searcher) resume(beam int32) error {
+	from, tag, horizon := s.beams.Resume(beam, &s.eye)
+	if tag == fromStart {
+		return s.lookFromStart(horizon)
+	}
+	return s.lookFromGoal(from, horizon)
+}
+
+// expand returns how many edges it read.
+func (s *Searcher) expand(corner int32, withDead bool) int {
+	from := &s.byCorner[corner]
+	side, came, length := from.side, from.opening, from.length
+	if side == closed {
+		return 0
+	}
+	from.side = closed
+	s.found.Expanded++
+	edges := s.edges[s.sides[side].first:s.sides[side].dead]
+	if withDead {
+		edges = s.edgesOf(side)
+	}
+	for i := range edges {
+		if e := &edges[i]; opening(side, e.steepness) <= came {
+			if to := s.at(cornerOf(e.onward)); length+e.length < to.length*anyangle.Shorter {
+				s.improve(to, e, corner, length+e.length, withDead)
 			}
 		}
-		effort += len(edges)
 	}
-	return false
+	return len(edges)
 }
 
 // improve takes a shorter line to the corner at the end of an edge.
-func (s *Searcher) improve(v *visit, e *edge, parent int32, length float64) {
-	corner := cornerOf(e.onward)
-	v.length, v.parent, v.side, v.opening = length, parent, e.onward, opening(e.onward, e.steepness)
-	if length+v.exit < s.best {
-		s.best, s.last = length+v.exit, corner
+func (s *Searcher) improve(v *visit, e *edge, parent int32, length float64, withDead bool) {
+	corner, least := cornerOf(e.onward), s.sides[e.onward].leastLive
+	v.length, v.parent, v.side, v.opening = length, parent, closed, opening(e.onward, e.steepness)
+	s.tryExit(v, corner)
+	if withDead {
+		least = s.sides[e.onward].least
+	}
+	if v.opening < least {
+		return
 	}
 	if v.estimate < 0 {
-		v.estimate = s.aims.From(s.corners[corner])
+		v.estimate = s.aims.From(s.corners[corner].Point)
 	}
 	if key := length + v.estimate; key < s.best {
-		s.queue.Push(key, uint32(corner))
+		v.side = e.onward
+		s.queue.Push(key, uint32(corner)<<1)
 	}
 }
 

@@ -34,6 +34,7 @@ type Searcher struct {
 
 	*visits
 	queue *bucket.Queue
+	beams sight.Parked
 	aims  anyangle.Aims
 	// last is the corner where the best line takes its exit, or none.
 	last int32
@@ -75,67 +76,67 @@ func (s *Searcher) Close() {
 // Begin implements engine.Searcher.
 func (s *Searcher) Begin(q *route.Query) (err error) {
 	s.found, s.best, s.last = route.Route{Points: s.found.Points[:0]}, math.Nextafter(q.MaxCost, math.Inf(1)), none
+	s.start, s.targets = sight.Centre(q.Start), s.targets[:0]
 	s.goals.Set(q.Goals, s.world.Open)
-	if err := s.lookFrom(q.Start); err != nil {
-		return err
-	}
-	for _, span := range s.eye.Spans {
-		for _, goal := range s.goals.In(span) {
-			s.goStraight(sight.Centre(goal.Cell))
-		}
-	}
-	s.targets, s.eye.Watched = s.targets[:0], sight.Rows{}
-	for _, goal := range s.goals {
-		if centre := sight.Centre(goal.Cell); s.start.Distance(centre) < s.best && len(s.sources) > 0 {
-			if s.targets, err = s.appendSightings(s.targets, goal.Cell); err != nil {
-				return err
-			}
-		}
-	}
 	if s.query != nil {
-		s.lookUp()
+		err = s.lookUp()
 	} else {
-		s.beginSearch()
+		err = s.beginSearch()
 	}
-	return s.account.Cover(s.bytes())
+	return cmp.Or(err, s.account.Cover(s.bytes()))
 }
 
-// lookFrom finds the sources, and the spans in the rows of the goals.
-func (s *Searcher) lookFrom(start grid.Cell) (err error) {
+// lookAround finds the sources, and the spans in the rows of the goals.
+func (s *Searcher) lookAround(start grid.Cell) (err error) {
 	s.start, s.eye.Watched, s.eye.Spans = sight.Centre(start), s.goals.Rows(), s.eye.Spans[:0]
-	s.sources, err = s.appendSightings(s.sources[:0], start)
+	s.sources, err = s.appendAllInSight(s.sources[:0], start)
+	s.eye.Watched = sight.Rows{}
 	return err
 }
 
-func (s *Searcher) goStraight(goal sight.Point) {
-	if length := s.start.Distance(goal); length < s.best {
-		s.best, s.found.Found, s.found.Points = length, true, append(s.found.Points[:0], s.start.InCells())
-		if goal != s.start {
-			s.found.Points = append(s.found.Points, goal.InCells())
+// goStraight takes the line to any goal that the start has just seen.
+func (s *Searcher) goStraight() {
+	for _, span := range s.eye.Spans {
+		for _, goal := range s.goals.In(span) {
+			centre := sight.Centre(goal.Cell)
+			if length := s.start.Distance(centre); length < s.best {
+				s.best, s.last, s.found.Found, s.found.Points = length, none, true, append(s.found.Points[:0], s.start.InCells())
+				if centre != s.start {
+					s.found.Points = append(s.found.Points, centre.InCells())
+				}
+			}
 		}
 	}
 }
 
-// appendSightings appends the edges from a cell, of which a wall has none.
-func (s *Searcher) appendSightings(sightings []sighting, c grid.Cell) ([]sighting, error) {
+// appendAllInSight appends the edges from a cell, of which a wall has none.
+func (s *Searcher) appendAllInSight(sightings []sighting, c grid.Cell) ([]sighting, error) {
 	if !s.world.Open(c) {
 		return sightings, nil
 	}
-	from := sight.Centre(c)
 	s.eye.Around(c)
-	err := s.eye.Look(&s.pace, int(min(s.best+1, sight.Anywhere)))
+	return s.appendSightings(sightings, sight.Centre(c), int(min(s.best+1, sight.Anywhere)))
+}
+
+// appendSightings carries out a look that has been started from a centre.
+func (s *Searcher) appendSightings(sightings []sighting, from sight.Point, horizon int) ([]sighting, error) {
+	if err := s.eye.Look(&s.pace, horizon); err != nil {
+		return sightings, err
+	}
 	for _, corner := range s.eye.Corners {
 		heading := from.To(corner)
-		sightings = append(sightings, sighting{edge{from.Distance(corner), s.sideTowards(corner, heading), steepnessOf(heading)}, from})
+		if onward, leadsOn := s.graze(s.numbers.Of(corner.Cell()), heading); leadsOn {
+			sightings = append(sightings, sighting{edge{from.Distance(corner), onward, steepnessOf(heading)}, from})
+		}
 	}
-	return sightings, cmp.Or(err, s.pace.Spend(sight.StepNanos*(16+len(s.eye.Corners))))
+	return sightings, s.pace.Spend(sight.StepNanos * (4 + len(s.eye.Corners)))
 }
 
 func (s *Searcher) bytes() int64 {
 	bytes := s.eye.Bytes() + int64(sightingBytes*(cap(s.sources)+cap(s.targets))+16*(cap(s.sourceLinks)+cap(s.targetLinks))+
 		route.LegBytes*cap(s.legs)+route.PointBytes*cap(s.found.Points)+sight.TargetBytes*cap(s.goals))
 	if s.queue != nil {
-		bytes += s.queue.Bytes()
+		bytes += s.queue.Bytes() + s.beams.Bytes()
 	}
 	return bytes
 }
@@ -145,10 +146,10 @@ func (s *Searcher) Advance() (done bool, err error) {
 	if s.query != nil {
 		return true, nil
 	}
-	if done = s.search(false); done && s.last != none {
+	if done, err = s.search(false); done && s.last != none {
 		s.traceBack()
 	}
-	return done, s.account.Cover(s.bytes())
+	return done, cmp.Or(err, s.account.Cover(s.bytes()))
 }
 
 // Route implements engine.Searcher.
