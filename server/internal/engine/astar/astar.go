@@ -91,6 +91,9 @@ func toleranceFor(whole bool) float64 {
 func (e *Engine) NewSearcher(meter work.Meter) *Searcher {
 	s := &Searcher{Engine: e, aimed: e.heuristic, turnsMatter: e.world.Turns.Matter(), frontier: bucket.NewQueue()}
 	s.states = stateTable{world: e.world, pace: work.Pace(meter), meter: &work.Account{Meter: meter}, layering: newLayering(e.world, e.wholeRuns), tiles: map[grid.Cell]*tile{}}
+	if s.startTurns = freeTurns[:]; s.turnsMatter {
+		s.startTurns = make([]float64, len(e.moves))
+	}
 	if len(e.world.Links) > 0 {
 		s.linkArrivals = map[uint32]linkArrival{}
 	}
@@ -145,9 +148,8 @@ func (s *Searcher) begin(p plan) {
 	s.boundsTurns = s.turnBound != nil && p.algorithm <= route.AStar && len(p.goals) == 1 && !p.mayStopShort
 	s.fast = s.near != nil && p.algorithm != route.BFS && p.recorder == nil && p.guide == nil && s.estimate.HasClosedForm() &&
 		p.costLimit >= p.keyLimit && !s.world.Traits().Any(grid.FreeSteps)
-	s.startTurns = s.startTurns[:0]
-	for _, m := range s.world.Moves {
-		s.startTurns = append(s.startTurns, s.world.TurnPrice(p.heading, m.Offset))
+	for i := 0; i < len(s.moves) && s.turnsMatter; i++ {
+		s.startTurns[i] = s.world.TurnPrice(p.heading, s.world.Moves[i].Offset)
 	}
 	for _, origin := range p.origins {
 		to, index := s.states.pageAt(origin, s.states.originLayer), grid.IndexInTile(origin.Row, origin.Col)

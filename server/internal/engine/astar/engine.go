@@ -71,6 +71,9 @@ func (e *Engine) Heuristic() heuristic.Heuristic { return e.heuristic }
 
 // In returns the engine for another world that has the same Prices.
 func (e *Engine) In(w *grid.World) *Engine {
+	if w == e.world {
+		return e
+	}
 	moved := *e
 	moved.world = w
 	return &moved

@@ -29,6 +29,8 @@ type tile struct {
 	// legal[m/8] has bit m%8 set for the cells that move m can be made from. It is
 	// nil until the tile's first expansion.
 	legal [][grid.TileCells]uint8
+	// spareLegal is the memory that legal had in the tile's last use.
+	spareLegal [][grid.TileCells]uint8
 
 	// This many rows and columns lie on the grid.
 	rows, cols uint
@@ -69,6 +71,7 @@ const (
 
 var (
 	sparePages    = sync.Pool{New: func() any { return new(page) }}
+	spareTiles    = sync.Pool{New: func() any { return new(tile) }}
 	uniformValues [grid.TileCells]uint8
 	unreached     = [grid.TileCells]float64(slices.Repeat([]float64{math.Inf(1)}, grid.TileCells))
 )
@@ -127,6 +130,12 @@ func (t *stateTable) close() {
 		p.tile, p.parent, p.legal, p.values, p.weights = nil, nil, nil, nil, nil
 		sparePages.Put(p)
 	}
+	for _, used := range t.tiles {
+		clear(used.pages)
+		*used = tile{pages: used.pages[:0], spareLegal: used.legal[:0]}
+		spareTiles.Put(used)
+	}
+	t.pages, t.used, t.tiles = nil, 0, nil
 	t.meter.Close()
 }
 
@@ -209,7 +218,8 @@ func (t *stateTable) tileAt(c grid.Cell) *tile {
 		return nil
 	}
 	t.tileBytes += bytes
-	made := &tile{origin: origin, pages: make([]*page, t.layers), values: &uniformValues}
+	made := spareTiles.Get().(*tile)
+	made.origin, made.pages, made.values = origin, append(made.pages, make([]*page, t.layers)...), &uniformValues
 	switch {
 	case spellsOutWeights:
 		made.weights = new([grid.TileCells]float64)
@@ -276,7 +286,7 @@ func (t *stateTable) addPage() bool {
 
 // findLegalMoves fills in a tile's legal moves.
 func (t *stateTable) findLegalMoves(in *tile) {
-	in.legal = make([][grid.TileCells]uint8, t.moveGroups())
+	in.legal = slices.Grow(in.spareLegal, t.moveGroups())[:t.moveGroups()]
 	for group := range in.legal {
 		t.world.LegalMasks(8*group, in.origin, &in.legal[group])
 	}
