@@ -90,7 +90,8 @@ func (c *Client) SolveMatrix(ctx context.Context, request *pb.SolveMatrixRequest
 	return slices.Collect(slices.Chunk(costs, targets)), nil
 }
 
-// SolveField yields the cost at every cell, as bands of whole rows from the top.
+// SolveField yields the cost at every cell, as bands of rows from the top. With Crop they cover
+// only the cells that have a cost, and [Reached] lists those of a band.
 func (c *Client) SolveField(ctx context.Context, request *pb.SolveFieldRequest) iter.Seq2[*pb.SolveFieldResponse, error] {
 	return stream(ctx, c.rpc.SolveField, request)
 }

@@ -33,10 +33,13 @@ func (f *Frame) Cell(x, y float64) (*pb.Cell, error) {
 }
 
 // Point returns the centre of a cell.
-func (f *Frame) Point(cell *pb.Cell) (x, y float64) {
+func (f *Frame) Point(cell *pb.Cell) (x, y float64) { return f.Place(client.Centre(cell)) }
+
+// Place returns where a point of a line lies.
+func (f *Frame) Place(point *pb.Point) (x, y float64) {
 	sin, cos := math.Sincos(f.Yaw)
-	right := (float64(cell.GetCol()) + 0.5) * f.Resolution
-	up := (float64(f.Height) - float64(cell.GetRow()) - 0.5) * f.Resolution
+	right := (point.GetCol() + 0.5) * f.Resolution
+	up := (float64(f.Height) - point.GetRow() - 0.5) * f.Resolution
 	return f.X + right*cos - up*sin, f.Y + right*sin + up*cos
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"image/color"
 	"io"
 	"math"
@@ -25,9 +26,9 @@ func NewField(m *Map, origins []*pb.Cell) *Field {
 // Add takes in one band.
 func (f *Field) Add(band *pb.SolveFieldResponse) {
 	row := band.GetFirstRow()
-	for costs := range slices.Chunk(band.GetCosts(), f.board.width) {
+	for costs := range slices.Chunk(band.GetCosts(), max(int(cmp.Or(band.GetWidth(), int32(f.board.width))), 1)) {
 		for col, cost := range costs {
-			if i, ok := f.board.tileAt(row, int32(col)); ok && cost < math.Inf(1) {
+			if i, ok := f.board.tileAt(row, band.GetFirstCol()+int32(col)); ok && cost < math.Inf(1) {
 				f.costs[i], f.highest = min(f.costs[i], cost), max(f.highest, cost)
 			}
 		}

@@ -9,8 +9,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-
-	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
 const (
@@ -43,26 +41,28 @@ func (s *Search) WriteGIF(ctx context.Context, w io.Writer) error {
 
 // A frame is one moment of a search, with as much of the path as is drawn by then.
 type frame struct {
-	search *Search
-	step   uint32
-	path   []*pb.Cell
-	delay  int
+	search       *Search
+	step         uint32
+	shown, parts int
+	delay        int
 }
 
-func (f frame) picture() *picture { return f.search.pictureAt(f.step, f.path, animationSide) }
+func (f frame) picture() *picture { return f.search.pictureAt(f.step, f.shown, f.parts, animationSide) }
 
 func (s *Search) frames() []frame {
 	var frames []frame
 	n := uint64(min(s.steps, searchFrames))
 	for i := range n {
-		frames = append(frames, frame{s, uint32(uint64(s.steps) * i / n), nil, min(searchTime/int(n), slowestDelay)})
+		frames = append(frames, frame{s, uint32(uint64(s.steps) * i / n), 0, 1, min(searchTime/int(n), slowestDelay)})
 	}
-	path := s.result.GetPath()
-	strides := min(len(path), pathFrames)
+	strides := min(len(s.result.GetPath()), pathFrames)
+	if len(s.result.GetPoints()) > 1 {
+		strides = pathFrames
+	}
 	for i := range strides {
-		frames = append(frames, frame{s, s.steps, path[:len(path)*i/strides], pathDelay})
+		frames = append(frames, frame{s, s.steps, i, strides, pathDelay})
 	}
-	return append(frames, frame{s, s.steps, path, endDelay})
+	return append(frames, frame{s, s.steps, 1, 1, endDelay})
 }
 
 // A film is a GIF in which each frame holds only the pixels that changed.

@@ -14,6 +14,22 @@ func (p point) length() float64 { return math.Hypot(p.x, p.y) }
 // sideways is a quarter turn clockwise.
 func (p point) sideways() point { return point{-p.y, p.x} }
 
+// shortened returns a share of a line's length, from its start.
+func shortened(line []point, share float64) []point {
+	left := 0.0
+	for i := 1; i < len(line); i++ {
+		left += share * line[i].plus(line[i-1], -1).length()
+	}
+	for i := 1; i < len(line) && share < 1; i++ {
+		way := line[i].plus(line[i-1], -1)
+		if left < way.length() {
+			return append(line[:i:i], line[i-1].plus(way, left/way.length()))
+		}
+		left -= way.length()
+	}
+	return line
+}
+
 // curveStep is about how many pixels lie between the points of a curve.
 const curveStep = 3.0
 

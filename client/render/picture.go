@@ -76,10 +76,15 @@ func (p *picture) area() image.Rectangle {
 func (p *picture) baseline() int { return p.bounds().Dy() - border - 2 }
 
 func (p *picture) centre(cell pathfind.Cell) point {
-	origin, at := p.area().Min, point{float64(cell.Col) + 0.5, float64(cell.Row) + 0.5}
 	if p.showsHexes() {
-		at = p.hexCentre(cell)
+		return p.pixel(p.hexCentre(cell))
 	}
+	return p.pixel(point{float64(cell.Col) + 0.5, float64(cell.Row) + 0.5})
+}
+
+// pixel takes a place in cells from the map's top left corner.
+func (p *picture) pixel(at point) point {
+	origin := p.area().Min
 	return point{float64(origin.X), float64(origin.Y)}.plus(at, float64(p.zoom)/float64(p.span))
 }
 
@@ -91,6 +96,27 @@ func (p *picture) add(strokes ...stroke) {
 // pathWidth is the unit that every mark is measured in.
 func (p *picture) pathWidth() float64 {
 	return max(2, min(0.6*float64(p.zoom), 3+float64(p.zoom)/12))
+}
+
+// addResult draws the first so many parts of a result's line or, if it has none, of its path.
+func (p *picture) addResult(result *pb.Result, shown, parts int) {
+	if path := result.GetPath(); len(result.GetPoints()) == 0 {
+		p.addPath(path[:len(path)*shown/parts])
+	} else if shown > 0 {
+		p.addLine(result.GetPoints(), float64(shown)/float64(parts))
+	}
+}
+
+// addLine draws a share of a line, with a dot on each bend. It is thinner than a path, as it grazes walls.
+func (p *picture) addLine(points []*pb.Point, share float64) {
+	line := make([]point, len(points))
+	for i, at := range points {
+		line[i] = p.pixel(point{at.GetCol() + 0.5, at.GetRow() + 0.5})
+	}
+	line = shortened(line, share)
+	lines, width := [][]point{line}, max(2, 0.6*p.pathWidth())
+	bends := slices.Collect(slices.Chunk(line[:len(line)-1], 1))
+	p.add(stroke{lines, width + 2, paper}, stroke{bends, 2*width + 2, paper}, stroke{lines, width, pathColor}, stroke{bends, 2 * width, pathColor})
 }
 
 // addPath draws a path, dashed along its links. If it has leaps, dots show where it touches the ground.

@@ -165,3 +165,25 @@ func TestWriteErrorsAreReturned(t *testing.T) {
 		}
 	}
 }
+
+func TestALineIsDrawnInPlaceOfThePath(t *testing.T) {
+	m := mustMap(t, &pb.Grid{Width: 5, Height: 3}, nil)
+	result := found(cell(0, 0), cell(0, 4), cell(2, 4))
+	result.Points = []*pb.Point{{}, {Row: 2, Col: 4}}
+	img := decodePNG(t, func(w io.Writer) error { return m.WritePNG(w, nil, result) })
+	wantColors(t, img, m, stillSide, map[[2]int32]color.RGBA{{1, 2}: pathColor, {0, 3}: lightGround})
+
+	search := NewSearch(m, nil)
+	search.Add(&pb.TraceResponse{Event: &pb.TraceResponse_Result{Result: result}})
+	if got, want := strings.Join(search.Screen(5, 3, false).Lines(0, nil), "|"), "*    | **  |   **"; got != want {
+		t.Errorf("the screen has %q, want %q", got, want)
+	}
+	wantColors(t, decodePNG(t, search.pictureAt(0, 3, 4, stillSide).writePNG), m, stillSide, map[[2]int32]color.RGBA{{1, 2}: pathColor, {2, 4}: lightGround})
+}
+
+func TestAHeatMapPlacesACroppedBand(t *testing.T) {
+	m := mustMap(t, &pb.Grid{Width: 5, Height: 3}, nil)
+	heat := NewField(m, nil)
+	heat.Add(&pb.SolveFieldResponse{FirstRow: 1, FirstCol: 3, Width: 1, Costs: []float64{0, 1}})
+	wantColors(t, decodePNG(t, heat.WritePNG), m, stillSide, map[[2]int32]color.RGBA{{1, 3}: ramp(0), {2, 3}: ramp(1), {1, 0}: lightGround})
+}

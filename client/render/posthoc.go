@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/gridpath/client"
 	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server/pathfindpb"
 )
@@ -66,6 +67,9 @@ type Posthoc struct {
 	query   *pb.Query
 	moves   []*pb.Offset
 	parents map[int64]int64 // by id, for the states on the frontier
+	// last is the state that was expanded last.
+	last       state
+	lastParent int64
 }
 
 // noMove stands for the move that arrived at the start.
@@ -85,7 +89,7 @@ func (p *Posthoc) Add(message *pb.TraceResponse) error {
 	for _, e := range message.GetBatch().GetExpansions() {
 		p.writeExpansion(e)
 	}
-	if result := message.GetResult(); len(result.GetPath()) > 0 {
+	if result := message.GetResult(); len(result.GetPath())+len(result.GetPoints()) > 0 {
 		p.writeEnd(result)
 	}
 	return p.out.Flush() // reports any earlier failure to write, too
@@ -148,6 +152,7 @@ func (p *Posthoc) writeExpansion(e *pb.Expansion) {
 		expanded.move = e.GetMove()
 	}
 	id := p.id(expanded)
+	p.last, p.lastParent = expanded, p.parents[id]
 	p.begin("expanding", expanded, p.parents[id])
 	fmt.Fprintf(p.out, ", g: %s, h: %s, f: %s}\n", decimal(e.GetCost()), decimal(e.GetEstimate()), decimal(e.GetCost()+e.GetEstimate()))
 	delete(p.parents, id)
@@ -159,21 +164,33 @@ func (p *Posthoc) writeExpansion(e *pb.Expansion) {
 	}
 }
 
-// writeEnd needs every cell of the path to tell which state it ends in.
 func (p *Posthoc) writeEnd(result *pb.Result) {
-	path := result.GetPath()
-	last := len(path) - 1
-	var parent int64
-	if last > 0 {
-		parent = p.id(p.stateAfter(path[:last]))
-	}
-	p.begin("end", p.stateAfter(path), parent)
+	end, parent := p.endOf(result)
+	p.begin("end", end, parent)
 	fmt.Fprintf(p.out, ", g: %s, route: [", decimal(result.GetCost()))
-	for _, cell := range path {
-		fmt.Fprintf(p.out, "{x: %d.5, y: %d.5}, ", cell.GetCol(), cell.GetRow())
-	}
 	// The end comes twice, because Posthoc needs two points for a line.
-	fmt.Fprintf(p.out, "{x: %d.5, y: %d.5}]}\n", path[last].GetCol(), path[last].GetRow())
+	line, comma := client.Line(result), ""
+	for _, at := range append(slices.Clip(line), line[len(line)-1]) {
+		fmt.Fprintf(p.out, "%s{x: %s, y: %s}", comma, decimal(at.GetCol()+0.5), decimal(at.GetRow()+0.5))
+		comma = ", "
+	}
+	fmt.Fprint(p.out, "]}\n")
+}
+
+// endOf needs every cell of a path to tell which state it ends in. An any-angle line has none.
+func (p *Posthoc) endOf(result *pb.Result) (end state, parent int64) {
+	switch path := result.GetPath(); len(path) {
+	case 0:
+		at := result.GetPoints()[len(result.GetPoints())-1]
+		if end = standingAt(client.Cell(int(at.GetRow()), int(at.GetCol()))); end == p.last {
+			parent = p.lastParent
+		}
+		return end, parent
+	case 1:
+		return p.stateAfter(path), 0
+	default:
+		return p.stateAfter(path), p.id(p.stateAfter(path[:len(path)-1]))
+	}
 }
 
 // stateAfter returns the state that a path ends in.

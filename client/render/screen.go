@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/pathfind"
+	"example.com/gridpath/server/pathfindpb"
 )
 
 // A Screen draws a search as text that fits a terminal.
@@ -50,10 +52,25 @@ func (s *Search) Screen(cols, rows int, colored bool) *Screen {
 	for _, link := range s.board.links {
 		screen.mark(screen.links, []*pb.Cell{{Row: int32(link.From.Row), Col: int32(link.From.Col)}}, look{"> ", joinColor})
 	}
-	screen.mark(screen.path, s.result.GetPath(), look{"* ", pathColor})
+	screen.mark(screen.path, s.pathCells(), look{"* ", pathColor})
 	screen.mark(screen.ends, goalsOf(s.query), look{"G ", goalTileColor})
 	screen.mark(screen.ends, present(s.query.GetStart()), look{"S ", pathColor})
 	return screen
+}
+
+// pathCells returns those under the result's line or, if it has none, those of its path.
+func (s *Search) pathCells() (cells []*pb.Cell) {
+	if len(s.result.GetPoints()) == 0 {
+		return s.result.GetPath()
+	}
+	open := func(c pathfind.Cell) bool {
+		i, ok := s.board.tileAt(int32(c.Row), int32(c.Col))
+		return ok && (s.board.span > 1 || !s.board.mostlyClosed(i))
+	}
+	for c := range pathfind.CellsUnder(pathfindpb.Points(s.result.GetPoints()), open) {
+		cells = append(cells, &pb.Cell{Row: int32(c.Row), Col: int32(c.Col)})
+	}
+	return cells
 }
 
 func (s *Screen) mark(marks map[int]look, cells []*pb.Cell, l look) {

@@ -59,13 +59,14 @@ func (s *Search) Steps() uint32 { return s.steps }
 // WritePNG draws the finished search: cells coloured by when they were first
 // expanded, what was left on the frontier, and the path.
 func (s *Search) WritePNG(w io.Writer) error {
-	return s.pictureAt(s.steps, s.result.GetPath(), stillSide).writePNG(w)
+	return s.pictureAt(s.steps, 1, 1, stillSide).writePNG(w)
 }
 
-func (s *Search) pictureAt(step uint32, path []*pb.Cell, side int) *picture {
+// pictureAt shows the search after a step, and so many parts of the path.
+func (s *Search) pictureAt(step uint32, shown, parts, side int) *picture {
 	p := newPicture(s.board, side)
 	p.color = func(i int) color.RGBA { return s.colorAt(step, i) }
-	p.addPath(path)
+	p.addResult(s.result, shown, parts)
 	p.addQuery(s.query)
 	p.caption = s.Caption(step)
 	p.scale = &scale{"first", "last"}

@@ -29,7 +29,7 @@ func (m *Map) Draw(q Query, result Result) string {
 			mark(at, '*')
 		}
 	}
-	for at := range m.cellsUnder(result.Points) {
+	for at := range CellsUnder(result.Points, m.solver.World().Enterable) {
 		mark(at, '*')
 	}
 	for _, goal := range q.Goals {
@@ -39,9 +39,9 @@ func (m *Map) Draw(q Query, result Result) string {
 	return string(text)
 }
 
-// cellsUnder yields a cell under a line for each row or column that it crosses, whichever are more.
-// Where the line runs along an edge or through a corner, that is an open cell beside it.
-func (m *Map) cellsUnder(line []Point) iter.Seq[Cell] {
+// CellsUnder yields the cells that draw a line: one for each row or column that a segment crosses,
+// whichever are more. Where it runs along an edge, that is a cell beside it which is open.
+func CellsUnder(line []Point, open func(Cell) bool) iter.Seq[Cell] {
 	return func(yield func(Cell) bool) {
 		for i := 1; i < len(line); i++ {
 			from, dRow, dCol := line[i-1], line[i].Row-line[i-1].Row, line[i].Col-line[i-1].Col
@@ -52,10 +52,10 @@ func (m *Map) cellsUnder(line []Point) iter.Seq[Cell] {
 			for whole := math.Ceil(min(first, first+extent)); whole <= max(first, first+extent) && extent != 0; whole++ {
 				row, col := from.Row+dRow*(whole-first)/extent, from.Col+dCol*(whole-first)/extent
 				at := Cell{Row: int(math.Floor(row + 0.5)), Col: int(math.Floor(col + 0.5))}
-				if !m.solver.World().Enterable(at) {
+				if !open(at) {
 					at = Cell{Row: int(math.Ceil(row - 0.5)), Col: int(math.Ceil(col - 0.5))}
 				}
-				if m.solver.World().Enterable(at) && !yield(at) {
+				if open(at) && !yield(at) {
 					return
 				}
 			}

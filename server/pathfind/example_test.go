@@ -125,6 +125,52 @@ func ExampleMap_Matrix() {
 	// Output: [0 4 +Inf] 4
 }
 
+// Smoothing gives the points of a straighter line that is no dearer.
+func ExampleQuery_smooth() {
+	q := pathfind.Between(pathfind.Cell{}, pathfind.Cell{Row: 2, Col: 7})
+	q.Smooth = true
+	meadow, err := pathfind.Compile(context.Background(), pathfind.Grid{Width: 8, Height: 3}, pathfind.Rules{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := meadow.Solve(context.Background(), q)
+	fmt.Println(result.Cost, result.Points, err)
+	// Output: 9 [{0 0} {2 7}] <nil>
+}
+
+// Two fields find every cell on a best path, under turn costs too.
+func ExampleField_Facing() {
+	ctx, rules := context.Background(), pathfind.Rules{Turns: pathfind.Turns{Cost: 1000}}
+	start, goal := pathfind.Cell{}, pathfind.Cell{Row: 2, Col: 3}
+	m, err := pathfind.Compile(ctx, pathfind.Grid{Width: 4, Height: 3}, rules)
+	if err != nil {
+		log.Fatal(err)
+	}
+	from, err := m.Field(ctx, pathfind.FieldQuery{Origins: []pathfind.Cell{start}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	to, err := m.Field(ctx, pathfind.FieldQuery{Origins: []pathfind.Cell{goal}, ToOrigins: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	marks := []byte("............")
+	for _, heading := range rules.Offsets(m.Outline()) {
+		whole := pathfind.Rect{Bottom: m.Height(), Right: m.Width()}
+		before, after := from.Facing(heading).AppendRect(nil, whole), to.Facing(heading).AppendRect(nil, whole)
+		for i := range marks {
+			if before[i]+after[i] == from.Cost(goal) {
+				marks[i] = '*'
+			}
+		}
+	}
+	fmt.Printf("%s\n%s\n%s\n", marks[:4], marks[4:8], marks[8:])
+	// Output:
+	// ****
+	// *..*
+	// ****
+}
+
 // A flow field leads every cell to one goal.
 func ExampleMap_Field() {
 	field, err := yard(pathfind.Rules{}).Field(context.Background(), pathfind.FieldQuery{

@@ -36,6 +36,11 @@ func Cell(c *pb.Cell) pathfind.Cell { return pathfind.Cell{Row: int(c.GetRow()),
 // Cells converts a list of cells.
 func Cells(cells []*pb.Cell) []pathfind.Cell { return convertAll(cells, Cell) }
 
+// Points converts a line.
+func Points(line []*pb.Point) []pathfind.Point {
+	return convertAll(line, func(p *pb.Point) pathfind.Point { return pathfind.Point{Row: p.GetRow(), Col: p.GetCol()} })
+}
+
 // Offset converts an offset. Nil is the zero one.
 func Offset(o *pb.Offset) pathfind.Offset {
 	return pathfind.Offset{DRow: int(o.GetDRow()), DCol: int(o.GetDCol())}

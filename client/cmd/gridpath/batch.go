@@ -75,7 +75,7 @@ func (f *batchFlags) run(cmd *cobra.Command, mapName, queriesName string) (err e
 }
 
 func (f *batchFlags) answer(cmd *cobra.Command, w io.Writer, j *job.Job, list *batch.List) error {
-	options := &pb.Options{Algorithm: f.result.algorithm, PathFormat: f.result.pathFormat, Draw: f.result.draw}
+	options := &pb.Options{Algorithm: f.result.algorithm, PathFormat: f.result.pathFormat, Draw: f.result.draw, Smooth: f.result.smooth}
 	if !f.result.json {
 		options.PathFormat = cmp.Or(options.PathFormat, pb.PathFormat_PATH_FORMAT_NONE)
 	}
@@ -89,7 +89,7 @@ func (f *batchFlags) answer(cmd *cobra.Command, w io.Writer, j *job.Job, list *b
 		if f.result.json {
 			return report.ResultJSON(w, j.Units, result)
 		}
-		names, values := report.BatchRow(j.Units, list.Line(index), result, f.result.details(), j.HasBody())
+		names, values := report.BatchRow(j.Units, list.Line(index), result, f.result.details(j.Rules), j.HasBody())
 		if index == 0 {
 			_ = table.Write(names) // the next write reports the same error
 		}

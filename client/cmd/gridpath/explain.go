@@ -98,6 +98,7 @@ var renamedFields = map[string][]string{
 	"agent_radius": {"radius"}, "agent_size": {"size"}, "distance": {"margin"}, "weight": {"margin-weight"},
 	"edits": {"edit"}, "links": {"link", "stairs"}, "wrap_rows": {"wrap"}, "wrap_cols": {"wrap"},
 	"climb": {"max-up", "max-down", "cost-up", "cost-down"}, "terrain": {"terrain", "exits"},
+	"origin_heading": {"heading"}, "headings": {"facing"},
 	"cost": {"turn-cost"}, "cost_per90": {"turn-cost-per-90"},
 }
 

@@ -23,7 +23,9 @@ type fieldFlags struct {
 	maxCost                  *float64
 	job                      jobFlags
 	list, includeMoves, json bool
-	out                      string
+	crop                     bool
+	heading, out             string
+	facing                   []string
 }
 
 func newFieldCommand() *cobra.Command {
@@ -34,11 +36,12 @@ func newFieldCommand() *cobra.Command {
 		Long: `Give every cell the cost from the cheapest of the cells in --from, or to the cheapest
 of those in --to. The CSV has the map's shape, with inf where no path counts. An --out
 that ends in .png gets a heat map, .npy an array of float64, and .asc or .tif a raster
-in the map's frame and projection.
+in the map's frame and projection. With --crop, the CSV numbers its rows and columns.
 
 ` + mapHelp,
 		Example: `  gridpath field dungeon.txt --from S --max-cost 5 --list
   gridpath field dungeon.txt --to G --include-moves
+  gridpath field dungeon.txt --from S --heading right --turn-cost 2 --max-cost 6 --crop
   gridpath field arena.map --from 24,24 --out heat.png
   gridpath field cost.tif --metres --from 500150,4000150 --moves octile --charge mean --out reach.tif`,
 		Args: needsArgs(1, 1),
@@ -46,6 +49,9 @@ in the map's frame and projection.
 	}
 	flags.ends.addTo(cmd, "measure from these `CELLS`: a movement range (default: the map's S)", "measure to these `CELLS`: a flow field")
 	addMaxCostFlag(cmd, &flags.maxCost)
+	cmd.Flags().BoolVar(&flags.crop, "crop", false, "give only the smallest rectangle that holds every cost")
+	cmd.Flags().StringVar(&flags.heading, "heading", "", "the `HEADING` faced on the cells of --from or --to: up, down-left and so on, DROW,DCOL, or an angle such as 90deg")
+	cmd.Flags().StringArrayVar(&flags.facing, "facing", nil, "give the cost of arriving with this `HEADING` (--from), or of setting out with it (--to); repeatable")
 	flags.job.addTo(cmd)
 	cmd.Flags().BoolVar(&flags.list, "list", false, "print a line for each cell that has a cost")
 	cmd.Flags().BoolVar(&flags.includeMoves, "include-moves", false, "list each cell's first move (--to) or last move (--from) too")
@@ -68,6 +74,10 @@ func (f *fieldFlags) run(cmd *cobra.Command, name string) (err error) {
 		return errors.New("a raster does not go with --list, --include-moves or --json")
 	case f.list && f.json:
 		return fmt.Errorf("--list writes CSV, so it does not go with --out %s", f.out)
+	case f.crop && (outfile.HasEnding(f.out, ".png") || outfile.HasEnding(f.out, ".npy")):
+		return fmt.Errorf("%s could not say where a cropped field lies: leave out --crop, or write .tif, .asc or .csv", f.out)
+	case len(f.facing) > 1 && !f.list && !f.includeMoves && !f.json:
+		return errors.New("more than one --facing needs --list or --json")
 	}
 	j, err := f.job.open(cmd, name)
 	if err != nil {
@@ -77,7 +87,15 @@ func (f *fieldFlags) run(cmd *cobra.Command, name string) (err error) {
 	if err != nil {
 		return err
 	}
-	request := &pb.SolveFieldRequest{Rules: j.Rules, Origins: origins, MaxCost: f.maxCost, IncludeMoves: f.includeMoves}
+	request := &pb.SolveFieldRequest{Rules: j.Rules, Origins: origins, MaxCost: f.maxCost, IncludeMoves: f.includeMoves, Crop: f.crop}
+	if request.Headings, err = parseEach("facing", f.facing, j.Units.ParseHeading); err != nil {
+		return err
+	}
+	if f.heading != "" {
+		if request.OriginHeading, err = j.Units.ParseHeading(f.heading); err != nil {
+			return inFlag("heading", err)
+		}
+	}
 	if f.ends.to != nil {
 		request.Origins, request.Direction = targets, pb.Direction_DIRECTION_TO_ORIGINS
 	}
@@ -105,11 +123,33 @@ func (f *fieldFlags) write(ctx context.Context, w io.Writer, j *job.Job, request
 	case f.json:
 		return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error { return report.JSON(w, band) })
 	case f.list || f.includeMoves:
-		head, err := j.Head(ctx, j.Client)
-		if err != nil {
-			return err
-		}
-		return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error { return report.FieldList(w, j.Units, band, head.GetLinks()) })
+		return listField(ctx, w, j, request)
+	case f.crop:
+		bands := 0
+		return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error {
+			bands++
+			return report.CroppedFieldRows(w, band, bands == 1)
+		})
 	}
 	return j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error { return report.FieldRows(w, band) })
+}
+
+func listField(ctx context.Context, w io.Writer, j *job.Job, request *pb.SolveFieldRequest) error {
+	head, err := j.Head(ctx, j.Client)
+	if err != nil {
+		return err
+	}
+	request.Crop = true // the cells outside would have no lines
+	list := report.FieldList{Units: j.Units, Request: request, HasLinks: len(head.GetLinks()) > 0}
+	// The header waits for a band, so that a call which is refused prints nothing.
+	header := list.Header()
+	err = j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error {
+		_, err := io.WriteString(w, header+list.Lines(band))
+		header = ""
+		return err
+	})
+	if err == nil {
+		_, err = io.WriteString(w, header)
+	}
+	return err
 }

@@ -38,6 +38,11 @@ func (f *jobFlags) open(cmd *cobra.Command, name string) (*job.Job, error) {
 		return nil, err
 	}
 	j := &job.Job{Source: source, Console: consoleOf(cmd)}
+	for _, name := range []string{"smooth", "crop", "heading", "facing"} {
+		if cmd.Flags().Changed(name) {
+			j.LateFeatures = append(j.LateFeatures, "--"+name)
+		}
+	}
 	if err := setUnits(cmd, j, f.metres); err != nil {
 		return nil, err
 	}

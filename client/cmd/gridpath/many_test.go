@@ -19,7 +19,7 @@ func TestBatch(t *testing.T) {
 		{"0,0,0,1\n\n0,0,0,3\n", batch, exitOK, "line,outcome,partial,cost,steps,turns\n1,found,false,1,1,0\n3,unreachable,false,inf,0,0\n"},
 		{"to_row,to_col,from_row,from_col\n0,3,0,0\n", batch + "--closest --path-format cells", exitOK, `2,unreachable,true,1,1,0,"0,0 0,1"`},
 		{query + "}\n" + query + `, "maxCost": 1}`, batch + "--max-cost 0", exitOK, "1,none-within-max-cost,false,inf,0,0\n2,found,"},
-		{"0 0 0 1", batch + "--json --draw", exitOK, `"path":[{"row":0,"col":0},{"row":0,"col":1}],"drawing":"SG#.`},
+		{"0 0 0 1", batch + "--json --draw", exitOK, `"path":[{"row":0,"col":0},{"row":0,"col":1}],"points":[],"drawing":"SG#.`},
 		{"-2,0.7,2,0.7", "batch " + office + " - --metres", exitOK, "1,found,false,4,40,0"},
 		{"0,0,0,1\n\n0,0,0,4\n", batch, exitError, "standard input: line 3: queries[1].goal"},
 		{query + "}\n{", batch, exitError, "line 2"},

@@ -17,15 +17,16 @@ const maxDrawSide = 256
 
 // resultFlags say how to search, and what to print of a result.
 type resultFlags struct {
-	algorithm         pb.Algorithm
-	pathFormat        pb.PathFormat
-	draw, json, stats bool
+	algorithm                 pb.Algorithm
+	pathFormat                pb.PathFormat
+	smooth, draw, json, stats bool
 }
 
 func (f *resultFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	addAlgorithmFlag(cmd, &f.algorithm)
 	flags.Var(enumFlag[pb.PathFormat]{&f.pathFormat}, "path-format", "list the whole path in this `FORMAT`: "+enumChoices[pb.PathFormat]())
+	flags.BoolVar(&f.smooth, "smooth", false, "also give the points of a straighter line through the path's cells, which is no dearer")
 	flags.BoolVar(&f.draw, "draw", false, "draw the path as text, on maps up to 256 × 256; solve and trace do so unless --json or --draw=false")
 	flags.BoolVar(&f.stats, "stats", false, "also print the engine, its expansions and its time")
 	flags.BoolVar(&f.json, "json", false, "print proto3 JSON, one object a line")
@@ -34,7 +35,7 @@ func (f *resultFlags) addTo(cmd *cobra.Command) {
 // options asks for what print needs. By default, people get waypoints and a
 // drawing if one fits, and programs get the API's defaults.
 func (f *resultFlags) options(cmd *cobra.Command, j *job.Job) (*pb.Options, error) {
-	options := &pb.Options{Algorithm: f.algorithm, PathFormat: f.pathFormat, Draw: f.draw}
+	options := &pb.Options{Algorithm: f.algorithm, PathFormat: f.pathFormat, Draw: f.draw, Smooth: f.smooth}
 	if f.json {
 		return options, nil
 	}
@@ -61,11 +62,11 @@ func (f *resultFlags) print(w io.Writer, u notation.Units, request *pb.SolveRequ
 		}
 		result.Drawing = report.Stagger(result.GetDrawing(), head.GetLayout())
 	}
-	return cmp.Or(report.ResultText(w, u, request, result, f.details()), verdict(result))
+	return cmp.Or(report.ResultText(w, u, request, result, f.details(request.GetRules())), verdict(result))
 }
 
-func (f *resultFlags) details() report.Details {
-	return report.Details{WholePath: f.pathFormat != 0, Stats: f.stats}
+func (f *resultFlags) details(rules *pb.Rules) report.Details {
+	return report.Details{WholePath: f.pathFormat != 0, Stats: f.stats, AnyAngle: rules.GetMoveSet() == pb.MoveSet_MOVE_SET_ANY_ANGLE, Smooth: f.smooth}
 }
 
 func verdict(result *pb.Result) error {

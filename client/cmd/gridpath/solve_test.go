@@ -110,7 +110,7 @@ func TestROSMapsInCellsAndMetres(t *testing.T) {
 	expect(t, []expectation{
 		{"", solve + "--from 4,4 --to 4,44", exitOK, "cost 40,"},
 		{"", solve + "--meters --from -2,0.7 --to 2,0.7", exitOK, "cost 4, 40 steps, 0 turns\npath -1.95,0.75 2.05,0.75\n"},
-		{"", solve + "--metres --from -2,0.7 --to -1.9,0.7 --json", exitOK, `"points":[{"x":-1.95,"y":0.75},{"x":-1.85,"y":0.75}]}`},
+		{"", solve + "--metres --from -2,0.7 --to -1.9,0.7 --json", exitOK, `"points":[{"x":-1.95,"y":0.75},{"x":-1.85,"y":0.75}]`},
 		{"", solve + "--metres --from -2,0.7 --to 2,0.7 --max-cost 3.9", exitNo, "--max-cost"},
 		{"", solve + "--metres --from -2.1,0 --to -2,0 --radius 0.25", exitOK, "cost 0.1,"},
 		{"", solve + "--metres --from -2.1,0 --to -2,0 --radius 0.26", exitNo, "the start is blocked"},

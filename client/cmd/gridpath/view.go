@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -14,11 +15,11 @@ import (
 )
 
 type viewFlags struct {
-	query     queryFlags
-	job       jobFlags
-	algorithm pb.Algorithm
-	port      uint16
-	noBrowser bool
+	query             queryFlags
+	job               jobFlags
+	algorithm         pb.Algorithm
+	port              uint16
+	noBrowser, smooth bool
 }
 
 func newViewCommand() *cobra.Command {
@@ -36,6 +37,9 @@ the first and last cells where the agent fits.
   gridpath view office.yaml --moves octile --radius 0.2m --no-browser --port 8080`,
 		Args: needsArgs(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.smooth {
+				return errors.New("the playground cannot show smoothing; trace --out and trace --watch can")
+			}
 			request, err := flags.request(cmd, args)
 			if err != nil {
 				return err
@@ -48,6 +52,8 @@ the first and last cells where the agent fits.
 	addAlgorithmFlag(cmd, &flags.algorithm)
 	cmd.Flags().Uint16Var(&flags.port, "port", 0, "listen on this `PORT` of 127.0.0.1 (default: any that is free)")
 	cmd.Flags().BoolVar(&flags.noBrowser, "no-browser", false, "only print the address")
+	cmd.Flags().BoolVar(&flags.smooth, "smooth", false, "is refused by name, and not as an unknown flag")
+	cmd.Flags().Lookup("smooth").Hidden = true
 	return cmd
 }
 

@@ -2,6 +2,7 @@ package export
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -42,6 +43,9 @@ func Field(ctx context.Context, j *job.Job, request *pb.SolveFieldRequest, out s
 		warnOfLostProjection(j, h.Projection, out, "assign it with gdal_edit -a_srs")
 	}
 	err = outfile.Replace(out, func(w io.Writer) error {
+		if request.GetCrop() {
+			return writeCropped(ctx, j, request, h, func(window raster.Header) (raster.Writer, error) { return start(w, window) })
+		}
 		write, err := start(w, h)
 		if err != nil {
 			return err
@@ -52,6 +56,25 @@ func Field(ctx context.Context, j *job.Job, request *pb.SolveFieldRequest, out s
 		return err
 	}
 	return writePRJ(j, h.Projection, out)
+}
+
+// writeCropped starts a raster once the first band has said which part of the map it covers.
+func writeCropped(ctx context.Context, j *job.Job, request *pb.SolveFieldRequest, h raster.Header, start func(raster.Header) (raster.Writer, error)) error {
+	var write raster.Writer
+	err := j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) (err error) {
+		if write == nil {
+			h.Width, h.Height = int(band.GetWidth()), int(band.GetTotalHeight())
+			h.Transform = new(h.Transform.From(float64(band.GetFirstCol()), float64(band.GetFirstRow())))
+			if write, err = start(h); err != nil {
+				return err
+			}
+		}
+		return write(band.GetCosts())
+	})
+	if err == nil && write == nil {
+		return errors.New("no cell has a cost, so --crop leaves no raster")
+	}
+	return err
 }
 
 // writePRJ writes the file that holds an .asc's projection.

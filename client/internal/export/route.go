@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 
+	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/job"
 	"example.com/gridpath/client/internal/outfile"
 	"example.com/gridpath/client/internal/picture"
@@ -44,9 +45,9 @@ func Route(ctx context.Context, j *job.Job, request *pb.SolveRequest, out string
 		if result, err = j.Solve(ctx, request); err != nil {
 			return err
 		}
-		if len(result.GetPath()) > 0 {
+		if lines := linesOf(joints, result); len(lines) > 0 {
 			collection["features"] = []object{{
-				"type": "Feature", "geometry": geometryOf(h, joints.Pieces(result.GetPath())),
+				"type": "Feature", "geometry": geometryOf(h, lines),
 				"properties": object{"cost": result.GetCost(), "steps": result.GetSteps(), "turns": result.GetTurns(), "partial": result.GetPartial()},
 			}}
 		}
@@ -55,18 +56,32 @@ func Route(ctx context.Context, j *job.Job, request *pb.SolveRequest, out string
 	if err != nil {
 		return nil, err
 	}
-	result.Path = picture.FormatPath(joints, result.GetPath(), wanted)
+	picture.FormatPath(joints, result, wanted)
 	return result, nil
 }
 
-func geometryOf(h raster.Header, pieces [][]*pb.Cell) object {
+// linesOf returns a result's line, or else the pieces of its path.
+func linesOf(joints render.Joints, result *pb.Result) (lines [][]*pb.Point) {
+	if len(result.GetPoints()) > 0 {
+		return [][]*pb.Point{result.GetPoints()}
+	}
+	if len(result.GetPath()) == 0 {
+		return nil
+	}
+	for _, piece := range joints.Pieces(result.GetPath()) {
+		lines = append(lines, client.Line(&pb.Result{Path: piece}))
+	}
+	return lines
+}
+
+func geometryOf(h raster.Header, pieces [][]*pb.Point) object {
 	lines := make([][][2]float64, len(pieces))
 	for i, piece := range pieces {
 		if len(piece) == 1 { // a line needs two points
-			piece = []*pb.Cell{piece[0], piece[0]}
+			piece = []*pb.Point{piece[0], piece[0]}
 		}
-		for _, cell := range piece {
-			x, y := h.Transform.At(float64(cell.GetCol())+0.5, float64(cell.GetRow())+0.5)
+		for _, point := range piece {
+			x, y := h.Transform.At(point.GetCol()+0.5, point.GetRow()+0.5)
 			lines[i] = append(lines[i], [2]float64{withoutNoise(x), withoutNoise(y)})
 		}
 	}

@@ -27,6 +27,12 @@ func (t Transform) At(col, row float64) (x, y float64) {
 	return t[0] + col*t[1] + row*t[2], t[3] + col*t[4] + row*t[5]
 }
 
+// From returns the transform of the part that starts so many columns and rows in.
+func (t Transform) From(col, row float64) Transform {
+	t[0], t[3] = t.At(col, row)
+	return t
+}
+
 // Sides returns the width and the height of a cell.
 func (t Transform) Sides() (width, height float64) {
 	return math.Hypot(t[1], t[4]), math.Hypot(t[2], t[5])

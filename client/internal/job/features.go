@@ -29,18 +29,23 @@ func Features(g *pb.Grid, r *pb.Rules) (names []string) {
 	note("exits", slices.ContainsFunc(r.GetTerrain(), func(t *pb.Terrain) bool { return len(t.GetExits()) > 0 }))
 	note("climbing", r.GetClimb() != nil)
 	note("limits on runs", r.GetTurns().GetMinRun() != 0 || r.GetTurns().GetMaxRun() != 0)
+	note("any-angle lines", r.GetMoveSet() == pb.MoveSet_MOVE_SET_ANY_ANGLE)
 	return names
 }
 
 // RequireFeatures fails if the server is from before the [Features] in use. It would ignore
 // them, and answer about another map.
 func RequireFeatures(ctx context.Context, c *client.Client, g *pb.Grid, r *pb.Rules) error {
-	names := Features(g, r)
+	return require(ctx, c, Features(g, r), (*pb.GetLimitsResponse).GetMaxLinks)
+}
+
+// require fails if there are any names, and the server lacks a limit that came in with them.
+func require(ctx context.Context, c *client.Client, names []string, limit func(*pb.GetLimitsResponse) int32) error {
 	if len(names) == 0 {
 		return nil
 	}
 	limits, err := c.Limits(ctx)
-	if err == nil && limits.GetMaxLinks() == 0 {
+	if err == nil && limit(limits) == 0 {
 		return fmt.Errorf("the server is too old for %s; upgrade it", strings.Join(names, ", "))
 	}
 	return err

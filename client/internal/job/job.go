@@ -22,6 +22,8 @@ type Job struct {
 	Edits   []*pb.Edit // for these questions alone
 	Rules   *pb.Rules
 	Console console.Console
+	// LateFeatures names those in use that a server from before straight lines would ignore.
+	LateFeatures []string
 
 	// Attach sets these.
 	Client   *client.Client
@@ -40,7 +42,7 @@ const RequestRoom = 3 << 20
 func (j *Job) Attach(ctx context.Context, c *client.Client, isRemote bool) error {
 	j.Client, j.Grid, j.isRemote = c, client.WithEdits(j.Source.Grid, j.Edits...), isRemote
 	if isRemote {
-		if err := RequireFeatures(ctx, c, j.Grid, j.Rules); err != nil {
+		if err := cmp.Or(RequireFeatures(ctx, c, j.Grid, j.Rules), require(ctx, c, j.LateFeatures, (*pb.GetLimitsResponse).GetMaxHeadings)); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 
 	"example.com/gridpath/client/internal/console"
@@ -18,7 +19,7 @@ func (j *Job) SolveField(ctx context.Context, request *pb.SolveFieldRequest, use
 	if err != nil {
 		return err
 	}
-	bar := j.Console.StartProgress("solving", int(width)*int(height))
+	bar := j.Console.StartProgress("solving", int(width)*int(height)*max(len(request.GetHeadings()), 1))
 	defer bar.Stop()
 	for band, err := range j.Client.SolveField(ctx, request) {
 		if err != nil {
@@ -28,7 +29,9 @@ func (j *Job) SolveField(ctx context.Context, request *pb.SolveFieldRequest, use
 		if err := use(band); err != nil {
 			return err
 		}
-		bar.Add(len(band.GetCosts()))
+		// A cropped band stands for its share of the whole map.
+		covered := int(cmp.Or(band.GetWidth()*band.GetTotalHeight(), width*height))
+		bar.Add(len(band.GetCosts()) * int(width*height) / covered)
 	}
 	return nil
 }

@@ -60,14 +60,15 @@ func (u Units) CellAt(first, second float64) (*pb.Cell, error) {
 	return client.Cell(int(first), int(second)), nil
 }
 
-// place is the inverse of CellAt. In metres it gives the cell's centre, less the
-// noise of arithmetic.
-func (u Units) place(cell *pb.Cell) (first, second float64) {
+// place is the inverse of CellAt. In metres it leaves out the noise of arithmetic.
+func (u Units) place(point *pb.Point) (first, second float64) {
 	if u.Frame == nil {
-		return float64(cell.GetRow()), float64(cell.GetCol())
+		return point.GetRow(), point.GetCol()
 	}
-	x, y := u.Frame.Point(cell)
-	u.checkYaw(x, y, cell)
+	x, y := u.Frame.Place(point)
+	if cell := client.Cell(int(point.GetRow()), int(point.GetCol())); point.GetRow() == float64(cell.GetRow()) {
+		u.checkYaw(x, y, cell) // a corner lies in no one cell
+	}
 	return math.Round(x*1e9) / 1e9, math.Round(y*1e9) / 1e9
 }
 
@@ -83,18 +84,26 @@ func (u Units) checkYaw(x, y float64, cell *pb.Cell) {
 	}
 }
 
-// Format writes a place.
-func (u Units) Format(cell *pb.Cell) string {
-	first, second := u.place(cell)
+// Format writes the place of a cell's centre.
+func (u Units) Format(cell *pb.Cell) string { return u.FormatPoint(client.Centre(cell)) }
+
+// FormatPoint writes a place.
+func (u Units) FormatPoint(point *pb.Point) string {
+	first, second := u.place(point)
 	return wording.Number(first) + "," + wording.Number(second)
 }
 
-// Objects returns places for JSON, as {"row", "col"} or {"x", "y"}.
+// Objects returns the places of cells for JSON, as {"row", "col"} or {"x", "y"}.
 func (u Units) Objects(cells []*pb.Cell) []map[string]float64 {
+	return u.PointObjects(client.Line(&pb.Result{Path: cells}))
+}
+
+// PointObjects is Objects for a line.
+func (u Units) PointObjects(line []*pb.Point) []map[string]float64 {
 	axes := u.Axes("")
-	objects := make([]map[string]float64, len(cells))
-	for i, cell := range cells {
-		first, second := u.place(cell)
+	objects := make([]map[string]float64, len(line))
+	for i, point := range line {
+		first, second := u.place(point)
 		objects[i] = map[string]float64{axes[0]: first, axes[1]: second}
 	}
 	return objects

@@ -33,7 +33,7 @@ func Path(ctx context.Context, j *job.Job, request *pb.SolveRequest, out string)
 	if err != nil {
 		return nil, err
 	}
-	result.Path = FormatPath(ground, result.GetPath(), format)
+	FormatPath(ground, result, format)
 	return result, nil
 }
 
@@ -54,15 +54,16 @@ func AskForEveryCell(options *pb.Options) pb.PathFormat {
 	return wanted
 }
 
-// FormatPath lists a path's cells as the server would have in that format.
-func FormatPath(ground interface{ Waypoints([]*pb.Cell) []*pb.Cell }, cells []*pb.Cell, format pb.PathFormat) []*pb.Cell {
-	switch format {
-	case pb.PathFormat_PATH_FORMAT_NONE:
-		return nil
-	case pb.PathFormat_PATH_FORMAT_WAYPOINTS:
-		return ground.Waypoints(cells)
+// FormatPath cuts a result with every cell down to what the server would have sent in a format.
+func FormatPath(ground interface{ Waypoints([]*pb.Cell) []*pb.Cell }, result *pb.Result, format pb.PathFormat) {
+	switch {
+	case format == pb.PathFormat_PATH_FORMAT_WAYPOINTS:
+		result.Path = ground.Waypoints(result.GetPath())
+	case format != pb.PathFormat_PATH_FORMAT_NONE:
+	case len(result.GetPath()) > 0: // any points are those of --smooth
+		result.Path = nil
 	default:
-		return cells
+		result.Points = nil
 	}
 }
 
@@ -72,6 +73,7 @@ func HeatMap(ctx context.Context, w io.Writer, j *job.Job, request *pb.SolveFiel
 	if err != nil {
 		return err
 	}
+	request.Crop = true // the cells outside keep their colour
 	heat := render.NewField(ground, request.GetOrigins())
 	err = j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error {
 		heat.Add(band)

@@ -40,7 +40,7 @@ func Trace(ctx context.Context, j *job.Job, request *pb.TraceRequest, out string
 	if err != nil {
 		return nil, err
 	}
-	t.result.Path = FormatPath(t.ground, t.result.GetPath(), format)
+	FormatPath(t.ground, t.result, format)
 	return t.result, nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/notation"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
@@ -13,7 +14,7 @@ import (
 // advise says what a result's summary leaves out: how to get past an end that has
 // no room, or that the start was moved.
 func advise(u notation.Units, request *pb.SolveRequest, result *pb.Result) string {
-	query, path := request.GetQuery(), result.GetPath()
+	query, line := request.GetQuery(), client.Line(result)
 	switch outcome := result.GetOutcome(); {
 	case outcome == pb.Outcome_OUTCOME_START_BLOCKED && query.GetSnap() > 0:
 		return "No cell within --snap has room either: allow more."
@@ -25,8 +26,8 @@ func advise(u notation.Units, request *pb.SolveRequest, result *pb.Result) strin
 		return "Give --closest to stop as near to it as the agent can."
 	case outcome == pb.Outcome_OUTCOME_UNREACHABLE && !query.GetClosest() && isAmong(query.GetGoal(), request.GetRules().GetOccupied()):
 		return "The goal is occupied. Give --closest to stop beside it."
-	case len(path) > 0 && !proto.Equal(path[0], query.GetStart()):
-		return fmt.Sprintf("snapped from %s to %s", u.Format(query.GetStart()), u.Format(path[0]))
+	case len(line) > 0 && !proto.Equal(line[0], client.Centre(query.GetStart())):
+		return fmt.Sprintf("snapped from %s to %s", u.Format(query.GetStart()), u.FormatPoint(line[0]))
 	}
 	return ""
 }

@@ -3,7 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
-	"math"
+	"slices"
 	"strings"
 
 	"example.com/gridpath/client"
@@ -17,34 +17,64 @@ func FieldRows(w io.Writer, band *pb.SolveFieldResponse) error {
 	return writeRows(w, band.GetCosts(), int(band.GetWidth()), ",", wording.Number)
 }
 
-// FieldList writes a line of CSV for each cell that has a cost. An origin's move is 0,0. If the
-// grid has links, a last column numbers the one that takes the place of a move.
-func FieldList(w io.Writer, u notation.Units, band *pb.SolveFieldResponse, links []*pb.Link) error {
+// CroppedFieldRows is FieldRows with each row's number before it and, over the first band, each
+// column's. That says where on the map the cells lie.
+func CroppedFieldRows(w io.Writer, band *pb.SolveFieldResponse, isFirst bool) error {
 	var lines strings.Builder
-	withMoves := len(band.GetMoves()) > 0
-	if band.GetFirstRow() == 0 {
-		header := append(u.Axes(""), "cost")
-		if withMoves {
-			header = append(header, "d_row", "d_col")
+	if isFirst {
+		lines.WriteString("row")
+		for col := range band.GetWidth() {
+			fmt.Fprintf(&lines, ",%d", band.GetFirstCol()+col)
 		}
-		if withMoves && len(links) > 0 {
-			header = append(header, "link")
-		}
-		fmt.Fprintln(&lines, strings.Join(header, ","))
+		lines.WriteString("\n")
 	}
-	width := int(band.GetWidth())
-	for i, cost := range band.GetCosts() {
-		if math.IsInf(cost, 1) {
-			continue
-		}
-		fmt.Fprintf(&lines, "%s,%s", u.Format(client.Cell(int(band.GetFirstRow())+i/width, i%width)), wording.Number(cost))
-		if withMoves {
-			lines.WriteString(moveColumns(int(band.GetMoves()[i]), band.GetMoveList(), len(links) > 0))
-		}
-		fmt.Fprintln(&lines)
+	row := band.GetFirstRow()
+	for costs := range slices.Chunk(band.GetCosts(), max(int(band.GetWidth()), 1)) {
+		fmt.Fprintf(&lines, "%d,", row)
+		_ = writeRows(&lines, costs, len(costs), ",", wording.Number) // a builder cannot fail
+		row++
 	}
 	_, err := io.WriteString(w, lines.String())
 	return err
+}
+
+// A FieldList is a line of CSV for each cell that has a cost. An origin's move is 0,0. If the
+// grid has links, a column numbers the one that takes the place of a move.
+type FieldList struct {
+	Units    notation.Units
+	Request  *pb.SolveFieldRequest
+	HasLinks bool
+}
+
+// Header returns the first line.
+func (l FieldList) Header() string {
+	names := append(l.Units.Axes(""), "cost")
+	if l.Request.GetIncludeMoves() {
+		names = append(names, "d_row", "d_col")
+	}
+	if l.Request.GetIncludeMoves() && l.HasLinks {
+		names = append(names, "link")
+	}
+	if len(l.Request.GetHeadings()) > 0 {
+		names = append(names, "facing_d_row", "facing_d_col")
+	}
+	return strings.Join(names, ",") + "\n"
+}
+
+// Lines returns those of a band.
+func (l FieldList) Lines(band *pb.SolveFieldResponse) string {
+	var lines strings.Builder
+	for i, cell := range client.Reached(band) {
+		fmt.Fprintf(&lines, "%s,%s", l.Units.Format(cell), wording.Number(band.GetCosts()[i]))
+		if i < len(band.GetMoves()) {
+			lines.WriteString(moveColumns(int(band.GetMoves()[i]), band.GetMoveList(), l.HasLinks))
+		}
+		if facing := band.GetHeading(); facing != nil {
+			fmt.Fprintf(&lines, ",%d,%d", facing.GetDRow(), facing.GetDCol())
+		}
+		fmt.Fprintln(&lines)
+	}
+	return lines.String()
 }
 
 func moveColumns(number int, moves []*pb.Offset, hasLinks bool) string {

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
+	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/notation"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
@@ -46,12 +47,17 @@ func ResultJSON(w io.Writer, u notation.Units, result *pb.Result) error {
 	return err
 }
 
-// marshalResult adds "points", the path in metres, if those are the units.
+// marshalResult gives "points" in metres if those are the units: the result's line, or else its path.
 func marshalResult(u notation.Units, result *pb.Result) ([]byte, error) {
-	object, err := MarshalJSON(result)
-	if err != nil || u.Frame == nil {
-		return object, err
+	if u.Frame == nil {
+		return MarshalJSON(result)
 	}
-	points, err := json.Marshal(u.Objects(result.GetPath()))
-	return fmt.Appendf(object[:len(object)-1], `,"points":%s}`, points), err
+	line, inCells := client.Line(result), result.GetPoints()
+	result.Points = nil
+	object, err := MarshalJSON(result)
+	if result.Points = inCells; err != nil {
+		return nil, err
+	}
+	points, err := json.Marshal(u.PointObjects(line))
+	return bytes.Replace(object, []byte(`"points":[]`), append([]byte(`"points":`), points...), 1), err
 }

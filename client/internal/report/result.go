@@ -16,7 +16,11 @@ import (
 const maxListed = 24
 
 // Details are the parts of a result that are printed only on request.
-type Details struct{ WholePath, Stats bool }
+type Details struct {
+	WholePath, Stats bool
+	// AnyAngle results have points in place of a path, and Smooth ones have both.
+	AnyAngle, Smooth bool
+}
 
 // ResultText writes the answer to a request, for people.
 func ResultText(w io.Writer, u notation.Units, request *pb.SolveRequest, result *pb.Result, details Details) error {
@@ -30,6 +34,9 @@ func ResultText(w io.Writer, u notation.Units, request *pb.SolveRequest, result 
 	}
 	if path := result.GetPath(); len(path) > 0 {
 		fmt.Fprintln(&text, "path", listPath(u, path, !details.WholePath))
+	}
+	if points := result.GetPoints(); len(points) > 0 {
+		fmt.Fprintln(&text, "points", list(points, u.FormatPoint, !details.WholePath))
 	}
 	if stats := result.GetStats(); details.Stats {
 		fmt.Fprintf(&text, "engine %s, %s, %v\n", stats.GetEngine(), wording.Count(stats.GetExpanded(), "expansion"), stats.GetDuration().AsDuration())
@@ -52,14 +59,18 @@ func Summary(result *pb.Result) string {
 }
 
 func listPath(u notation.Units, path []*pb.Cell, shorten bool) string {
-	if shorten && len(path) > maxListed {
-		return fmt.Sprintf("%s … %s (--path-format lists it all)", listPath(u, path[:maxListed/2], false), u.Format(path[len(path)-1]))
+	return list(path, u.Format, shorten)
+}
+
+func list[Place any](places []Place, format func(Place) string, shorten bool) string {
+	if shorten && len(places) > maxListed {
+		return fmt.Sprintf("%s … %s (--path-format lists it all)", list(places[:maxListed/2], format, false), format(places[len(places)-1]))
 	}
-	places := make([]string, len(path))
-	for i, cell := range path {
-		places[i] = u.Format(cell)
+	texts := make([]string, len(places))
+	for i, place := range places {
+		texts[i] = format(place)
 	}
-	return strings.Join(places, " ")
+	return strings.Join(texts, " ")
 }
 
 // BatchRow lays a result out as a row of CSV. Only an agent with a body can lack room.
@@ -71,8 +82,11 @@ func BatchRow(u notation.Units, line int, result *pb.Result, details Details, ha
 	add("cost", wording.Number(*cmp.Or(result.Cost, new(math.Inf(1)))))
 	add("steps", result.GetSteps())
 	add("turns", result.GetTurns())
-	if details.WholePath {
+	if details.WholePath && !details.AnyAngle {
 		add("path", listPath(u, result.GetPath(), false))
+	}
+	if details.WholePath && details.AnyAngle || details.Smooth {
+		add("points", list(result.GetPoints(), u.FormatPoint, false))
 	}
 	if stats := result.GetStats(); details.Stats {
 		add("engine", wording.Printable(stats.GetEngine()))

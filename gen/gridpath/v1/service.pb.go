@@ -757,7 +757,9 @@ type SolveFieldResponse struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	FirstRow int32                  `protobuf:"varint,1,opt,name=first_row,json=firstRow,proto3" json:"first_row,omitempty"`
 	FirstCol int32                  `protobuf:"varint,7,opt,name=first_col,json=firstCol,proto3" json:"first_col,omitempty"`
-	Width    int32                  `protobuf:"varint,2,opt,name=width,proto3" json:"width,omitempty"`
+	// How many rows all the bands have, for one heading.
+	TotalHeight int32 `protobuf:"varint,9,opt,name=total_height,json=totalHeight,proto3" json:"total_height,omitempty"`
+	Width       int32 `protobuf:"varint,2,opt,name=width,proto3" json:"width,omitempty"`
 	// Row after row. Infinity at walls and where no path counts.
 	Costs []float64 `protobuf:"fixed64,3,rep,packed,name=costs,proto3" json:"costs,omitempty"`
 	// With `include_moves`, an index into `move_list` for each cell: the last move
@@ -815,6 +817,13 @@ func (x *SolveFieldResponse) GetFirstRow() int32 {
 func (x *SolveFieldResponse) GetFirstCol() int32 {
 	if x != nil {
 		return x.FirstCol
+	}
+	return 0
+}
+
+func (x *SolveFieldResponse) GetTotalHeight() int32 {
+	if x != nil {
+		return x.TotalHeight
 	}
 	return 0
 }
@@ -1680,8 +1689,11 @@ type GetLimitsResponse struct {
 	MaxRun int32 `protobuf:"varint,32,opt,name=max_run,json=maxRun,proto3" json:"max_run,omitempty"`
 	// The bytes in Frame.projection.
 	MaxProjectionLength int32 `protobuf:"varint,33,opt,name=max_projection_length,json=maxProjectionLength,proto3" json:"max_projection_length,omitempty"`
-	unknownFields       protoimpl.UnknownFields
-	sizeCache           protoimpl.SizeCache
+	// In SolveFieldRequest. It is 0 on a server from before `headings`,
+	// `origin_heading`, `crop` and Options.smooth, which would ignore them.
+	MaxHeadings   int32 `protobuf:"varint,34,opt,name=max_headings,json=maxHeadings,proto3" json:"max_headings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetLimitsResponse) Reset() {
@@ -1945,6 +1957,13 @@ func (x *GetLimitsResponse) GetMaxProjectionLength() int32 {
 	return 0
 }
 
+func (x *GetLimitsResponse) GetMaxHeadings() int32 {
+	if x != nil {
+		return x.MaxHeadings
+	}
+	return 0
+}
+
 var File_gridpath_v1_service_proto protoreflect.FileDescriptor
 
 const file_gridpath_v1_service_proto_rawDesc = "" +
@@ -1999,10 +2018,11 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x04crop\x18\a \x01(\bR\x04crop\x12:\n" +
 	"\x0eorigin_heading\x18\b \x01(\v2\x13.gridpath.v1.OffsetR\roriginHeading\x12/\n" +
 	"\bheadings\x18\t \x03(\v2\x13.gridpath.v1.OffsetR\bheadingsB\v\n" +
-	"\t_max_cost\"\x9f\x02\n" +
+	"\t_max_cost\"\xc2\x02\n" +
 	"\x12SolveFieldResponse\x12\x1b\n" +
 	"\tfirst_row\x18\x01 \x01(\x05R\bfirstRow\x12\x1b\n" +
-	"\tfirst_col\x18\a \x01(\x05R\bfirstCol\x12\x14\n" +
+	"\tfirst_col\x18\a \x01(\x05R\bfirstCol\x12!\n" +
+	"\ftotal_height\x18\t \x01(\x05R\vtotalHeight\x12\x14\n" +
 	"\x05width\x18\x02 \x01(\x05R\x05width\x12\x14\n" +
 	"\x05costs\x18\x03 \x03(\x01R\x05costs\x12\x14\n" +
 	"\x05moves\x18\x04 \x03(\x11R\x05moves\x120\n" +
@@ -2053,7 +2073,7 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x14WatchPrepareResponse\x12\x12\n" +
 	"\x04done\x18\x01 \x01(\x01R\x04done\x126\n" +
 	"\x05ready\x18\x02 \x01(\v2 .gridpath.v1.PrepareGridResponseR\x05ready\"\x12\n" +
-	"\x10GetLimitsRequest\"\xb5\v\n" +
+	"\x10GetLimitsRequest\"\xd8\v\n" +
 	"\x11GetLimitsResponse\x12*\n" +
 	"\x11max_request_bytes\x18\x01 \x01(\x05R\x0fmaxRequestBytes\x12$\n" +
 	"\x0emax_grid_cells\x18\x02 \x01(\x05R\fmaxGridCells\x12\"\n" +
@@ -2089,7 +2109,8 @@ const file_gridpath_v1_service_proto_rawDesc = "" +
 	"\x11remembered_writes\x18\x1e \x01(\x05R\x10rememberedWrites\x12\x1b\n" +
 	"\tmax_links\x18\x1f \x01(\x05R\bmaxLinks\x12\x17\n" +
 	"\amax_run\x18  \x01(\x05R\x06maxRun\x122\n" +
-	"\x15max_projection_length\x18! \x01(\x05R\x13maxProjectionLength*\\\n" +
+	"\x15max_projection_length\x18! \x01(\x05R\x13maxProjectionLength\x12!\n" +
+	"\fmax_headings\x18\" \x01(\x05R\vmaxHeadings*\\\n" +
 	"\tDirection\x12\x19\n" +
 	"\x15DIRECTION_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16DIRECTION_FROM_ORIGINS\x10\x01\x12\x18\n" +

@@ -127,3 +127,19 @@ func BenchmarkLargestUpload(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkCroppedRangeAgainstGetLimits(b *testing.B) {
+	h, rng := start(b, rpc.Config{}), rand.New(rand.NewPCG(1, 0))
+	ground := &pb.Grid{Width: 1024, Height: 1024, Cells: make([]byte, 1024*1024)}
+	for i := range ground.Cells {
+		ground.Cells[i] = 1 + byte(rng.IntN(5)/4)
+	}
+	req := &pb.SolveFieldRequest{Grid: h.put(ground), Rules: octile, MaxCost: new(12.0), Crop: true}
+	var ranges, empties []time.Duration
+	for b.Loop() {
+		req.Origins = []*pb.Cell{cell(rng.IntN(1024), rng.IntN(1024))}
+		ranges = append(ranges, timed(func() { must(readAll(h.SolveField(h.ctx, req))) }))
+		empties = append(empties, timed(func() { must(h.GetLimits(h.ctx, &pb.GetLimitsRequest{})) }))
+	}
+	b.ReportMetric(median(ranges)/median(empties), "times-GetLimits")
+}

@@ -111,6 +111,7 @@ func (c *call) getLimits(*pb.GetLimitsRequest) (*pb.GetLimitsResponse, error) {
 		MaxNameLength:         store.MaxNameLength,
 		MaxRequestIdLength:    request.MaxRequestID,
 		RememberedWrites:      store.RememberedWrites,
+		MaxHeadings:           request.MaxHeadings,
 		MaxLinks:              pathfind.MaxLinks,
 		MaxRun:                pathfind.MaxRun,
 		MaxProjectionLength:   pathfind.MaxProjectionBytes,

@@ -2,6 +2,7 @@ package rpc
 
 import (
 	"iter"
+	"sync"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server/internal/catalog"
@@ -76,7 +77,9 @@ func (c *call) sendField(field *pathfind.Field, p *catalog.Problem, req *pb.Solv
 			return nil
 		}
 	}
-	out.band = &pb.SolveFieldResponse{FirstCol: int32(out.area.Left), Width: int32(out.area.Width()), Revision: revisionField(p.Revision)}
+	out.band = &pb.SolveFieldResponse{
+		FirstCol: int32(out.area.Left), Width: int32(out.area.Width()), TotalHeight: int32(out.area.Height()), Revision: revisionField(p.Revision),
+	}
 	out.cut = banding{pathfind.Outline{Width: out.area.Width(), Height: out.area.Height()}, request.DoubleBytes, messageBytes}
 	if req.IncludeMoves {
 		out.moves = reply.ListMoves(p.Rules, p.Outline)
@@ -88,6 +91,8 @@ func (c *call) sendField(field *pathfind.Field, p *catalog.Problem, req *pb.Solv
 	if err := c.meter.Reserve(out.cut.streamBytes()); err != nil {
 		return err
 	}
+	out.fieldBuffers = spareFieldBuffers.Get().(*fieldBuffers)
+	defer out.recycle()
 	if len(req.Headings) == 0 {
 		return out.send(field)
 	}
@@ -106,11 +111,24 @@ type fieldStream struct {
 	cut  banding
 	// moves is nil unless they are asked for.
 	moves *reply.MoveList
-	// A message is copied by the time that it is sent, so all of these serve every band.
-	band    *pb.SolveFieldResponse
+	// A message is copied by the time that it is sent, so these serve every band.
+	band *pb.SolveFieldResponse
+	*fieldBuffers
+}
+
+type fieldBuffers struct {
 	encoded []byte
 	costs   []float64
 	arrows  []pathfind.Arrow
+}
+
+// New buffers would be a large share of what a small field costs.
+var spareFieldBuffers = sync.Pool{New: func() any { return new(fieldBuffers) }}
+
+func (b *fieldBuffers) recycle() {
+	if cap(b.encoded) <= 2*messageBytes {
+		spareFieldBuffers.Put(b)
+	}
 }
 
 func (s *fieldStream) send(field *pathfind.Field) error {

@@ -21,7 +21,7 @@ var listLimits = map[protoreflect.Name]int{
 	"moves":    pathfind.MaxMoves,
 	"clear":    pathfind.MaxClearOffsets,
 	"terrain":  256,
-	"headings": pathfind.MaxMoves,
+	"headings": MaxHeadings,
 	"exits":    pathfind.MaxMoves,
 	"links":    pathfind.MaxLinks,
 	"weights":  MaxDoubles,

@@ -17,6 +17,7 @@ const (
 	MaxEdits         = 100_000
 	MaxEditedCells   = 1 << 28
 	MaxRequestID     = 128
+	MaxHeadings      = 128
 	MaxDrawSide      = 256
 	MaxPageSize      = 1000
 )

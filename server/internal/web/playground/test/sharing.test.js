@@ -56,6 +56,8 @@ test("a bad link names its fault, and none of it becomes markup", async (t) => {
     [fragmentOf({ grid: { ...grid, cells: "AQ==" } }), /grid.cells is not valid/],
     [fragmentOf({ grid: { ...grid, layout: "LAYOUT_HEX_ODD_ROWS" } }), /cannot show hexes/],
     [fragmentOf({ grid, rules: { turns: { maxRun: 3 } } }), /cannot show limits on runs/],
+    [fragmentOf({ grid, rules: { moveSet: "MOVE_SET_ANY_ANGLE" } }), /cannot show any-angle lines/],
+    [fragmentOf({ grid, options: { smooth: true } }), /cannot show smoothing/],
     [fragmentOf({ grid: { id: storeGrid({ ...grid, wrapCols: true }) } }), /cannot show wrapping/],
     [fragmentOf({ grid: { width: 60000, height: 60000 } }), /cannot show a board of 60000/],
     [fragmentOf({ grid: { id: markup } }), /\bid\b/],

@@ -19,6 +19,7 @@ const MAX_LIST_ITEMS = 100_000;
 const UNSHOWN = Object.assign(Object.create(null), {
   weights: "real-valued weights", heights: "heights", layout: "hexes", wrapRows: "wrapping", wrapCols: "wrapping", links: "links",
   charge: "charging the mean", exits: "exits", climb: "climbing", minRun: "limits on runs", maxRun: "limits on runs",
+  smooth: "smoothing", MOVE_SET_ANY_ANGLE: "any-angle lines",
 });
 
 /** @type {(value: unknown) => boolean} */
@@ -97,6 +98,7 @@ async function storedBoard(id) {
 function readRules(json, board) {
   const defaults = defaultRules();
   const given = { ...defaults, ...record(json, "rules", Object.keys(defaults)) };
+  if (String(given.moveSet) === "MOVE_SET_ANY_ANGLE") throw cannotShow("MOVE_SET_ANY_ANGLE");
   const turns = { ...defaults.turns, ...record(given.turns, "rules.turns", Object.keys(defaults.turns)) };
   const margin = { ...defaults.margin, ...record(given.margin, "rules.margin", Object.keys(defaults.margin)) };
   const moves = list(given.moves, "rules.moves", (item, path) => {
