@@ -98,7 +98,9 @@ type Route struct {
 	// Legs lead to a goal if Found, and to the nearest cell to one if Partial.
 	Found, Partial bool
 	Legs           []Leg
-	Expanded       int
+	// Points take their place under any-angle rules.
+	Points   []Point
+	Expanded int
 }
 
 // A Result answers a Query.
@@ -138,7 +140,6 @@ func (q *Query) Result(w *grid.World, r Route) (result Result) {
 	return result
 }
 
-// miss says why no path counts.
 // StoppedShort turns the result of a query for other goals into a partial one of this.
 func (q *Query) StoppedShort(w *grid.World, r Result) Result {
 	r.Partial = r.HasPath
@@ -146,6 +147,7 @@ func (q *Query) StoppedShort(w *grid.World, r Result) Result {
 	return r
 }
 
+// miss says why no path counts.
 func (q *Query) miss(w *grid.World) (outcome Outcome, noRoom bool) {
 	switch {
 	case !w.Open(q.Start):
