@@ -36,3 +36,19 @@ func Reached(band *pb.SolveFieldResponse) iter.Seq2[int, *pb.Cell] {
 		}
 	}
 }
+
+// A State is an expansion of a trace, or one of its discoveries.
+type State interface {
+	GetRow() int32
+	GetCol() int32
+	GetCorner() bool
+}
+
+// PointOf returns where a state lies: at its cell's centre or, in an any-angle trace, perhaps at a corner.
+func PointOf(s State) *pb.Point {
+	point := &pb.Point{Row: float64(s.GetRow()), Col: float64(s.GetCol())}
+	if s.GetCorner() {
+		point.Row, point.Col = point.Row-0.5, point.Col-0.5
+	}
+	return point
+}

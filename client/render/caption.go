@@ -37,6 +37,9 @@ func describe(result *pb.Result) string {
 		}
 		parts = append(parts, cost, count(result.GetSteps(), "step"), count(result.GetTurns(), "turn"))
 	}
+	if segments := len(result.GetPoints()) - 1; segments > 0 && len(result.GetPath()) > 0 {
+		parts = append(parts, "smoothed to "+count(int32(segments), "segment"))
+	}
 	return strings.Join(parts, separator)
 }
 

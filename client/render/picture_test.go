@@ -187,3 +187,19 @@ func TestAHeatMapPlacesACroppedBand(t *testing.T) {
 	heat.Add(&pb.SolveFieldResponse{FirstRow: 1, FirstCol: 3, Width: 1, Costs: []float64{0, 1}})
 	wantColors(t, decodePNG(t, heat.WritePNG), m, stillSide, map[[2]int32]color.RGBA{{1, 3}: ramp(0), {2, 3}: ramp(1), {1, 0}: lightGround})
 }
+
+func TestACornerIsADotAndLeavesItsCellAlone(t *testing.T) {
+	m := mustMap(t, &pb.Grid{Rows: []string{"...", ".#.", "..."}}, nil)
+	search := NewSearch(m, nil)
+	search.Add(&pb.TraceResponse{Event: &pb.TraceResponse_Batch{Batch: &pb.ExpansionBatch{Expansions: []*pb.Expansion{
+		{Step: 1, Row: 1, Col: 1, Corner: true, Discovered: []*pb.Discovery{{Row: 1, Col: 2, Corner: true}}},
+	}}}})
+	img, corner := decodePNG(t, search.WritePNG), newPicture(&m.board, stillSide).pixel(point{2, 1})
+	wantColors(t, img, m, stillSide, map[[2]int32]color.RGBA{{1, 1}: wallColor, {1, 2}: lightGround})
+	if got := img.At(int(corner.x), int(corner.y)); got != frontierColor {
+		t.Errorf("the corner is %v", got)
+	}
+	if got, want := strings.Join(search.Screen(3, 3, false).Lines(1, nil), "|"), ".  | #o|   "; got != want {
+		t.Errorf("the screen has %q, want %q", got, want)
+	}
+}

@@ -95,16 +95,23 @@ func (p *Posthoc) Add(message *pb.TraceResponse) error {
 	return p.out.Flush() // reports any earlier failure to write, too
 }
 
-// A state is a cell, with the move that arrived there and the length of its run.
-type state struct{ row, col, move, run int32 }
+// A state is a cell, with the move that arrived there and the length of its run. In an any-angle
+// trace it has neither, and may be the cell's top left corner.
+type state struct {
+	row, col, move, run int32
+	corner              bool
+}
 
-func standingAt(cell *pb.Cell) state { return state{cell.GetRow(), cell.GetCol(), noMove, 0} }
+func standingAt(cell *pb.Cell) state { return state{cell.GetRow(), cell.GetCol(), noMove, 0, false} }
 
 func (p *Posthoc) longestRun() int { return max(p.m.turns.MinRun, p.m.turns.MaxRun) }
 
 // id numbers a state from 1, because Posthoc takes 0 for none.
 func (p *Posthoc) id(s state) int64 {
 	cell := int64(s.row)*int64(p.m.width) + int64(s.col)
+	if s.corner {
+		cell += int64(p.m.width) * int64(p.m.height)
+	}
 	if !p.m.turns.Matter() {
 		return 1 + cell
 	}
@@ -114,11 +121,12 @@ func (p *Posthoc) id(s state) int64 {
 
 // begin opens an event, for the caller to add to and close.
 func (p *Posthoc) begin(kind string, s state, parent int64) {
-	fmt.Fprintf(p.out, "  - {type: %s, id: %d, x: %d, y: %d", kind, p.id(s), s.col, s.row)
+	at := client.PointOf(&pb.Discovery{Row: s.row, Col: s.col, Corner: s.corner})
+	fmt.Fprintf(p.out, "  - {type: %s, id: %d, x: %s, y: %s", kind, p.id(s), decimal(at.GetCol()), decimal(at.GetRow()))
 	if parent != 0 {
 		fmt.Fprintf(p.out, ", pId: %d", parent)
 	}
-	if s.move != noMove {
+	if s.move != noMove && len(p.moves) > 0 {
 		fmt.Fprintf(p.out, ", move: %d", s.move)
 	}
 	if s.run != 0 {
@@ -147,7 +155,7 @@ func (p *Posthoc) writeStart() {
 }
 
 func (p *Posthoc) writeExpansion(e *pb.Expansion) {
-	expanded := state{e.GetRow(), e.GetCol(), noMove, e.GetRun()}
+	expanded := state{e.GetRow(), e.GetCol(), noMove, e.GetRun(), e.GetCorner()}
 	if e.Move != nil {
 		expanded.move = e.GetMove()
 	}
@@ -157,7 +165,7 @@ func (p *Posthoc) writeExpansion(e *pb.Expansion) {
 	fmt.Fprintf(p.out, ", g: %s, h: %s, f: %s}\n", decimal(e.GetCost()), decimal(e.GetEstimate()), decimal(e.GetCost()+e.GetEstimate()))
 	delete(p.parents, id)
 	for _, d := range e.GetDiscovered() {
-		found := state{d.GetRow(), d.GetCol(), d.GetMove(), d.GetRun()}
+		found := state{d.GetRow(), d.GetCol(), d.GetMove(), d.GetRun(), d.GetCorner()}
 		p.parents[p.id(found)] = id
 		p.begin("generating", found, id)
 		fmt.Fprintf(p.out, ", g: %s}\n", decimal(d.GetCost()))

@@ -6,15 +6,18 @@ import (
 	"math"
 	"slices"
 
+	"example.com/gridpath/client"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
 // A Search records a trace, so that it can be drawn as it stood after any step.
 // It keeps two numbers for each tile, however long the trace is.
 type Search struct {
-	board     *board
-	query     *pb.Query
-	visits    []visit // by tile
+	board  *board
+	query  *pb.Query
+	visits []visit // by tile
+	// corners is nil unless the trace has some. It is by the tile of which each is the top left.
+	corners   []visit
 	steps     uint32
 	algorithm pb.Algorithm
 	result    *pb.Result
@@ -39,18 +42,31 @@ func (s *Search) Add(message *pb.TraceResponse) {
 	}
 	for _, e := range message.GetBatch().GetExpansions() {
 		s.steps = e.GetStep()
-		if i, ok := s.board.tileAt(e.GetRow(), e.GetCol()); ok {
-			s.visits[i].expanded = min(s.visits[i].expanded, s.steps)
-		}
+		s.note(e, visit{never, s.steps})
 		for _, d := range e.GetDiscovered() {
-			if i, ok := s.board.tileAt(d.GetRow(), d.GetCol()); ok {
-				s.visits[i].discovered = min(s.visits[i].discovered, s.steps)
-			}
+			s.note(d, visit{s.steps, never})
 		}
 	}
 	if result := message.GetResult(); result != nil {
 		s.result = result
 	}
+}
+
+func (s *Search) note(state client.State, now visit) {
+	visits := s.visits
+	if state.GetCorner() {
+		if s.corners == nil {
+			s.corners = unvisited(s.board)
+		}
+		visits = s.corners
+	}
+	if i, ok := s.board.tileAt(state.GetRow(), state.GetCol()); ok {
+		visits[i] = earlier(visits[i], now)
+	}
+}
+
+func earlier(a, b visit) visit {
+	return visit{min(a.discovered, b.discovered), min(a.expanded, b.expanded)}
 }
 
 // Steps gives the number of expansions so far.
@@ -66,6 +82,7 @@ func (s *Search) WritePNG(w io.Writer) error {
 func (s *Search) pictureAt(step uint32, shown, parts, side int) *picture {
 	p := newPicture(s.board, side)
 	p.color = func(i int) color.RGBA { return s.colorAt(step, i) }
+	s.addCorners(p, step)
 	p.addResult(s.result, shown, parts)
 	p.addQuery(s.query)
 	p.caption = s.Caption(step)
@@ -73,15 +90,36 @@ func (s *Search) pictureAt(step uint32, shown, parts, side int) *picture {
 	return p
 }
 
-func (s *Search) colorAt(step uint32, i int) color.RGBA {
-	switch v := s.visits[i]; {
-	case v.expanded <= step:
-		return s.board.tinted(i, ramp(float64(v.expanded-1)/float64(max(s.steps-1, 1))))
-	case v.discovered <= step:
-		return s.board.tinted(i, frontierColor)
-	default:
-		return s.board.ground(i)
+// addCorners draws a dot on each corner that an any-angle search has reached.
+func (s *Search) addCorners(p *picture, step uint32) {
+	var colors []color.RGBA
+	dots := map[color.RGBA][][]point{}
+	for i, v := range s.corners {
+		if c, reached := s.colorOf(v, step); reached {
+			if dots[c] == nil {
+				colors = append(colors, c)
+			}
+			row, col := s.board.topLeft(i)
+			dots[c] = append(dots[c], []point{p.pixel(point{float64(col), float64(row)})})
+		}
 	}
+	for _, c := range colors {
+		p.add(stroke{dots[c], max(4, 0.55*float64(p.zoom)), c})
+	}
+}
+
+func (s *Search) colorOf(v visit, step uint32) (c color.RGBA, reached bool) {
+	if v.expanded <= step {
+		return ramp(float64(v.expanded-1) / float64(max(s.steps-1, 1))), true
+	}
+	return frontierColor, v.discovered <= step
+}
+
+func (s *Search) colorAt(step uint32, i int) color.RGBA {
+	if c, reached := s.colorOf(s.visits[i], step); reached {
+		return s.board.tinted(i, c)
+	}
+	return s.board.ground(i)
 }
 
 // Caption names the algorithm and the step and, from the last step on, the result.
@@ -93,14 +131,22 @@ func (s *Search) Caption(step uint32) string {
 	return caption
 }
 
-// shrunk is the same search on larger tiles.
+// shrunk is the same search on larger tiles, with each corner shown on an open cell that it touches.
 func (s *Search) shrunk(span int) *Search {
 	small, b := *s, s.board.shrunk(span)
-	small.board, small.visits = &b, unvisited(&b)
+	small.board, small.visits, small.corners = &b, unvisited(&b), nil
 	for i, v := range s.visits {
 		j, _ := b.tileAt(s.board.topLeft(i))
-		first := small.visits[j]
-		small.visits[j] = visit{min(first.discovered, v.discovered), min(first.expanded, v.expanded)}
+		small.visits[j] = earlier(small.visits[j], v)
+	}
+	for i, v := range s.corners {
+		row, col := s.board.topLeft(i)
+		if s.board.mostlyClosed(i) {
+			row, col = row-1, col-1
+		}
+		if j, ok := b.tileAt(row, col); ok {
+			small.visits[j] = earlier(small.visits[j], v)
+		}
 	}
 	return &small
 }

@@ -63,3 +63,32 @@ func TestFieldsCroppedAndByHeading(t *testing.T) {
 		t.Errorf("the raster is %q, want %q", got, want)
 	}
 }
+
+func TestAnyAngle(t *testing.T) {
+	const pillar, anyAngle = "S.#.G\n.....\n", " - --moves any-angle"
+	const field, inMetres = ascHeader + "1 -9 1\n1 1 1\n", anyAngle + " --metres --from 1005,2015 --to 1025,2015"
+	expect(t, []expectation{
+		{pillar, "solve" + anyAngle, exitOK, "S*#*G\n..*..\ncost 4.16227766, 3 steps, 2 turns\npoints 0,0 0.5,1.5 0.5,2.5 0,4\n"},
+		{pillar, "solve" + anyAngle + " --json", exitOK, `"path":[],"points":[{"row":0,"col":0},{"row":0.5,"col":1.5},`},
+		{pillar, "solve" + anyAngle + " --from 0,2 --snap 1", exitOK, "snapped from 0,2 to 0,1\n"},
+		{pillar, "trace" + anyAngle, exitOK, "at any angle"},
+		{pillar, "trace" + anyAngle, exitOK, "  0.5,1.5=1.581"},
+		{pillar, "matrix" + anyAngle, exitOK, `"0,0",4.16227766`},
+		{"0,0,3,4\n", "batch 5x4" + anyAngle + " --path-format waypoints", exitOK, "turns,points\n" + `1,found,false,5,1,0,"0,0 3,4"`},
+		{field, "solve" + inMetres, exitOK, "cost 24.14213562, 3 steps, 2 turns\npoints 1005,2015 1010,2010 1020,2010 1025,2015\n"},
+
+		{pillar, "solve" + anyAngle + " --turn-cost 1", exitError, "--moves: rules.move_set: is any-angle, which cannot be combined with turns"},
+		{pillar, "solve" + anyAngle + " --smooth", exitError, "--smooth: "},
+		{pillar, "field" + anyAngle, exitError, "cannot be combined with a field"},
+		{pillar, "view" + anyAngle, exitError, "cannot show any-angle lines"},
+	})
+	if got := written(t, field, "solve"+inMetres, "way.geojson"); !strings.Contains(got, `[[1005,2015],[1010,2010],[1020,2010],[1025,2015]]`) {
+		t.Errorf("the GeoJSON is %s", got)
+	}
+	got := written(t, pillar, "trace"+anyAngle, "way.trace.yaml")
+	for _, want := range []string{"{type: expanding, id: 18, x: 1.5, y: 0.5, pId: 1, g:", "{type: end, id: 5, x: 4, y: 0, pId: 19, g:"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("the Posthoc trace lacks %q: %s", want, got)
+		}
+	}
+}

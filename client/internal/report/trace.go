@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 
+	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/notation"
 	"example.com/gridpath/client/internal/outfile"
 	"example.com/gridpath/client/internal/wording"
@@ -59,14 +60,18 @@ func TraceText(w io.Writer, u notation.Units, events iter.Seq2[*pb.TraceResponse
 	return printTrace(w, events, func(w io.Writer, event *pb.TraceResponse) error {
 		if started := event.GetStarted(); started != nil {
 			moves = started.GetMoves()
-			fmt.Fprintf(w, "%s on %d × %d, %s\n", wording.EnumName(started.GetAlgorithm()), started.GetWidth(), started.GetHeight(), wording.Count(len(moves), "move"))
+			ways := wording.Count(len(moves), "move")
+			if len(moves) == 0 {
+				ways = "at any angle"
+			}
+			fmt.Fprintf(w, "%s on %d × %d, %s\n", wording.EnumName(started.GetAlgorithm()), started.GetWidth(), started.GetHeight(), ways)
 			fmt.Fprintf(w, columns+"  discovered\n", "step", "at", "move", "cost", "estimate", "parent", "frontier")
 		}
 		for _, e := range event.GetBatch().GetExpansions() {
-			place := u.Format(&pb.Cell{Row: e.GetRow(), Col: e.GetCol()})
+			place := u.FormatPoint(client.PointOf(e))
 			fmt.Fprintf(w, columns, e.GetStep(), place, arrival(e, moves), brief(e.GetCost()), brief(e.GetEstimate()), e.GetParentStep(), e.GetFrontierSize())
 			for _, found := range e.GetDiscovered() {
-				fmt.Fprintf(w, "  %s=%s", u.Format(&pb.Cell{Row: found.GetRow(), Col: found.GetCol()}), brief(found.GetCost()))
+				fmt.Fprintf(w, "  %s=%s", u.FormatPoint(client.PointOf(found)), brief(found.GetCost()))
 			}
 			fmt.Fprintln(w)
 		}

@@ -34,3 +34,16 @@ func TestATraceRefusesToSmoothBeforeItStarts(t *testing.T) {
 		t.Errorf("%d events, and then %v", len(events), err)
 	}
 }
+
+func TestAnAnyAngleResultHasPointsAndNoPath(t *testing.T) {
+	h := start(t, rpc.Config{})
+	req := &pb.SolveRequest{Grid: board(5, 4), Rules: &pb.Rules{MoveSet: pb.MoveSet_MOVE_SET_ANY_ANGLE}, Query: between(0, 0, 3, 4)}
+	for format, points := range map[pb.PathFormat]int{pb.PathFormat_PATH_FORMAT_CELLS: 2, pb.PathFormat_PATH_FORMAT_WAYPOINTS: 2, pb.PathFormat_PATH_FORMAT_NONE: 0} {
+		for _, draw := range []bool{false, true} {
+			req.Options = &pb.Options{PathFormat: format, Draw: draw}
+			if got := h.solve(req); len(got.Path) > 0 || len(got.Points) != points || got.GetCost() != 5 || strings.Contains(got.Drawing, "*") != draw {
+				t.Errorf("%v gives %v", req.Options, got)
+			}
+		}
+	}
+}
