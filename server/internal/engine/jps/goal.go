@@ -9,6 +9,17 @@ import (
 type goal struct {
 	grid.Cell
 	cross grid.Rect
+	// arm is the longest way from the cell to an end of the cross.
+	arm int
+}
+
+// mayBeReachedFrom is a quick test that few cells pass, and all that reach the goal do.
+func (g *goal) mayBeReachedFrom(c grid.Cell, fourWay bool) bool {
+	rows, cols := max(c.Row-g.Row, g.Row-c.Row), max(c.Col-g.Col, g.Col-c.Col)
+	if fourWay {
+		rows = 0
+	}
+	return uint(rows-cols+g.arm) <= uint(2*g.arm)
 }
 
 func (t *Table) aimAt(c grid.Cell) goal {
@@ -19,10 +30,8 @@ func (t *Table) aimAt(c grid.Cell) goal {
 		}
 		return min(steps, t.vacant.Look(c, compass.Offsets[d], steps)+1) // a path may start on an occupied cell
 	}
-	return goal{c, grid.Rect{
-		Top: c.Row - room(compass.Up), Left: c.Col - room(compass.Left),
-		Bottom: c.Row + 1 + room(compass.Down), Right: c.Col + 1 + room(compass.Right),
-	}}
+	up, left, down, right := room(compass.Up), room(compass.Left), room(compass.Down), room(compass.Right)
+	return goal{c, grid.Rect{Top: c.Row - up, Left: c.Col - left, Bottom: c.Row + 1 + down, Right: c.Col + 1 + right}, max(up, left, down, right)}
 }
 
 // reaches reports whether a sweep and then a scan lead from an open cell to a goal. Every

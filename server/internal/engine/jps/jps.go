@@ -141,7 +141,7 @@ func (s *Searcher) Begin(q *route.Query) error {
 			estimate = s.bound.Estimate(q.Start.Row, q.Start.Col)
 		}
 		s.points[0].place = placeOf(q.Start)
-		s.offer(visit{arc: arc{node: uint32(compass.Anywhere)}}, estimate)
+		s.frontier.Push(estimate, s.record(visit{arc: arc{node: uint32(compass.Anywhere)}}))
 	}
 	return nil
 }
@@ -160,8 +160,8 @@ func (s *Searcher) Advance() (done bool, err error) {
 			continue
 		}
 		s.found.Expanded++
-		if s.reaches(at.cell(), &s.goal) {
-			if cost := v.cost + s.fares.across(at.cell().To(s.goal.Cell)); cost < s.best.cost {
+		if from := at.cell(); s.goal.mayBeReachedFrom(from, s.FourWay) && s.reaches(from, &s.goal) {
+			if cost := v.cost + s.fares.across(from.To(s.goal.Cell)); cost < s.best.cost {
 				s.best = visit{cost: cost, parent: id}
 			}
 		}
@@ -205,20 +205,19 @@ func (s *Searcher) expand(id uint32) {
 		} else if guided && to.turning {
 			estimate = float64(max(int64(estimate), s.Guide.Estimate(at)))
 		}
-		s.offer(visit{arc: a, cost: cost, parent: id}, estimate)
+		if cost+estimate <= s.limit {
+			s.frontier.Push(cost+estimate, s.record(visit{arc: a, cost: cost, parent: id}))
+		}
 	}
 	if s.IsLinkEnd(from) {
 		s.followLinks(id, from)
 	}
 }
 
-// offer puts a visit on the frontier, unless every path through it is over the limit.
-func (s *Searcher) offer(v visit, estimate float64) {
-	if v.cost+estimate <= s.limit {
-		s.points[v.point].cost = v.cost
-		s.frontier.Push(v.cost+estimate, uint32(len(s.visits)))
-		s.visits = append(s.visits, v)
-	}
+// record makes a visit the cheapest to its point, and returns its number.
+func (g *graph) record(v visit) (id uint32) {
+	g.points[v.point].cost, g.visits = v.cost, append(g.visits, v)
+	return uint32(len(g.visits) - 1)
 }
 
 // walkBack returns the best path, from the start.

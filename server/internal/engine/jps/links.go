@@ -65,8 +65,11 @@ func (s *Searcher) followLinks(id uint32, from grid.Cell) {
 		}
 		// A path may go any way after a link, as it may from its start.
 		a := s.arcFor(jump{to, compass.Anywhere}, s.Rules, s.hasRoom(s.graph))
-		if cost < s.points[a.point].cost {
-			s.offer(visit{a, cost, id, 1 + link}, s.bound.Estimate(to.Row, to.Col))
+		if cost >= s.points[a.point].cost {
+			continue
+		}
+		if total := cost + s.bound.Estimate(to.Row, to.Col); total <= s.limit {
+			s.frontier.Push(total, s.record(visit{a, cost, id, 1 + link}))
 		}
 	}
 }
