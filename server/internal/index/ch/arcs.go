@@ -17,15 +17,21 @@ type arc struct {
 	endRun uint32
 }
 
-// A run is a route.Leg in little space. For a link of the grid, dRow is linkMark, and the other
-// two hold the high and the low bits of its number.
+// A run is a route.Leg in little space.
 type run struct {
 	dRow, dCol int8
 	count      uint16
 }
 
-// linkMark is further than any move goes.
-const linkMark = math.MinInt8
+// A link of the grid is packed as a leg whose DRow is linkMark, which is further than any move
+// goes. Its DCol and Count hold the link's index. So runs are read alike on every grid.
+const linkMark, linksPerCol = math.MinInt8, math.MaxUint16
+
+func packLink(index int) route.Leg {
+	return route.Leg{Offset: grid.Offset{DRow: linkMark, DCol: index / linksPerCol}, Count: 1 + index%linksPerCol}
+}
+
+func unpackLink(leg route.Leg) (index int) { return leg.DCol*linksPerCol + leg.Count - 1 }
 
 const (
 	arcBytes   = 16
@@ -62,8 +68,7 @@ func (t *arcTable) add(cost float64, other int32, legs []route.Leg) {
 	before := len(b.runs)
 	for _, leg := range legs {
 		if leg.Link != 0 {
-			b.runs = append(b.runs, run{linkMark, int8(leg.Link >> 16), uint16(leg.Link)})
-			continue
+			leg = packLink(leg.Link - 1)
 		}
 		// Only a leg that winds round a wrapped grid needs more than one.
 		for left := leg.Count; left > 0; left -= math.MaxUint16 {
@@ -121,7 +126,7 @@ func appendRuns(legs []route.Leg, runs []run, backwards bool) []route.Leg {
 		at, step = len(runs)-1, -1
 	}
 	// Only the first can lengthen the leg before it.
-	if first := runs[at].leg(step); first.Link == 0 {
+	if first := runs[at].leg(step); first.DRow != linkMark {
 		legs = route.AppendLeg(legs, first.Offset, first.Count)
 	} else {
 		legs = append(legs, first)
@@ -133,10 +138,6 @@ func appendRuns(legs []route.Leg, runs []run, backwards bool) []route.Leg {
 	return legs
 }
 
-// leg leaves out a link's offset, which only the world knows.
 func (r run) leg(sign int) route.Leg {
-	if r.dRow == linkMark {
-		return route.Leg{Count: 1, Link: int(r.dCol)<<16 | int(r.count)}
-	}
 	return route.Leg{Offset: grid.Offset{DRow: sign * int(r.dRow), DCol: sign * int(r.dCol)}, Count: int(r.count)}
 }

@@ -93,7 +93,7 @@ func (q *Query) Ends() (first, last int32) {
 	return q.nodeOf[q.forward.origin()], q.nodeOf[q.backward.origin()]
 }
 
-// AppendLegs appends the moves of the path that Search last found.
+// AppendLegs appends the moves of the path that Search last found, with any links still packed.
 func (q *Query) AppendLegs(legs []route.Leg) []route.Leg {
 	legs = q.appendAscent(legs, q.forward.last)
 	for rank := q.forward.last.rank; rank != q.peak; {

@@ -5,13 +5,13 @@ import (
 	"example.com/gridpath/server/internal/route"
 )
 
-// tidy makes a path of the legs that arcs spell out, in place. It gives the grid's links their
-// offsets, drops the loops that free ones can make, and joins legs that were too long for one run.
+// tidy makes a path of the legs that arcs spell out, in place. It unpacks the grid's links,
+// drops the loops that free ones can make, and joins legs that were too long for one run.
 func tidy(w *grid.World, legs []route.Leg) []route.Leg {
 	kept := legs[:0]
 	for len(legs) > 0 {
 		links := 0
-		for links < len(legs) && legs[links].Link != 0 {
+		for links < len(legs) && legs[links].DRow == linkMark {
 			links++
 		}
 		if links == 0 {
@@ -23,20 +23,20 @@ func tidy(w *grid.World, legs []route.Leg) []route.Leg {
 	return kept
 }
 
-// appendChain appends links that follow each other. From each cell it takes the last to leave it.
+// appendChain appends packed links that follow each other. From each cell it takes the last to leave it.
 func appendChain(legs []route.Leg, w *grid.World, chain []route.Leg) []route.Leg {
-	lastFrom, end := map[grid.Cell]int{}, w.Links[chain[len(chain)-1].Link-1].To
+	lastFrom, end := map[grid.Cell]int{}, w.Links[unpackLink(chain[len(chain)-1])].To
 	for i, leg := range chain {
-		lastFrom[w.Links[leg.Link-1].From] = i
+		lastFrom[w.Links[unpackLink(leg)].From] = i
 	}
 	lastFrom[end] = len(chain)
 	for i := 0; i < len(chain); i++ {
 		// A loop that sheds a heading may be there to save a turn.
 		if i > 0 || !w.Turns.Matter() {
-			i = lastFrom[w.Links[chain[i].Link-1].From]
+			i = lastFrom[w.Links[unpackLink(chain[i])].From]
 		}
 		if i < len(chain) {
-			legs = append(legs, route.LinkLeg(w, chain[i].Link-1))
+			legs = append(legs, route.LinkLeg(w, unpackLink(chain[i])))
 		}
 	}
 	return legs
