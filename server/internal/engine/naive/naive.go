@@ -44,7 +44,7 @@ func (v *visits) Pop() any {
 // settle is Dijkstra's algorithm, run until nothing is left within maxCost. It returns the
 // states where a path may end.
 func (w *World) settle(start State, maxCost float64) map[State]spent {
-	costs := map[State]spent{}
+	costs, offered := map[State]spent{}, map[State]spent{}
 	for queue := (&visits{{State: start}}); queue.Len() > 0 && w.Open(start.At); {
 		v := heap.Pop(queue).(visit)
 		if _, done := costs[v.State]; done || !within(v.cost, maxCost) {
@@ -55,8 +55,10 @@ func (w *World) settle(start State, maxCost float64) map[State]spent {
 			if !w.turnsMatter() {
 				next.Heading = grid.Offset{}
 			}
-			if _, done := costs[next]; !done && !math.IsInf(price, 1) {
-				heap.Push(queue, visit{next, spent{v.cost + price, v.length + length}})
+			way := spent{v.cost + price, v.length + length}
+			if best, seen := offered[next]; !math.IsInf(price, 1) && (!seen || way.less(best)) {
+				offered[next] = way
+				heap.Push(queue, visit{next, way})
 			}
 		}
 		for _, m := range w.rules.Moves {

@@ -40,11 +40,13 @@ func (w *World) Length(o grid.Offset) float64 { return math.Hypot(w.arrow(o)) }
 
 // Beside returns the cell at an offset.
 func (w *World) Beside(c grid.Cell, o grid.Offset) grid.Cell {
-	y, x := w.centre(c)
-	dy, dx := w.arrow(o)
 	to := grid.Cell{Row: c.Row + o.DRow, Col: c.Col + o.DCol}
-	toY, toX := w.centre(to)
-	to.Row, to.Col = to.Row+int(math.Round(y+dy-toY)), to.Col+int(math.Round(x+dx-toX))
+	if w.grid.Layout != grid.Square {
+		y, x := w.centre(c)
+		dy, dx := w.arrow(o)
+		toY, toX := w.centre(to)
+		to.Row, to.Col = to.Row+int(math.Round(y+dy-toY)), to.Col+int(math.Round(x+dx-toX))
+	}
 	if w.grid.Period.DRow > 0 {
 		to.Row = (to.Row%w.grid.Height + w.grid.Height) % w.grid.Height
 	}
@@ -70,6 +72,9 @@ func (w *World) Gap(at grid.Cell, goals []grid.Cell) int {
 	y, x := w.centre(at)
 	for _, g := range goals {
 		for i := range 9 {
+			if i != 4 && w.grid.Period == (grid.Offset{}) {
+				continue
+			}
 			goalY, goalX := w.centre(grid.Cell{Row: g.Row + (i/3-1)*w.grid.Period.DRow, Col: g.Col + (i%3-1)*w.grid.Period.DCol})
 			least = min(least, int(math.Round((goalY-y)*(goalY-y)+(goalX-x)*(goalX-x))))
 		}

@@ -75,8 +75,9 @@ func (w *World) MayEnd(s State) bool { return s.Run == 0 || s.Run >= w.rules.Tur
 // Move returns the state after a move and its price, which is +Inf if it is not allowed.
 func (w *World) Move(s State, move grid.Offset) (State, float64) {
 	next, turns := State{w.Beside(s.At, move), move, s.Run + 1}, w.rules.Turns
-	if w.Degrees(s.Heading, move) > 0 {
-		if next.Run = 1; !w.MayEnd(s) {
+	if turns.MinRun+turns.MaxRun > 0 && w.Degrees(s.Heading, move) > 0 {
+		next.Run = 1
+		if !w.MayEnd(s) {
 			return next, math.Inf(1)
 		}
 	}
