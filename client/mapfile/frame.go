@@ -26,7 +26,7 @@ func (f *Frame) Cell(x, y float64) (*pb.Cell, error) {
 	dx, dy := x-f.X, y-f.Y
 	right, up := math.Floor(f.Cells(dx*cos+dy*sin)), math.Floor(f.Cells(dy*cos-dx*sin))
 	if inside := 0 <= right && right < float64(f.Width) && 0 <= up && up < float64(f.Height); !inside {
-		return nil, fmt.Errorf("%g,%g is off the map, which is %.6g m × %.6g m from its origin at %g,%g",
+		return nil, fmt.Errorf("%.10g,%.10g is off the map, which is %.6g m × %.6g m from its origin at %.10g,%.10g",
 			x, y, float64(f.Width)*f.Resolution, float64(f.Height)*f.Resolution, f.X, f.Y)
 	}
 	return client.Cell(f.Height-1-int(up), int(right)), nil

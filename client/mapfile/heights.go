@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"math"
 
+	"example.com/gridpath/client/internal/geo"
 	"example.com/gridpath/client/internal/raster"
 )
 
 // LoadHeights gives the map the heights in a raster or a table of its size. A cell
-// with no height becomes a wall. A map that lies nowhere takes the raster's place.
+// with no height becomes a wall. A map with no place or projection takes the raster's.
 // Of the options, it heeds Format, Labels, IgnoreEmptyEnds and AssumeMetres.
 func (m *Map) LoadHeights(path string, options Options) error {
 	if m.IsStored() {
@@ -57,10 +58,14 @@ func (m *Map) setHeights(r *raster.Raster) error {
 	if r.Width != int(g.Width) || r.Height != int(g.Height) {
 		return fmt.Errorf("the heights are %dx%d, and the map is %dx%d", r.Width, r.Height, g.Width, g.Height)
 	}
-	if m.Placement == nil {
+	if m.Placement != nil {
+		if err := m.Placement.checkSame(r.Header); err != nil {
+			return err
+		}
+	}
+	if r.Transform != nil && (m.Placement == nil || geo.Projection(m.Placement.Projection).IsNone() && !r.Projection.IsNone()) {
+		m.Placement, m.Frame, g.Frame = nil, nil, nil
 		m.placeAs(r.Header)
-	} else if err := m.Placement.checkSame(r.Header); err != nil {
-		return err
 	}
 	for i, height := range r.Values {
 		switch {

@@ -196,7 +196,7 @@ func (o Options) check(format Format) error {
 		return errNoUnknownSpace
 	case !slices.Contains([]Labels{"", NoLabels, HeaderLabels, IndexLabels, BothLabels}, o.Labels):
 		return fmt.Errorf("%q is not a choice of labels: use none, header, index or both", o.Labels)
-	case o.namesLayers() && format != Tiled && format != Table && format != Text:
+	case o.namesLayers() && format != Tiled && format != Table:
 		return errors.New("only a Tiled map or its CSV export has layers")
 	case o.namesLayers() && (o.Wall != nil || o.Zero != "" || o.Labels != "" || format == Tiled && len(o.Legend) > 0):
 		return errors.New("layers that are named say where the walls are, and leave nothing to other options")

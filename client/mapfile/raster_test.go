@@ -298,3 +298,15 @@ func TestHeightsMustLieOnTheMap(t *testing.T) {
 		}
 	}
 }
+
+func TestAMapTakesTheProjectionOfItsHeights(t *testing.T) {
+	folder := t.TempDir()
+	writeFile(t, folder, "dem.prj", globeWKT)
+	m, err := mapfile.Read(strings.NewReader(asc("1 2")), mapfile.Options{})
+	if err == nil {
+		err = m.LoadHeights(writeFile(t, folder, "dem.asc", asc("5 6")), mapfile.Options{})
+	}
+	if err != nil || m.Grid.GetFrame().GetProjection() != globeWKT || m.Frame != nil {
+		t.Fatalf("got %+v, %v", m, err)
+	}
+}

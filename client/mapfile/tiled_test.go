@@ -188,12 +188,14 @@ func TestFaultsInTiledMapsAreNamed(t *testing.T) {
 		return `<layer name="a"><data encoding="base64" compression="zlib">` + packed("zlib", make([]uint32, count)) + `</data></layer>`
 	}
 	for file, want := range map[string]string{
-		tmx(orthogonal, csvLayer("a", "1,2,3")):             "has 3 tiles where its size needs 6",
-		tmx(orthogonal, csvLayer("a", "1,x")):               `"x" is not a tile's number`,
-		tmx(orthogonal, packedLayer(1<<16)):                 "more than its size allows",
-		tmx(orthogonal, "<layer>"):                          "line 4",
-		tmj("\n{,}"):                                        "line 2",
-		tmx(`orientation="staggered" width="1" height="1"`): "staggered",
+		tmx(orthogonal, csvLayer("a", "1,2,3")):        "has 3 tiles where its size needs 6",
+		tmx(orthogonal, csvLayer("a", "1,x")):          `"x" is not a tile's number`,
+		tmx(orthogonal, packedLayer(1<<16)):            "more than its size allows",
+		tmx(orthogonal, "<layer>"):                     "line 4",
+		tmj(strings.Repeat("0,", 1<<21)):               "2097152 elements",
+		tmx(orthogonal, strings.Repeat("<a/>", 1<<21)): "2097152 elements",
+		tmj("\n{,}"): "line 2",
+		tmx(`orientation="staggered" width="1" height="1"`):                                 "staggered",
 		tmx(orthogonal, `<tileset firstgid="1" source="."/>`, csvLayer("a", "1,1,1,1,1,1")): "no regular file",
 		tmx(orthogonal, strings.Repeat("<group>", 40), strings.Repeat("</group>", 40)):      "nested",
 

@@ -72,6 +72,8 @@ func TestFilesThatLeaveADoubtNameTheFlag(t *testing.T) {
 		{"-0.5,4\n4,1\n", "info - --legend=-0.5=0", exitOK, "1 walls"},
 		{level, "info -", exitError, "\"a\", with 1 tile\nGive --wall-layer NAME"},
 		{level, "field - --from 0,0 --wall-layer a", exitOK, "0,inf\n"},
+		{marsh, "field - --from 1005,2015", exitError, "give --metres"},
+		{"..\n.#\n", "info - --wall-layer a", exitError, "only a Tiled map"},
 		{marsh, "info - --wall-layer a", exitError, "only a Tiled map"},
 	})
 }

@@ -133,12 +133,12 @@ func (p Projection) AssumingMetres() Projection {
 
 // Name returns a few words for the projection, which are its author's.
 func (p Projection) Name() string {
-	keys, hasKeys := p.ownKeys()
+	_, hasKeys := p.ownKeys()
 	switch {
 	case p.Code() != 0:
 		return string(fromCode(p.Code()))
 	case hasKeys:
-		return strings.TrimSpace("user-defined " + keys[keyCitation].Text)
+		return "user-defined"
 	case p.isWKT():
 		_, rest, _ := strings.Cut(string(p), `"`)
 		name, _, _ := strings.Cut(rest, `"`)

@@ -40,6 +40,9 @@ func (u Units) parseCellValue(value string, m *mapfile.Map, room int) ([]*pb.Cel
 	if !ok {
 		return nil, fmt.Errorf("%q is not %s", value, strings.ToUpper(strings.Join(u.Axes(""), ",")))
 	}
+	if f := m.Frame; f != nil && u.Frame == nil && (min(first, second) < 0 || first >= float64(f.Height) || second >= float64(f.Width)) {
+		return nil, fmt.Errorf("%s is not a row under %d and a column under %d; for X,Y, give --metres", value, f.Height, f.Width)
+	}
 	cell, err := u.CellAt(first, second)
 	return []*pb.Cell{cell}, err
 }

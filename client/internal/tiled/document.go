@@ -206,6 +206,23 @@ func (p *properties) UnmarshalJSON(text []byte) error {
 	return err
 }
 
+// maxParts bounds memory, as a few characters can stand for a layer of hundreds of bytes.
+const maxParts = 1 << 21
+
+// countParts counts XML's tags, or JSON's values other than tiles.
+func countParts(text string) (parts int) {
+	if strings.HasPrefix(text, "<") {
+		return strings.Count(text, "<")
+	}
+	for piece := range strings.SplitSeq(text, `"data"`) {
+		if tiles, isArray := strings.CutPrefix(strings.TrimLeft(piece, ": \t\r\n"), "["); isArray {
+			piece = strings.TrimLeft(tiles, "0123456789, \t\r\n")
+		}
+		parts += strings.Count(piece, ",")
+	}
+	return parts
+}
+
 // decode reads UTF-8 that is XML or JSON.
 func decode(r io.Reader, into any) error {
 	var whole strings.Builder
@@ -214,6 +231,8 @@ func decode(r io.Reader, into any) error {
 	}
 	text := whole.String()
 	switch trimmed := strings.TrimSpace(text); {
+	case countParts(trimmed) > maxParts:
+		return fmt.Errorf("the file is past the limit of %d elements: save its layers as CSV or base64", maxParts)
 	case strings.HasPrefix(trimmed, "<"):
 		decoder := xml.NewDecoder(strings.NewReader(text))
 		decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }

@@ -26,6 +26,8 @@ const (
 	maxTiles = pathfind.MaxGridCells
 	// maxDepth bounds groups within groups.
 	maxDepth = 32
+	// maxName bounds a group's name, which is in the path of each layer within it.
+	maxName = 1024
 )
 
 // TileID returns a tile's number without its flip bits.
@@ -51,6 +53,9 @@ func leavesOf(layers []layer, groups []*layer) (leaves []*leaf, _ error) {
 		return nil, fmt.Errorf("groups are nested over %d deep", maxDepth)
 	}
 	for i := range layers {
+		if len(layers[i].Name) > maxName {
+			return nil, fmt.Errorf("a layer's name is past the limit of %d bytes", maxName)
+		}
 		switch lineage := append(slices.Clip(groups), &layers[i]); layers[i].kind() {
 		case "layer", "objectgroup":
 			leaves = append(leaves, &leaf{layer: &layers[i], lineage: lineage})
