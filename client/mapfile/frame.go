@@ -26,17 +26,20 @@ func (f *Frame) Cell(x, y float64) (*pb.Cell, error) {
 	dx, dy := x-f.X, y-f.Y
 	right, up := math.Floor(f.Cells(dx*cos+dy*sin)), math.Floor(f.Cells(dy*cos-dx*sin))
 	if inside := 0 <= right && right < float64(f.Width) && 0 <= up && up < float64(f.Height); !inside {
-		return nil, fmt.Errorf("%g,%g is off the map, which is %.6g m × %.6g m from its origin at %g,%g",
+		return nil, fmt.Errorf("%.10g,%.10g is off the map, which is %.6g m × %.6g m from its origin at %.10g,%.10g",
 			x, y, float64(f.Width)*f.Resolution, float64(f.Height)*f.Resolution, f.X, f.Y)
 	}
 	return client.Cell(f.Height-1-int(up), int(right)), nil
 }
 
 // Point returns the centre of a cell.
-func (f *Frame) Point(cell *pb.Cell) (x, y float64) {
+func (f *Frame) Point(cell *pb.Cell) (x, y float64) { return f.Place(client.Centre(cell)) }
+
+// Place returns where a point of a line lies.
+func (f *Frame) Place(point *pb.Point) (x, y float64) {
 	sin, cos := math.Sincos(f.Yaw)
-	right := (float64(cell.GetCol()) + 0.5) * f.Resolution
-	up := (float64(f.Height) - float64(cell.GetRow()) - 0.5) * f.Resolution
+	right := (point.GetCol() + 0.5) * f.Resolution
+	up := (float64(f.Height) - point.GetRow() - 0.5) * f.Resolution
 	return f.X + right*cos - up*sin, f.Y + right*sin + up*cos
 }
 

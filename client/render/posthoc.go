@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/gridpath/client"
 	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server/pathfindpb"
 )
@@ -66,6 +67,9 @@ type Posthoc struct {
 	query   *pb.Query
 	moves   []*pb.Offset
 	parents map[int64]int64 // by id, for the states on the frontier
+	// last is the state that was expanded last.
+	last       state
+	lastParent int64
 }
 
 // noMove stands for the move that arrived at the start.
@@ -85,22 +89,29 @@ func (p *Posthoc) Add(message *pb.TraceResponse) error {
 	for _, e := range message.GetBatch().GetExpansions() {
 		p.writeExpansion(e)
 	}
-	if result := message.GetResult(); len(result.GetPath()) > 0 {
+	if result := message.GetResult(); len(result.GetPath())+len(result.GetPoints()) > 0 {
 		p.writeEnd(result)
 	}
 	return p.out.Flush() // reports any earlier failure to write, too
 }
 
-// A state is a cell, with the move that arrived there and the length of its run.
-type state struct{ row, col, move, run int32 }
+// A state is a cell, with the move that arrived there and the length of its run. In an any-angle
+// trace it has neither, and may be the cell's top left corner.
+type state struct {
+	row, col, move, run int32
+	corner              bool
+}
 
-func standingAt(cell *pb.Cell) state { return state{cell.GetRow(), cell.GetCol(), noMove, 0} }
+func standingAt(cell *pb.Cell) state { return state{cell.GetRow(), cell.GetCol(), noMove, 0, false} }
 
 func (p *Posthoc) longestRun() int { return max(p.m.turns.MinRun, p.m.turns.MaxRun) }
 
 // id numbers a state from 1, because Posthoc takes 0 for none.
 func (p *Posthoc) id(s state) int64 {
 	cell := int64(s.row)*int64(p.m.width) + int64(s.col)
+	if s.corner {
+		cell += int64(p.m.width) * int64(p.m.height)
+	}
 	if !p.m.turns.Matter() {
 		return 1 + cell
 	}
@@ -110,11 +121,12 @@ func (p *Posthoc) id(s state) int64 {
 
 // begin opens an event, for the caller to add to and close.
 func (p *Posthoc) begin(kind string, s state, parent int64) {
-	fmt.Fprintf(p.out, "  - {type: %s, id: %d, x: %d, y: %d", kind, p.id(s), s.col, s.row)
+	at := client.PointOf(&pb.Discovery{Row: s.row, Col: s.col, Corner: s.corner})
+	fmt.Fprintf(p.out, "  - {type: %s, id: %d, x: %s, y: %s", kind, p.id(s), decimal(at.GetCol()), decimal(at.GetRow()))
 	if parent != 0 {
 		fmt.Fprintf(p.out, ", pId: %d", parent)
 	}
-	if s.move != noMove {
+	if s.move != noMove && len(p.moves) > 0 {
 		fmt.Fprintf(p.out, ", move: %d", s.move)
 	}
 	if s.run != 0 {
@@ -143,37 +155,50 @@ func (p *Posthoc) writeStart() {
 }
 
 func (p *Posthoc) writeExpansion(e *pb.Expansion) {
-	expanded := state{e.GetRow(), e.GetCol(), noMove, e.GetRun()}
+	expanded := state{e.GetRow(), e.GetCol(), noMove, e.GetRun(), e.GetCorner()}
 	if e.Move != nil {
 		expanded.move = e.GetMove()
 	}
 	id := p.id(expanded)
+	p.last, p.lastParent = expanded, p.parents[id]
 	p.begin("expanding", expanded, p.parents[id])
 	fmt.Fprintf(p.out, ", g: %s, h: %s, f: %s}\n", decimal(e.GetCost()), decimal(e.GetEstimate()), decimal(e.GetCost()+e.GetEstimate()))
 	delete(p.parents, id)
 	for _, d := range e.GetDiscovered() {
-		found := state{d.GetRow(), d.GetCol(), d.GetMove(), d.GetRun()}
+		found := state{d.GetRow(), d.GetCol(), d.GetMove(), d.GetRun(), d.GetCorner()}
 		p.parents[p.id(found)] = id
 		p.begin("generating", found, id)
 		fmt.Fprintf(p.out, ", g: %s}\n", decimal(d.GetCost()))
 	}
 }
 
-// writeEnd needs every cell of the path to tell which state it ends in.
 func (p *Posthoc) writeEnd(result *pb.Result) {
-	path := result.GetPath()
-	last := len(path) - 1
-	var parent int64
-	if last > 0 {
-		parent = p.id(p.stateAfter(path[:last]))
-	}
-	p.begin("end", p.stateAfter(path), parent)
+	end, parent := p.endOf(result)
+	p.begin("end", end, parent)
 	fmt.Fprintf(p.out, ", g: %s, route: [", decimal(result.GetCost()))
-	for _, cell := range path {
-		fmt.Fprintf(p.out, "{x: %d.5, y: %d.5}, ", cell.GetCol(), cell.GetRow())
-	}
 	// The end comes twice, because Posthoc needs two points for a line.
-	fmt.Fprintf(p.out, "{x: %d.5, y: %d.5}]}\n", path[last].GetCol(), path[last].GetRow())
+	line, comma := client.Line(result), ""
+	for _, at := range append(slices.Clip(line), line[len(line)-1]) {
+		fmt.Fprintf(p.out, "%s{x: %s, y: %s}", comma, decimal(at.GetCol()+0.5), decimal(at.GetRow()+0.5))
+		comma = ", "
+	}
+	fmt.Fprint(p.out, "]}\n")
+}
+
+// endOf needs every cell of a path to tell which state it ends in. An any-angle line has none.
+func (p *Posthoc) endOf(result *pb.Result) (end state, parent int64) {
+	switch path := result.GetPath(); len(path) {
+	case 0:
+		at := result.GetPoints()[len(result.GetPoints())-1]
+		if end = standingAt(client.Cell(int(at.GetRow()), int(at.GetCol()))); end == p.last {
+			parent = p.lastParent
+		}
+		return end, parent
+	case 1:
+		return p.stateAfter(path), 0
+	default:
+		return p.stateAfter(path), p.id(p.stateAfter(path[:len(path)-1]))
+	}
 }
 
 // stateAfter returns the state that a path ends in.
