@@ -37,21 +37,24 @@ func (q *Query) LineResult(w *grid.World, price float64, r Route) Result {
 		return result
 	}
 	var length sum
-	heading := q.StartHeading
-	turnTo := func(next grid.Offset) {
-		if grid.IsTurn(heading, next) {
-			result.Turns++
-		}
-		heading = next
-	}
 	for i, to := range r.Points[1:] {
-		halves := grid.Offset{DRow: int(2 * (to.Row - r.Points[i].Row)), DCol: int(2 * (to.Col - r.Points[i].Col))}
-		length.add(halves.Length() / 2)
-		turnTo(halves)
-	}
-	if r.Found {
-		turnTo(q.GoalHeading)
+		dRow, dCol := to.Row-r.Points[i].Row, to.Col-r.Points[i].Col
+		length.add(math.Sqrt(dRow*dRow + dCol*dCol))
 	}
 	result.Cost, result.Steps, result.Path.Start, result.Points = price*length.total, len(r.Points)-1, q.Start, r.Points
+	heading := q.StartHeading
+	if last := result.Steps; last > 0 {
+		if result.Turns = last - 1; grid.IsTurn(heading, headingOf(r.Points[0], r.Points[1])) {
+			result.Turns++
+		}
+		heading = headingOf(r.Points[last-1], r.Points[last])
+	}
+	if r.Found && grid.IsTurn(heading, q.GoalHeading) {
+		result.Turns++
+	}
 	return result
+}
+
+func headingOf(from, to Point) grid.Offset {
+	return grid.Offset{DRow: int(2 * (to.Row - from.Row)), DCol: int(2 * (to.Col - from.Col))}
 }

@@ -109,12 +109,12 @@ func (s *Session) findLine(options anyangle.Options) (found route.Route, engineN
 		}
 		if !stale || planner.WorthAskingStaleGraph(s.spoiled.Add(1)) {
 			// As with lookUp, a miss is still a miss, and a line that is still clear is still shortest.
-			found, ok := s.searchGraph(g)
-			if ok && (!stale || !found.Found || g.Holds(found.Points, s.world.World)) {
+			found, err = s.searchGraph(g)
+			if err != nil || !stale || !found.Found || g.Holds(found.Points, s.world.World) {
 				if stale {
 					s.spoiled.Store(0)
 				}
-				return found, engineOf(g).String(), nil
+				return found, engineOf(g).String(), err
 			}
 		}
 	}
@@ -168,9 +168,7 @@ func (s *Session) countSight(effort int64) {
 	s.count(planner.ExpansionsOfSight(effort))
 }
 
-// searchGraph gives up on any failure. A search with no graph may still fit, and any other
-// failure will stop that too.
-func (s *Session) searchGraph(g *cornergraph.Graph) (found route.Route, ok bool) {
+func (s *Session) searchGraph(g *cornergraph.Graph) (found route.Route, err error) {
 	searcher, err := s.graphSearcher(g)
 	if err == nil {
 		found, err = engine.Run(s.meter, searcher, &s.query)
@@ -181,7 +179,7 @@ func (s *Session) searchGraph(g *cornergraph.Graph) (found route.Route, ok bool)
 			s.wasted.Add(int64(found.Expanded))
 		}
 	}
-	return found, err == nil
+	return found, err
 }
 
 func (s *Session) graphSearcher(g *cornergraph.Graph) (searcher *cornergraph.Searcher, err error) {

@@ -123,11 +123,15 @@ func lineQuery(p *enginetest.Problem) route.Query {
 	return q
 }
 
-// lineSolvers returns one that is cold, one with a batch's graph, and a prepared and a loaded one.
+// lineSolvers returns a cold one, a prepared and a loaded one, and one with each kind of graph:
+// plain, with a few labels, and with all.
 func lineSolvers(p *enginetest.Problem) []*solver.Solver {
-	batched := solver.New(p.World)
-	batched.NewSession(p.Meter).BuildCorners()
-	return append(builtAndLoaded(p), solver.New(p.World), batched)
+	solvers := append(builtAndLoaded(p), solver.New(p.World))
+	for _, labelBytes := range []int64{0, 200, 1e9} {
+		solvers = append(solvers, solver.New(p.World))
+		p.Must(solvers[len(solvers)-1].NewSession(p.Meter).BuildCorners(labelBytes))
+	}
+	return solvers
 }
 
 func checkLines(p *enginetest.Problem, solvers []*solver.Solver, engines map[string]int) {

@@ -17,7 +17,7 @@ import (
 )
 
 // savedVersion is a hash of some saved samples, so a test makes it change when they do.
-const savedVersion uint64 = 0x58ca6e8925760eb7
+const savedVersion uint64 = 0x209f18ac8ecc58ea
 
 // The reasons why an index cannot be saved or loaded, besides snapshot.ErrDamaged.
 var (

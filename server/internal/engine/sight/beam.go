@@ -55,39 +55,35 @@ func (e *Eye) follow(b Beam, horizon int32) {
 			return
 		}
 		e.Effort++
+		// The beam enters the row between columns first and last, and stays between left and right.
 		near, far, cells := int64(b.depth), int64(b.depth)+2, e.Open[row]
-		left := int((origin + min(b.low*near, b.low*far)) >> (fraction + 1))
-		right := int((origin + max(b.high*near, b.high*far) - 1) >> (fraction + 1))
-		start, end, more := firstRun(cells, left, right)
-		if start == left && end > right && !e.watches(row) {
+		first, last := int((origin+b.low*near)>>(fraction+1)), int((origin+b.high*near-1)>>(fraction+1))
+		left, right := min(first, int((origin+b.low*far)>>(fraction+1))), max(last, int((origin+b.high*far-1)>>(fraction+1)))
+		if word := left >> 6; word == right>>6 && uint(word) < uint(len(cells)) && ^cells[word]>>(left&63)<<(^(right-left)&63) == 0 && !e.watches(row) {
 			continue
 		}
-		if start > left && end <= right && !more {
-			if alike := e.rowsAlike(row, int(b.way), start, end); alike > 0 {
-				b.low, b.high = e.cross(&b, run{row, start, end, true, true}, far+int64(2*alike))
-				if row, b.depth = row+alike*int(b.way), b.depth+int32(2*alike); b.high-b.low > hair {
-					continue
-				}
-				return
-			}
+		start, end := firstRun(cells, left, first, right)
+		alike := 0
+		if start > left && end <= right && end >= last && start <= last {
+			alike = e.rowsAlike(row, int(b.way), start, end)
 		}
 		var low, high slope
-		for start <= right {
-			if l, h := e.cross(&b, run{row, start, end, start > left, end <= right}, far); h-l > hair {
+		for start <= last {
+			if l, h := e.cross(&b, run{row, start, end, start > left, end <= right}, far+int64(2*alike)); h-l > hair {
 				if low != high {
 					e.beams = append(e.beams, Beam{b.From, low, high, b.depth + 2, b.way})
 				}
 				low, high = l, h
 			}
-			if !more {
+			if end >= last {
 				break
 			}
-			start, end, more = firstRun(cells, end, right)
+			start, end = firstRun(cells, end, end, right)
 		}
 		if low == high {
 			return
 		}
-		b.low, b.high = low, high
+		b.low, b.high, row, b.depth = low, high, row+alike*int(b.way), b.depth+int32(2*alike)
 	}
 }
 

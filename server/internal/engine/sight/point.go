@@ -37,6 +37,9 @@ func (p Point) InCells() route.Point {
 	return route.Point{Row: float64(p.Y-1) / 2, Col: float64(p.X-1) / 2}
 }
 
+// PointAt undoes InCells.
+func PointAt(p route.Point) Point { return Point{int32(2*p.Row + 1), int32(2*p.Col + 1)} }
+
 // A Wall is the diagonal step from an outer corner into its one closed cell.
 type Wall Point
 

@@ -11,19 +11,20 @@ func pair(open grid.Bitmap, row, col int) uint64 {
 	return open.Word(grid.Cell{Row: row, Col: col - 1}) & 3
 }
 
-// firstRun returns the first open cells from left to right, and whether there may be more. Either
-// end is beyond right if it does not come by then.
-func firstRun(row []uint64, left, right int) (start, end int, more bool) {
+// firstRun returns the first run of open cells that has one from col on. It looks only from left
+// to right, and an end is beyond right if it does not come by then.
+func firstRun(row []uint64, left, col, right int) (start, end int) {
 	last := right >> 6
 	if left < 0 || right-left >= 63 || last >= len(row) {
-		start = NextOpen(row, max(left, 0), right)
-		end = RunEnd(row, start, right)
-		return start, end, end < right
+		if start = NextOpen(row, max(col, 0), right); start == col {
+			return max(RunStart(row, col), left), RunEnd(row, col, right)
+		}
+		return start, RunEnd(row, start, right)
 	}
 	// Most beams are narrow, and for those this takes no branch.
 	cells := (row[left>>6]>>(left&63) | row[last]<<1<<(^left&63)) & (2<<((right-left)&63) - 1)
-	past := cells + cells&-cells
-	return left + bits.TrailingZeros64(cells), left + bits.TrailingZeros64(past), past&cells != 0
+	cells &= ^uint64(0) << (bits.Len64(^cells&(2<<((col-left)&63)-1)) & 63)
+	return left + bits.TrailingZeros64(cells), left + bits.TrailingZeros64(cells+cells&-cells)
 }
 
 // NextOpen returns the first open column of a row from col on, or else one beyond last.

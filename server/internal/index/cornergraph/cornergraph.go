@@ -29,8 +29,9 @@ type Graph struct {
 	edges []edge
 	// lookEffort is about what a look around a cell takes.
 	lookEffort int64
-	// hierarchy may be nil.
+	// hierarchy may be nil, and fans empty.
 	hierarchy *ch.Hierarchy
+	fans      fans
 
 	spare  chan *visits
 	issued atomic.Int64
@@ -145,7 +146,7 @@ func (g *Graph) Bytes() int64 {
 	}
 	bytes := grid.BitmapBytes(g.world.Width, g.world.Height) + g.numbers.Bytes() + int64(cornerBytes*len(g.corners)+edgeBytes*len(g.edges))
 	if g.hierarchy != nil {
-		bytes += g.hierarchy.Bytes()
+		bytes += g.hierarchy.Bytes() + g.fans.bytes()
 	}
 	return bytes + min(g.issued.Load(), int64(cap(g.spare)))*g.visitsBytes()
 }

@@ -12,8 +12,10 @@ import (
 
 // Contract gives a graph that is not yet in use a hierarchy. Its errors and its memory are as in ch.Build.
 func (g *Graph) Contract(meter work.Meter, limits ch.Limits) (err error) {
-	g.hierarchy, err = ch.Build(meter, network{g}, limits)
-	return err
+	if g.hierarchy, err = ch.Build(meter, network{g}, limits); err != nil {
+		return err
+	}
+	return g.makeFans(meter, limits.LabelBytes)
 }
 
 // Corners returns how many there are.
@@ -81,7 +83,11 @@ func (s *Searcher) lookUp() (err error) {
 			s.targets, err = s.appendAllInSight(s.targets, goal.Cell)
 		}
 	}
-	if err == nil {
+	switch {
+	case err != nil || len(s.targets) == 0:
+	case len(s.fans.spokes) > 0:
+		s.joinByFans()
+	default:
 		s.join()
 	}
 	return err
@@ -89,9 +95,6 @@ func (s *Searcher) lookUp() (err error) {
 
 // join finds a line from a source to a target that beats any straight one.
 func (s *Searcher) join() {
-	if len(s.targets) == 0 {
-		return
-	}
 	s.sourceLinks, s.targetLinks = appendLinks(s.sourceLinks[:0], s.sources), appendLinks(s.targetLinks[:0], s.targets)
 	s.query.Visited = 0
 	length := s.query.Search(s.sourceLinks, s.targetLinks)

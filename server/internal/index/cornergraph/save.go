@@ -12,6 +12,10 @@ func (g *Graph) Transfer(s *snapshot.Stream) {
 	snapshot.Slice(s, &g.edges)
 	if snapshot.Holds(s, g.hierarchy != nil) {
 		snapshot.Pointee(s, &g.hierarchy).Transfer(s)
+		snapshot.Slice(s, &g.fans.first)
+		snapshot.Slice(s, &g.fans.spokes)
+		snapshot.Slice(s, &g.fans.trails)
+		snapshot.Slice(s, &g.fans.bends)
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 type visits struct {
 	byCorner []visit
 	stamp    uint32
+	// toHub is for fans instead. It has the bits of lengths, which are all +Inf between queries.
+	toHub []uint64
 }
 
 type visit struct {
@@ -30,7 +32,12 @@ type visit struct {
 
 const closed = math.MaxUint32
 
-func (g *Graph) visitsBytes() int64 { return 48 * int64(len(g.corners)) }
+func (g *Graph) visitsBytes() int64 {
+	if g.hierarchy != nil {
+		return 8 * int64(len(g.fans.first)/2)
+	}
+	return 48 * int64(len(g.corners))
+}
 
 func (g *Graph) takeVisits(meter work.Meter) (*visits, error) {
 	select {
@@ -42,6 +49,9 @@ func (g *Graph) takeVisits(meter work.Meter) (*visits, error) {
 		return nil, err
 	}
 	g.issued.Add(1)
+	if g.hierarchy != nil {
+		return &visits{toHub: slices.Repeat([]uint64{unreached}, len(g.fans.first)/2)}, nil
+	}
 	return &visits{byCorner: make([]visit, len(g.corners))}, nil
 }
 

@@ -31,6 +31,8 @@ type Searcher struct {
 	query                    *ch.Query
 	sourceLinks, targetLinks []ch.Link
 	legs                     []route.Leg
+	reaches                  []reach
+	ascent, descent          []trail
 
 	*visits
 	queue *bucket.Queue
@@ -51,12 +53,13 @@ const sightingBytes, none = 24, -1
 // NewSearcher returns a searcher for one goroutine. Close it when done.
 func (g *Graph) NewSearcher(meter work.Meter) (s *Searcher, err error) {
 	s = &Searcher{Graph: g, account: work.Account{Meter: meter}, pace: work.Pace(meter), eye: sight.Eye{Open: g.world.OpenCells, Width: g.world.Width}}
-	if g.hierarchy != nil {
+	if s.visits, err = g.takeVisits(&s.account); err == nil && g.hierarchy != nil {
 		s.query, err = g.hierarchy.NewQuery(&s.account)
-	} else if s.visits, err = g.takeVisits(&s.account); err == nil {
+	} else if err == nil {
 		s.queue = bucket.NewQueue()
 	}
 	if err != nil {
+		s.account.Close()
 		return nil, err
 	}
 	return s, nil
@@ -68,8 +71,8 @@ func (s *Searcher) Close() {
 		s.query.Close()
 	} else {
 		s.queue.Recycle()
-		s.keepVisits(s.visits)
 	}
+	s.keepVisits(s.visits)
 	s.account.Close()
 }
 
@@ -133,7 +136,7 @@ func (s *Searcher) appendSightings(sightings []sighting, from sight.Point, horiz
 }
 
 func (s *Searcher) bytes() int64 {
-	bytes := s.eye.Bytes() + int64(sightingBytes*(cap(s.sources)+cap(s.targets))+16*(cap(s.sourceLinks)+cap(s.targetLinks))+
+	bytes := s.eye.Bytes() + int64(sightingBytes*(cap(s.sources)+cap(s.targets))+16*(cap(s.sourceLinks)+cap(s.targetLinks)+cap(s.reaches)+cap(s.ascent)+cap(s.descent))+
 		route.LegBytes*cap(s.legs)+route.PointBytes*cap(s.found.Points)+sight.TargetBytes*cap(s.goals))
 	if s.queue != nil {
 		bytes += s.queue.Bytes() + s.beams.Bytes()
