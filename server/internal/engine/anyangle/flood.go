@@ -48,7 +48,7 @@ func flood(account *work.Account, open grid.Bitmap, width int, start grid.Cell) 
 	}
 	var runs []sight.Span
 	fill := func(row, col int) (end int) {
-		first, end := sight.RunStart(open[row], col), sight.RunEnd(open[row], col, width)
+		first, end := sight.RunStart(open[row], col, 0), sight.RunEnd(open[row], col, width)
 		if !reached.Has(grid.Cell{Row: row, Col: col}) {
 			for at := first; at < end; at = (at | 63) + 1 {
 				reached[row][at>>6] |= ^uint64(0) >> max(64-(end-at), 0) << (at & 63)

@@ -62,23 +62,29 @@ func (e *Eye) follow(b Beam, horizon int32) {
 		if word := left >> 6; word == right>>6 && uint(word) < uint(len(cells)) && ^cells[word]>>(left&63)<<(^(right-left)&63) == 0 && !e.watches(row) {
 			continue
 		}
-		start, end := firstRun(cells, left, first, right)
-		alike := 0
-		if start > left && end <= right && end >= last && start <= last {
+		start := NextOpen(cells, max(first, 0), last)
+		if start > last {
+			return
+		}
+		end, alike := RunEnd(cells, start, right), 0
+		if start == first && left < first {
+			start = RunStart(cells, first, left)
+		}
+		if start > left && end <= right && end >= last {
 			alike = e.rowsAlike(row, int(b.way), start, end)
 		}
 		var low, high slope
-		for start <= last {
+		for {
 			if l, h := e.cross(&b, run{row, start, end, start > left, end <= right}, far+int64(2*alike)); h-l > hair {
 				if low != high {
 					e.beams = append(e.beams, Beam{b.From, low, high, b.depth + 2, b.way})
 				}
 				low, high = l, h
 			}
-			if end >= last {
+			if start = NextOpen(cells, end+1, last); start > last {
 				break
 			}
-			start, end = firstRun(cells, end, end, right)
+			end = RunEnd(cells, start, right)
 		}
 		if low == high {
 			return

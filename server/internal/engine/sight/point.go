@@ -55,7 +55,7 @@ func WallAt(open grid.Bitmap, corner Point) Wall {
 
 // Level reports which of its two faces a line rounds a corner towards, given a heading that
 // grazes it: the one along a row, or else the one along a column.
-func (w Wall) Level(heading Point) bool { return heading.X*w.X > 0 || heading.Y*w.Y < 0 }
+func (w Wall) Level(heading Point) bool { return heading.X*w.X > heading.Y*w.Y }
 
 // Notch returns how many half cells along a face of the wall its last centre lies, if the face
 // soon ends against another wall, and otherwise 0. No point that is nearer to the face in angle
@@ -83,7 +83,7 @@ func Clears(notch int32, level bool, heading Point) bool {
 	if level {
 		along, away = away, along
 	}
-	return notch == 0 || notch*away >= along
+	return notch*away >= min(notch, 1)*along
 }
 
 // LeadsOn reports whether a line that grazes a corner Clears any notch beyond it.

@@ -11,22 +11,6 @@ func pair(open grid.Bitmap, row, col int) uint64 {
 	return open.Word(grid.Cell{Row: row, Col: col - 1}) & 3
 }
 
-// firstRun returns the first run of open cells that has one from col on. It looks only from left
-// to right, and an end is beyond right if it does not come by then.
-func firstRun(row []uint64, left, col, right int) (start, end int) {
-	last := right >> 6
-	if left < 0 || right-left >= 63 || last >= len(row) {
-		if start = NextOpen(row, max(col, 0), right); start == col {
-			return max(RunStart(row, col), left), RunEnd(row, col, right)
-		}
-		return start, RunEnd(row, start, right)
-	}
-	// Most beams are narrow, and for those this takes no branch.
-	cells := (row[left>>6]>>(left&63) | row[last]<<1<<(^left&63)) & (2<<((right-left)&63) - 1)
-	cells &= ^uint64(0) << (bits.Len64(^cells&(2<<((col-left)&63)-1)) & 63)
-	return left + bits.TrailingZeros64(cells), left + bits.TrailingZeros64(cells+cells&-cells)
-}
-
 // NextOpen returns the first open column of a row from col on, or else one beyond last.
 func NextOpen(row []uint64, col, last int) int {
 	for col <= last && col>>6 < len(row) {
@@ -49,14 +33,14 @@ func RunEnd(row []uint64, col, last int) int {
 	return col
 }
 
-// RunStart returns the column where the open cells just before col begin.
-func RunStart(row []uint64, col int) int {
-	for ; col > 0; col = (col - 1) &^ 63 {
+// RunStart returns the column where the open cells just before col begin, or one no later than first.
+func RunStart(row []uint64, col, first int) int {
+	for ; col > max(first, 0); col = (col - 1) &^ 63 {
 		if word := ^row[(col-1)>>6] << (-col & 63); word != 0 {
 			return col - bits.LeadingZeros64(word)
 		}
 	}
-	return 0
+	return col
 }
 
 // LastOpen returns the last open column of a row before col, or else -1.

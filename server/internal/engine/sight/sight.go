@@ -56,7 +56,7 @@ func (e *Eye) blink() {
 func (e *Eye) Around(c grid.Cell) {
 	e.blink()
 	cells := e.Open[c.Row]
-	r := run{c.Row, RunStart(cells, c.Col), RunEnd(cells, c.Col, e.Width), true, true}
+	r := run{c.Row, RunStart(cells, c.Col, 0), RunEnd(cells, c.Col, e.Width), true, true}
 	e.launch(Beam{Centre(c), -level, level, 0, 1}, r, 1)
 	e.launch(Beam{Centre(c), -level, level, 0, -1}, r, 1)
 }
@@ -90,8 +90,12 @@ func (e *Eye) Onward(corner, heading Point) {
 func (e *Eye) Below(corner Point) {
 	e.blink()
 	wall := WallAt(e.Open, corner)
-	e.alongRow(corner, 1)
-	e.alongCol(corner, 1)
+	if wall.X > 0 || wall.Notch(e.Open, corner, true) == 0 {
+		e.alongRow(corner, 1)
+	}
+	if wall.Y > 0 || wall.Notch(e.Open, corner, false) == 0 {
+		e.alongCol(corner, 1)
+	}
 	low, high, backIsLevel := slope(0), level, wall.Y > 0
 	if notch := wall.Notch(e.Open, corner, backIsLevel); notch > 0 && backIsLevel {
 		high = slopeOf(int64(notch), 1) + hair
@@ -128,7 +132,7 @@ func (e *Eye) fan(corner, quadrant Point, low, high slope) {
 	if quadrant.X > 0 {
 		r.end, r.walledRight = RunEnd(e.Open[r.row], col, e.Width), true
 	} else {
-		r.start, r.walledLeft = RunStart(e.Open[r.row], col), true
+		r.start, r.walledLeft = RunStart(e.Open[r.row], col, 0), true
 		b.low, b.high = -high, -low
 	}
 	e.launch(b, r, 2)

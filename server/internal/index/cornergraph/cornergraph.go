@@ -69,10 +69,11 @@ const cornerBytes, edgeBytes = 24 + 2*sideBytes, 16
 
 // sideOf numbers the side of a corner that is Level, or the other.
 func sideOf(corner int32, level bool) uint32 {
+	var face uint32
 	if level {
-		return uint32(corner)<<1 | 1
+		face = 1
 	}
-	return uint32(corner) << 1
+	return uint32(corner)<<1 | face
 }
 
 func cornerOf(side uint32) int32 { return int32(side >> 1) }
