@@ -42,9 +42,11 @@ func (c *call) awaitCaller(patience time.Duration, transfer func() error) error 
 			c.drop(reason)
 		}
 	})
-	err := c.meter.Idle(transfer)
-	watchdog.Stop()
-	close(done)
+	err := c.meter.Idle(func() error {
+		defer close(done) // after a panic too
+		defer watchdog.Stop()
+		return transfer()
+	})
 	switch dropped := c.dropped.Load(); {
 	case dropped != nil:
 		return *dropped
