@@ -17,7 +17,7 @@ import (
 )
 
 // savedVersion is a hash of some saved samples, so a test makes it change when they do.
-const savedVersion uint64 = 0x209f18ac8ecc58ea
+const savedVersion uint64 = 0x227b32ec181c347b
 
 // The reasons why an index cannot be saved or loaded, besides snapshot.ErrDamaged.
 var (
