@@ -64,6 +64,9 @@ func run(ctx context.Context, side int, folder, python string) error {
 	}
 	printSpeeds(reports, peers)
 	printIndexes(reports)
+	if err := printLines(ctx, reports); err != nil {
+		return err
+	}
 	return printChanging(ctx, reports)
 }
 

@@ -27,6 +27,8 @@ type workload struct {
 	count, sample int
 	// grows says that the workload is also run at four times the side, and while it changes.
 	grows bool
+	// lines says that it is also run under any-angle rules.
+	lines bool
 }
 
 type query struct {
@@ -36,10 +38,10 @@ type query struct {
 
 func generate(side int) []*workload {
 	loads := []*workload{
-		{name: "Rooms", kind: octile, draw: rooms, width: side, count: 1000, sample: 20, grows: true},
-		{name: "Maze", kind: octile, draw: maze, width: side, count: 1000, sample: 20},
-		{name: "Islands", kind: octile, draw: islands, width: side, count: 1000, sample: 20},
-		{name: "Scattered walls", kind: octile, draw: scattered, width: side, count: 200, sample: 20, grows: true},
+		{name: "Rooms", kind: octile, draw: rooms, lines: true, width: side, count: 1000, sample: 20, grows: true},
+		{name: "Maze", kind: octile, draw: maze, lines: true, width: side, count: 1000, sample: 20},
+		{name: "Islands", kind: octile, draw: islands, lines: true, width: side, count: 1000, sample: 20},
+		{name: "Scattered walls", kind: octile, draw: scattered, lines: true, width: side, count: 200, sample: 20, grows: true},
 		{name: "Terrain", kind: octile, draw: terrain, width: side, count: 200, sample: 20, grows: true},
 		{name: "Terrain, four moves", kind: orthogonal, draw: terrain, width: side, count: 200, sample: 20},
 		{name: "Death knight", kind: deathKnight, draw: scattered, width: 4 * side, count: 200, sample: 6},
@@ -70,7 +72,7 @@ func readFolder(folder string) (loads []*workload, err error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		load := &workload{name: name, kind: octile, width: int(m.Grid.Width), height: int(m.Grid.Height), count: 1000, sample: 20}
+		load := &workload{name: name, kind: octile, lines: true, width: int(m.Grid.Width), height: int(m.Grid.Height), count: 1000, sample: 20}
 		load.draw = func(*rand.Rand, int) []byte { return m.Grid.Cells }
 		for _, p := range problems {
 			load.given = append(load.given, query{Start: pathfindpb.Cell(p.Start), Goal: pathfindpb.Cell(p.Goal)})

@@ -168,3 +168,35 @@ func TestLinesGiveUpOnGoalsThatAreCutOff(t *testing.T) {
 		t.Errorf("got %v", table.Costs)
 	}
 }
+
+func TestAGraphThatWouldSlowLinesIsDropped(t *testing.T) {
+	for oneIn, want := range map[int]string{400: "", 6: "corner-hierarchy"} {
+		side := 48 + oneIn/2
+		if index := must(must(pathfind.Compile(t.Context(), specks(side, oneIn), anyAngle)).Prepare(t.Context())); index.Name != want {
+			t.Errorf("one wall in %d cells gets %+v", oneIn, index)
+		}
+	}
+}
+
+// The straight line between the ends just grazes one wall, halfway along the longest grid.
+func TestSightIsExactAtTheGreatestLength(t *testing.T) {
+	const last, middle = pathfind.MaxGridSide - 1, pathfind.MaxGridSide / 2
+	for _, at := range []func(across, along int) pathfind.Cell{cell, func(across, along int) pathfind.Cell { return cell(along, across) }} {
+		size := at(3, last+1)
+		for _, c := range []struct {
+			walls []pathfind.Cell
+			steps int
+		}{
+			{[]pathfind.Cell{at(0, middle)}, 1},
+			{[]pathfind.Cell{at(0, middle-1)}, 2},
+			{[]pathfind.Cell{at(1, middle)}, 2},
+			{[]pathfind.Cell{at(0, middle), at(1, middle-1)}, 3},
+		} {
+			g := pathfind.Grid{Width: size.Col, Height: size.Row}
+			m := must(must(pathfind.Compile(t.Context(), g, anyAngle)).WithObstacles(t.Context(), pathfind.Obstacles{Blocked: c.walls}))
+			if got := must(m.Solve(t.Context(), pathfind.Between(at(0, 0), at(1, last)))); got.Steps != c.steps {
+				t.Errorf("round %v: got %v", c.walls, got.Points)
+			}
+		}
+	}
+}

@@ -94,7 +94,12 @@ const (
 	// start's centre to a goal's, in Result.points. It costs step_cost × weight ×
 	// length, and all open cells must weigh the same. With `agent_radius`, clearance
 	// is measured from the cell's whole square. It is an error with hexes, wrapping,
-	// links, exits, `climb`, or turns that matter.
+	// links, exits, `climb`, `margin`, turns that matter, `smooth`, or a field.
+	//
+	// An `occupied` cell is a wall to every line that does not start on it, but not
+	// to a body. `snap` and `closest` choose among the centres of cells, as for any
+	// moves. A heading counts a turn if the line's segment at that end differs from
+	// it. For traces, see Expansion.corner.
 	MoveSet_MOVE_SET_ANY_ANGLE MoveSet = 6
 )
 

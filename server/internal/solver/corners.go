@@ -1,6 +1,8 @@
 package solver
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 
 	"example.com/gridpath/server/internal/grid"
@@ -66,6 +68,9 @@ func (s *Session) buildCornersFor(effort int64) {
 	s.corners.CompareAndSwap(nil, g)
 }
 
+// errUselessGraph means that a graph of corners would be no faster than doing without.
+var errUselessGraph = fmt.Errorf("the graph of corners is useless: %w", ch.ErrTooDense)
+
 // buildCorners returns nil if that would take too much effort.
 func buildCorners(meter work.Meter, w *grid.World, mostEffort int64) (*cornergraph.Graph, error) {
 	effort, err := cornergraph.Effort(meter, w, mostEffort)
@@ -75,6 +80,9 @@ func buildCorners(meter work.Meter, w *grid.World, mostEffort int64) (*cornergra
 	g, err := cornergraph.Build(meter, w)
 	if err != nil {
 		return nil, err
+	}
+	if repays, err := g.Repays(meter); !repays {
+		return nil, cmp.Or(err, errUselessGraph)
 	}
 	return g, nil
 }

@@ -1,20 +1,20 @@
 package solver
 
 import (
-	"math"
-
 	"example.com/gridpath/server/internal/index/ch"
+	"example.com/gridpath/server/internal/index/cornergraph"
 	"example.com/gridpath/server/internal/route"
 )
 
 func (s *Session) ChargeSharedEnds(effort int64) { s.shared.charge(effort) }
 
-// BuildCorners builds a batch's graph and, given room for labels, contracts it however small it is.
+// BuildCorners builds a graph and, given room for labels, contracts it, whether or not that repays.
 func (s *Session) BuildCorners(labelBytes int64) error {
-	if s.buildCornersFor(math.MaxInt64); labelBytes == 0 || s.corners.Load() == nil {
-		return nil
+	g, err := cornergraph.Build(s.meter, s.World())
+	if s.corners.Store(g); err != nil || labelBytes == 0 {
+		return err
 	}
-	return s.corners.Load().Contract(s.meter, ch.Limits{Work: 1e9, LabelBytes: labelBytes, Bytes: 1e9})
+	return g.Contract(s.meter, ch.Limits{Work: 1e9, LabelBytes: labelBytes, Bytes: 1e9})
 }
 
 // SolveInGraph asks any graph of corners that is up to date, however short the query.

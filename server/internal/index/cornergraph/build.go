@@ -95,28 +95,10 @@ func (g *Graph) findPairs(meter work.Meter) (chunks [][]pair, err error) {
 			return nil, err
 		}
 	}
-	if g.lookEffort, err = meanLookEffort(&eye, &pace); err != nil {
+	if g.lookEffort, err = meanLookEffort(g.world, &eye, &pace); err != nil {
 		return nil, err
 	}
 	return append(chunks, filling), nil
-}
-
-// meanLookEffort looks around some cells that are spread over the grid.
-func meanLookEffort(eye *sight.Eye, pace *work.Pacer) (int64, error) {
-	const samples, scatter = 32, 13
-	eye.Effort = 0
-	looks := int64(0)
-	for i := range samples {
-		row := len(eye.Open) * (2*i + 1) / (2 * samples)
-		if col := sight.NextOpen(eye.Open[row], eye.Width*(i*scatter%samples)/samples, eye.Width-1); col < eye.Width {
-			eye.Around(grid.Cell{Row: row, Col: col})
-			if err := eye.Look(pace, sight.Anywhere); err != nil {
-				return 0, err
-			}
-			looks++
-		}
-	}
-	return eye.Effort / max(looks, 1), nil
 }
 
 // layOut lists the edges by their sides.

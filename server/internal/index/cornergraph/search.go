@@ -129,6 +129,7 @@ func (s *Searcher) lookFromGoal(goal sight.Point, horizon int) (err error) {
 		if came < s.sides[t.onward].least {
 			continue
 		}
+		s.edgesRead += int64(len(s.edgesOf(t.onward)))
 		for _, e := range s.edgesOf(t.onward) {
 			if opening(t.onward, e.steepness) <= came {
 				s.markExit(cornerOf(e.onward), t.length+e.length, i)
@@ -217,6 +218,7 @@ func (s *Searcher) expand(corner int32, withDead bool) int {
 			}
 		}
 	}
+	s.edgesRead += int64(len(edges))
 	return len(edges)
 }
 

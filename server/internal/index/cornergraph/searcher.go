@@ -40,6 +40,8 @@ type Searcher struct {
 	aims  anyangle.Aims
 	// last is the corner where the best line takes its exit, or none.
 	last int32
+	// edgesRead measures the work that is not the eye's.
+	edgesRead int64
 }
 
 // A sighting is the edge from the centre of a cell to a corner.
