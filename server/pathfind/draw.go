@@ -43,6 +43,9 @@ func (m *Map) Draw(q Query, result Result) string {
 // whichever are more. Where it runs along an edge, that is a cell beside it which is open.
 func CellsUnder(line []Point, open func(Cell) bool) iter.Seq[Cell] {
 	return func(yield func(Cell) bool) {
+		if len(line) == 1 {
+			yield(Cell{Row: int(line[0].Row), Col: int(line[0].Col)})
+		}
 		for i := 1; i < len(line); i++ {
 			from, dRow, dCol := line[i-1], line[i].Row-line[i-1].Row, line[i].Col-line[i-1].Col
 			first, extent := from.Col, dCol

@@ -93,8 +93,9 @@ const (
 	// No moves, but exactly the shortest line of clear segments (see Point) from the
 	// start's centre to a goal's, in Result.points. It costs step_cost × weight ×
 	// length, and all open cells must weigh the same. With `agent_radius`, clearance
-	// is measured from the cell's whole square. It is an error with hexes, wrapping,
-	// links, exits, `climb`, or turns that matter.
+	// is measured from the cell's whole square. An occupied cell counts as a wall,
+	// unless the line starts there. It is an error in SolveField, and with hexes,
+	// wrapping, links, exits, `climb`, `margin`, or turns that matter.
 	MoveSet_MOVE_SET_ANY_ANGLE MoveSet = 6
 )
 

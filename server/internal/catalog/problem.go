@@ -158,3 +158,12 @@ func (c *Catalog) Brief(p *Problem, q *pathfind.Query) bool {
 		len(p.Edits)+len(p.Obstacles.Blocked)+len(p.Obstacles.Occupied) == 0
 	return planner.Brief(p.Outline.Width*p.Outline.Height, len(q.Goals), q.Start.To(q.Goals[0]).Reach(), isPlain && cached != nil && cached.indexed.Load())
 }
+
+// BriefField is Brief for a field that is cropped to what it reaches.
+func BriefField(p *Problem, q *pathfind.FieldQuery) bool {
+	steps := float64(pathfind.MaxGridSide)
+	if stepCost := *cmp.Or(p.Rules.StepCost, new(1.0)); q.MaxCost != nil && *q.MaxCost < steps*stepCost {
+		steps = *q.MaxCost / stepCost
+	}
+	return planner.Brief(p.Outline.Width*p.Outline.Height, len(q.Origins), int(steps), false)
+}

@@ -57,7 +57,7 @@ func (c *call) solveField(req *pb.SolveFieldRequest) error {
 	if err := query.Validate(p.Outline, p.Rules); err != nil {
 		return err
 	}
-	m, err := c.compile(p, false)
+	m, err := c.compile(p, req.Crop && catalog.BriefField(p, &query))
 	if err != nil {
 		return err
 	}
