@@ -38,6 +38,7 @@ type Catalog struct {
 	building      atomic.Bool
 	builds, loads atomic.Int64
 	compactions   sync.WaitGroup
+	keys          keyMemo
 }
 
 // New returns a catalog with nothing in memory. The budget should call
@@ -113,6 +114,9 @@ func (l *Lease) Release() {
 // await waits for a cache entry, and keeps it in use.
 func (l *Lease) await(ctx context.Context, entry *cache.Entry) (value cache.Value, err error) {
 	l.entries = append(l.entries, entry)
+	if entry.IsLoaded() { // as nearly always, and then there is no core to hand over
+		return entry.Wait(context.WithoutCancel(ctx))
+	}
 	err = l.meter.Idle(func() error {
 		value, err = entry.Wait(ctx)
 		return err

@@ -70,7 +70,7 @@ func (l *Lease) openStored(p *Problem) (err error) {
 		}
 	}
 	if err == nil {
-		p.mapKey.Rules, err = p.Rules.Key(p.Outline)
+		p.mapKey.Rules, err = l.catalog.keys.of(p.Rules, p.Outline)
 	}
 	return err
 }

@@ -39,6 +39,16 @@ func (e *Entry) Wait(ctx context.Context) (Value, error) {
 	}
 }
 
+// IsLoaded reports whether Wait would return at once.
+func (e *Entry) IsLoaded() bool {
+	select {
+	case <-e.done:
+		return true
+	default:
+		return false
+	}
+}
+
 // Key returns what the entry was made for.
 func (e *Entry) Key() Key { return e.key }
 
