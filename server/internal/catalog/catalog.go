@@ -114,7 +114,8 @@ func (l *Lease) Release() {
 // await waits for a cache entry, and keeps it in use.
 func (l *Lease) await(ctx context.Context, entry *cache.Entry) (value cache.Value, err error) {
 	l.entries = append(l.entries, entry)
-	if entry.IsLoaded() { // as nearly always, and then there is no core to hand over
+	if entry.IsLoaded() { // as nearly always, and then there is no wait to time
+		l.meter.EndTurn()
 		return entry.Wait(context.WithoutCancel(ctx))
 	}
 	err = l.meter.Idle(func() error {
