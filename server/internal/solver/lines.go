@@ -102,19 +102,19 @@ func (s *Session) findLine(options anyangle.Options) (found route.Route, engineN
 		return found, regionsEngine, nil
 	}
 	if g != nil && planner.FewGoals(len(s.query.Goals)) && s.world.Enterable(s.query.Start) {
-		if options.MostEffort = planner.LineTrial(s.stepsToNearestGoal(), g.LookEffort()); options.MostEffort > 0 {
+		if options.MostEffort = planner.LineTrial(s.stepsToNearestGoal(), g.LookEffort()); options.MostEffort > 0 && (stale || g.HasHierarchy()) {
 			if found, engineName, err = s.searchCold(options); err != nil || !s.lines.cold.GaveUp() || found.Found {
 				return found, engineName, err
 			}
 		}
 		if !stale || planner.WorthAskingStaleGraph(s.spoiled.Add(1)) {
 			// As with lookUp, a miss is still a miss, and a line that is still clear is still shortest.
-			found, ok := s.searchGraph(g)
-			if ok && (!stale || !found.Found || g.Holds(found.Points, s.world.World)) {
+			found, err = s.searchGraph(g)
+			if err != nil || !stale || !found.Found || g.Holds(found.Points, s.world.World) {
 				if stale {
 					s.spoiled.Store(0)
 				}
-				return found, engineOf(g).String(), nil
+				return found, engineOf(g).String(), err
 			}
 		}
 	}
@@ -168,9 +168,7 @@ func (s *Session) countSight(effort int64) {
 	s.count(planner.ExpansionsOfSight(effort))
 }
 
-// searchGraph gives up on any failure. A search with no graph may still fit, and any other
-// failure will stop that too.
-func (s *Session) searchGraph(g *cornergraph.Graph) (found route.Route, ok bool) {
+func (s *Session) searchGraph(g *cornergraph.Graph) (found route.Route, err error) {
 	searcher, err := s.graphSearcher(g)
 	if err == nil {
 		found, err = engine.Run(s.meter, searcher, &s.query)
@@ -181,7 +179,7 @@ func (s *Session) searchGraph(g *cornergraph.Graph) (found route.Route, ok bool)
 			s.wasted.Add(int64(found.Expanded))
 		}
 	}
-	return found, err == nil
+	return found, err
 }
 
 func (s *Session) graphSearcher(g *cornergraph.Graph) (searcher *cornergraph.Searcher, err error) {

@@ -6,12 +6,9 @@ import (
 	"example.com/gridpath/server/internal/grid"
 )
 
-// bothOpen is the bits of two open cells side by side.
-const bothOpen = 3
-
 // pair returns the bits of the cells before and at a column.
 func pair(open grid.Bitmap, row, col int) uint64 {
-	return open.Word(grid.Cell{Row: row, Col: col - 1}) & bothOpen
+	return open.Word(grid.Cell{Row: row, Col: col - 1}) & 3
 }
 
 // NextOpen returns the first open column of a row from col on, or else one beyond last.
@@ -36,14 +33,14 @@ func RunEnd(row []uint64, col, last int) int {
 	return col
 }
 
-// RunStart returns the column where the open cells just before col begin.
-func RunStart(row []uint64, col int) int {
-	for ; col > 0; col = (col - 1) &^ 63 {
+// RunStart returns the column where the open cells just before col begin, or one no later than first.
+func RunStart(row []uint64, col, first int) int {
+	for ; col > max(first, 0); col = (col - 1) &^ 63 {
 		if word := ^row[(col-1)>>6] << (-col & 63); word != 0 {
 			return col - bits.LeadingZeros64(word)
 		}
 	}
-	return 0
+	return col
 }
 
 // LastOpen returns the last open column of a row before col, or else -1.

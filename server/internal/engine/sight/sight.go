@@ -14,8 +14,8 @@ import (
 	"example.com/gridpath/server/internal/work"
 )
 
-// An Eye is one goroutine's scratch memory. A look starts with Around, Onward, Below or Resume,
-// and is carried out by Look.
+// An Eye is one goroutine's scratch memory. A look starts with Around, Onward, Below or
+// Parked.Resume, and is carried out by Look.
 type Eye struct {
 	Open  grid.Bitmap
 	Width int
@@ -56,7 +56,7 @@ func (e *Eye) blink() {
 func (e *Eye) Around(c grid.Cell) {
 	e.blink()
 	cells := e.Open[c.Row]
-	r := run{c.Row, RunStart(cells, c.Col), RunEnd(cells, c.Col, e.Width), true, true}
+	r := run{c.Row, RunStart(cells, c.Col, 0), RunEnd(cells, c.Col, e.Width), true, true}
 	e.launch(Beam{Centre(c), -level, level, 0, 1}, r, 1)
 	e.launch(Beam{Centre(c), -level, level, 0, -1}, r, 1)
 }
@@ -85,19 +85,24 @@ func (e *Eye) Onward(corner, heading Point) {
 }
 
 // Below starts a look in the directions that graze an outer corner, and lead down or straight to
-// the right. Of two corners that graze each other, it lets one see the other.
+// the right. Of two corners that graze each other, it lets one see the other, if a line that
+// came from there LeadsOn.
 func (e *Eye) Below(corner Point) {
 	e.blink()
 	wall := WallAt(e.Open, corner)
-	e.alongRow(corner, 1)
-	e.alongCol(corner, 1)
-	e.fan(corner, Point{1, -wall.X * wall.Y}, 0, level)
-}
-
-// Resume starts a look that goes on with a Paused beam.
-func (e *Eye) Resume(b Beam) {
-	e.blink()
-	e.beams = append(e.beams, b)
+	if wall.X > 0 || wall.Notch(e.Open, corner, true) == 0 {
+		e.alongRow(corner, 1)
+	}
+	if wall.Y > 0 || wall.Notch(e.Open, corner, false) == 0 {
+		e.alongCol(corner, 1)
+	}
+	low, high, backIsLevel := slope(0), level, wall.Y > 0
+	if notch := wall.Notch(e.Open, corner, backIsLevel); notch > 0 && backIsLevel {
+		high = slopeOf(int64(notch), 1) + hair
+	} else if notch > 0 {
+		low = slopeOf(1, int64(notch)) - hair
+	}
+	e.fan(corner, Point{1, -wall.X * wall.Y}, low, high)
 }
 
 // Anywhere is the horizon of a look that only walls stop.
@@ -127,7 +132,7 @@ func (e *Eye) fan(corner, quadrant Point, low, high slope) {
 	if quadrant.X > 0 {
 		r.end, r.walledRight = RunEnd(e.Open[r.row], col, e.Width), true
 	} else {
-		r.start, r.walledLeft = RunStart(e.Open[r.row], col), true
+		r.start, r.walledLeft = RunStart(e.Open[r.row], col, 0), true
 		b.low, b.high = -high, -low
 	}
 	e.launch(b, r, 2)

@@ -12,12 +12,14 @@ import (
 
 // Contract gives a graph that is not yet in use a hierarchy. Its errors and its memory are as in ch.Build.
 func (g *Graph) Contract(meter work.Meter, limits ch.Limits) (err error) {
-	g.hierarchy, err = ch.Build(meter, network{g}, limits)
-	return err
+	if g.hierarchy, err = ch.Build(meter, network{g}, limits); err != nil {
+		return err
+	}
+	return g.makeFans(meter, limits.LabelBytes)
 }
 
-// Size returns the numbers of corners and edges.
-func (g *Graph) Size() (corners, edges int) { return len(g.corners), len(g.edges) }
+// Corners returns how many there are.
+func (g *Graph) Corners() int { return len(g.corners) }
 
 // network is a graph as a hierarchy sees it, where a line need not be taut.
 type network struct{ *Graph }
@@ -72,11 +74,27 @@ func appendLinks(links []ch.Link, sightings []sighting) []ch.Link {
 	return links
 }
 
-// lookUp asks the hierarchy for a line that beats any straight one.
-func (s *Searcher) lookUp() {
-	if len(s.targets) == 0 {
-		return
+// lookUp looks all around the ends, and then asks the hierarchy.
+func (s *Searcher) lookUp() (err error) {
+	err = s.lookAround(s.start.Cell())
+	s.goStraight()
+	for _, goal := range s.goals {
+		if err == nil && len(s.sources) > 0 && s.start.Distance(sight.Centre(goal.Cell)) < s.best {
+			s.targets, err = s.appendAllInSight(s.targets, goal.Cell)
+		}
 	}
+	switch {
+	case err != nil || len(s.targets) == 0:
+	case len(s.fans.spokes) > 0:
+		s.joinByFans()
+	default:
+		s.join()
+	}
+	return err
+}
+
+// join finds a line from a source to a target that beats any straight one.
+func (s *Searcher) join() {
 	s.sourceLinks, s.targetLinks = appendLinks(s.sourceLinks[:0], s.sources), appendLinks(s.targetLinks[:0], s.targets)
 	s.query.Visited = 0
 	length := s.query.Search(s.sourceLinks, s.targetLinks)
