@@ -70,7 +70,7 @@ func (l *Lease) openStored(p *Problem) (err error) {
 		}
 	}
 	if err == nil {
-		p.mapKey.Rules, err = p.Rules.Key(p.Outline)
+		p.mapKey.Rules, err = l.catalog.keys.of(p.Rules, p.Outline)
 	}
 	return err
 }
@@ -157,4 +157,13 @@ func (c *Catalog) Brief(p *Problem, q *pathfind.Query) bool {
 	isPlain := q.Algorithm == pathfind.Fastest && !q.Closest && q.StartHeading == pathfind.Offset{} && q.GoalHeading == pathfind.Offset{} &&
 		len(p.Edits)+len(p.Obstacles.Blocked)+len(p.Obstacles.Occupied) == 0
 	return planner.Brief(p.Outline.Width*p.Outline.Height, len(q.Goals), q.Start.To(q.Goals[0]).Reach(), isPlain && cached != nil && cached.indexed.Load())
+}
+
+// BriefField is Brief for a field that is cropped to what it reaches.
+func BriefField(p *Problem, q *pathfind.FieldQuery) bool {
+	steps := float64(pathfind.MaxGridSide)
+	if stepCost := *cmp.Or(p.Rules.StepCost, new(1.0)); q.MaxCost != nil && *q.MaxCost < steps*stepCost {
+		steps = *q.MaxCost / stepCost
+	}
+	return planner.Brief(p.Outline.Width*p.Outline.Height, len(q.Origins), int(steps), false)
 }
