@@ -44,9 +44,9 @@ func (s *Session) Anticipate(count int, query func(i int) route.Query) error {
 		if _, err := s.Solve(&q, route.Fastest); err != nil {
 			return err
 		}
-		// Often the first few settle it, even if the rest should take no time.
+		// Often the first few settle it, even if they are taken to be twice the mean.
 		if tried == samples/4 || tried == samples {
-			s.buildCornersFor((s.lines.effort - before) * int64(count) / int64(samples))
+			s.buildCornersFor((s.lines.effort - before) * int64(count) / int64(min(2*tried, samples)))
 		}
 	}
 	return nil

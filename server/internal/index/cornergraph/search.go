@@ -87,7 +87,7 @@ func (s *Searcher) resetSearch() {
 // The tags of beams.
 const fromStart, fromGoal = 0, 1
 
-// beginSearch looks a little way around the ends. Their beams then wait on the frontier, so those
+// beginSearch starts a look around each end. Their beams then wait on the frontier, so those
 // that lead away from the other end are seldom followed.
 func (s *Searcher) beginSearch() error {
 	if s.resetSearch(); len(s.goals) == 0 || !s.world.Open(s.start.Cell()) {
@@ -96,11 +96,11 @@ func (s *Searcher) beginSearch() error {
 	s.aims.Set(s.goals)
 	for _, goal := range s.goals {
 		s.eye.Around(goal.Cell)
-		if err := s.lookFromGoal(sight.Centre(goal.Cell), sight.Stride); err != nil {
+		if err := s.lookFromGoal(sight.Centre(goal.Cell), 0); err != nil {
 			return err
 		}
 	}
-	s.eye.Watched = s.goals.Rows()
+	s.eye.Watched = s.goals.Rows() // the start's own row is seen at once
 	s.eye.Around(s.start.Cell())
 	return s.lookFromStart(sight.Stride)
 }
@@ -137,7 +137,8 @@ func (s *Searcher) lookFromGoal(goal sight.Point, horizon int) (err error) {
 		}
 	}
 	for i := range s.eye.Paused {
-		s.park(&s.eye.Paused[i], fromGoal, s.eye.Paused[i].Via(s.start))
+		// Via errs low, so this lets a beam from the start go first that may see the goal.
+		s.park(&s.eye.Paused[i], fromGoal, max(s.eye.Paused[i].Via(s.start), goal.Distance(s.start)))
 	}
 	return err
 }
