@@ -100,7 +100,7 @@ func (s *Solver) buildLineIndex(account *work.Account, plan planner.IndexPlan) (
 		return x, unlessOverLimit(err)
 	}
 	if s.reporter(0.25)(1); plan.ContractsCorners(g.Corners(), g.LookEffort()) {
-		err = g.Contract(account, ch.Limits{Work: plan.HierarchyWork, LabelBytes: plan.LabelBytes, Bytes: plan.Bytes * 2 / 3, Report: s.reporter(1)})
+		err = g.Contract(account, hierarchyLimits(plan, s.reporter(1)))
 		account.Release(max(account.Held()-x.bytes(), 0))
 	}
 	x.chief = engineOf(g)

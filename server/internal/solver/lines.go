@@ -2,7 +2,6 @@ package solver
 
 import (
 	"math"
-	"slices"
 
 	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/engine/anyangle"
@@ -195,9 +194,9 @@ func (s *Session) graphSearcher(g *cornergraph.Graph) (searcher *cornergraph.Sea
 
 // findClosestLine is solveClosest for lines.
 func (s *Session) findClosestLine(algorithm route.Algorithm) (found route.Route, err error) {
-	goals, known := s.query.Goals, s.cutOff
-	nearest, err := s.world.NearestAccepted(s.meter, goals, func(c grid.Cell) bool { return !known.has(c) })
-	if err == nil && len(nearest) > 0 && !slices.Contains(goals, nearest[0]) {
+	goals := s.query.Goals
+	nearest, err := s.standIns(goals)
+	if len(nearest) > 0 {
 		s.query.Goals = nearest
 		found, _, err = s.findLine(anyangle.Options{Algorithm: min(algorithm, route.AStar)})
 		found.Found, found.Partial = false, found.Found

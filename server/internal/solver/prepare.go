@@ -148,7 +148,7 @@ func buildHierarchy(meter work.Meter, w *grid.World, plan planner.IndexPlan, rep
 	if err != nil || !plan.Fits(x.Network.Nodes(), w.Symmetric()) {
 		return nil, err
 	}
-	x.Hierarchy, err = ch.Build(meter, x.Network, ch.Limits{Work: plan.HierarchyWork, LabelBytes: plan.LabelBytes, Bytes: plan.Bytes * 2 / 3, Report: report})
+	x.Hierarchy, err = ch.Build(meter, x.Network, hierarchyLimits(plan, report))
 	if err != nil {
 		return nil, err
 	}
@@ -161,4 +161,8 @@ func unlessOverLimit(err error) error {
 		return nil
 	}
 	return err
+}
+
+func hierarchyLimits(plan planner.IndexPlan, report func(float64)) ch.Limits {
+	return ch.Limits{Work: plan.HierarchyWork, LabelBytes: plan.LabelBytes, Bytes: plan.Bytes * 2 / 3, Report: report}
 }
