@@ -1,5 +1,6 @@
 // Bench compares gridpath's engines with textbook searches and with other
 // libraries, checks that all find the same costs, and prints Markdown tables.
+// With -interfaces, it times each feature through each way of calling it.
 // The script beside it, run, installs the Python libraries and starts it.
 package main
 
@@ -11,6 +12,7 @@ import (
 	"math"
 	"os"
 	"os/signal"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -21,13 +23,21 @@ func main() {
 	side := flag.Int("side", 512, "the side of most generated maps, in cells")
 	folder := flag.String("maps", "", "a folder of Moving AI .map files to use instead, each with its .map.scen if there is one")
 	python := flag.String("python", "", "a Python that has requirements.txt installed; without one its libraries are left out")
+	interfaces := flag.Bool("interfaces", false, "instead, time each feature through the library, gRPC, the HTTP port and the CLI; run it from within the clone")
+	only := regexp.MustCompile("")
+	flag.TextVar(only, "only", only, "with -interfaces, a regular expression for the features to time")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() > 0 || *side < 32 || *side > 2048 {
 		log.Fatal("bench takes only flags, and -side must be from 32 to 2048")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *side, *folder, *python)
+	var err error
+	if *interfaces {
+		err = printInterfaces(ctx, *side, only)
+	} else {
+		err = run(ctx, *side, *folder, *python)
+	}
 	stop()
 	if err != nil {
 		log.Fatal(err)

@@ -35,9 +35,11 @@ func walled(side, pitch int) canvas {
 	return c
 }
 
+const roomPitch = 16
+
 // rooms has a door in four of every five walls.
 func rooms(rng *rand.Rand, side int) []byte {
-	const pitch = 16
+	const pitch = roomPitch
 	c := walled(side, pitch)
 	for top := 0; top < side; top += pitch {
 		for left := 0; left < side; left += pitch {

@@ -14,6 +14,7 @@ const (
 	orthogonal  kind = "orthogonal"
 	deathKnight kind = "death-knight"
 	raceTrack   kind = "race-track"
+	robot       kind = "robot"
 )
 
 // A model is a map and its rules, written out as a user of a graph library would.
@@ -23,9 +24,11 @@ type model struct {
 	kind  kind
 	rules pathfind.Rules
 	// The rules again, for the other libraries.
-	moves              []move
-	stepCost, turnCost float64
-	headingBits        int
+	moves       []move
+	stepCost    float64
+	headingBits int
+	// turnCosts are by the last move and then the next, and infinite where the turn is too sharp.
+	turnCosts [8][8]float64
 }
 
 type move struct {
@@ -43,17 +46,34 @@ func newModel(k kind, g pathfind.Grid) *model {
 	case deathKnight:
 		m.rules.MoveSet = pathfind.DeathKnight
 	case raceTrack:
-		m.stepCost, m.turnCost, m.headingBits = 100, 500, 2
+		m.stepCost, m.rules.Turns.Cost, m.headingBits = 100, 500, 2
+	case robot:
+		m.rules.MoveSet, m.rules.Turns, m.headingBits = pathfind.Octile, pathfind.Turns{CostPer90: 4, MaxAngle: new(90.0)}, 3
 	}
-	m.rules.StepCost, m.rules.Turns.Cost = &m.stepCost, m.turnCost
+	m.rules.StepCost = &m.stepCost
 	for _, o := range m.rules.Offsets(g.Outline()) {
-		if k == octile {
+		if m.rules.MoveSet == pathfind.Octile {
 			m.moves = append(m.moves, move{o, o.Length(), o.Length() > 1})
 		} else {
 			m.moves = append(m.moves, move{o, 1, false})
 		}
 	}
+	for last, a := range m.moves {
+		for next, b := range m.moves {
+			if last != next {
+				m.turnCosts[last][next] = turnCost(m.rules.Turns, a.Offset, b.Offset)
+			}
+		}
+	}
 	return m
+}
+
+func turnCost(t pathfind.Turns, a, b pathfind.Offset) float64 {
+	degrees := math.Round(math.Abs(math.Atan2(float64(a.DRow*b.DCol-a.DCol*b.DRow), float64(a.DRow*b.DRow+a.DCol*b.DCol))) * 180 / math.Pi)
+	if t.MaxAngle != nil && degrees > *t.MaxAngle {
+		return math.Inf(1)
+	}
+	return t.Cost + t.CostPer90*degrees/90
 }
 
 type step struct {
@@ -91,8 +111,8 @@ func (m *model) appendSteps(steps []step, state int) []step {
 		next := step{to, m.stepCost * move.cost * float64(m.Cells[to])}
 		if m.headingBits > 0 {
 			next.state = to<<m.headingBits | i
-			if i != state&(1<<m.headingBits-1) {
-				next.cost += m.turnCost
+			if next.cost += m.turnCosts[state&(1<<m.headingBits-1)][i]; next.cost > math.MaxFloat64 {
+				continue
 			}
 		}
 		steps = append(steps, next)
@@ -105,7 +125,7 @@ func (m *model) estimate(state int, goal pathfind.Cell) float64 {
 	row, col := m.position(state)
 	rows, cols := float64(max(row-goal.Row, goal.Row-row)), float64(max(col-goal.Col, goal.Col-col))
 	switch m.kind {
-	case octile:
+	case octile, robot:
 		return rows + cols + (math.Sqrt2-2)*min(rows, cols)
 	case deathKnight:
 		return max(rows/2, rows/4+cols/2)

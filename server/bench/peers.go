@@ -84,7 +84,7 @@ func pythonPeer(python, library string) contender {
 		}
 		request, err := json.Marshal(map[string]any{
 			"kind": m.kind, "height": m.Height, "width": m.Width, "cells": m.Cells, "queries": queries,
-			"moves": moves, "stepCost": m.stepCost, "turnCost": m.turnCost,
+			"moves": moves, "stepCost": m.stepCost, "turnCost": m.rules.Turns.Cost,
 		})
 		if err != nil {
 			return a, err

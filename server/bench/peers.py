@@ -84,6 +84,8 @@ def tcod_on_axes(work: Workload) -> Solve:
 
 
 def python_tcod(work: Workload) -> Solve | None:
+    if work.kind == "robot":
+        return None  # its turns would need a layer for each heading, which is not written here
     return tcod_on_axes(work) if work.turn_cost else tcod_on_cells(work)
 
 

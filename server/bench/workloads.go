@@ -46,6 +46,7 @@ func generate(side int) []*workload {
 		{name: "Terrain, four moves", kind: orthogonal, draw: terrain, width: side, count: 200, sample: 20},
 		{name: "Death knight", kind: deathKnight, draw: scattered, width: 4 * side, count: 200, sample: 6},
 		{name: "Race track", kind: raceTrack, draw: scattered, width: 2 * side, count: 100, sample: 6},
+		{name: "Robot", kind: robot, draw: islands, width: side, count: 100, sample: 6},
 	}
 	for _, load := range loads {
 		load.height = load.width
