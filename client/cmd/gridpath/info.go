@@ -10,6 +10,7 @@ import (
 
 	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/report"
+	"example.com/gridpath/internal/wirejson"
 )
 
 func newInfoCommand() *cobra.Command {
@@ -53,7 +54,7 @@ func newLimitsCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				object, err := report.MarshalJSON(limits)
+				object, err := wirejson.Append(nil, limits)
 				if err != nil {
 					return err
 				}

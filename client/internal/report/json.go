@@ -4,36 +4,23 @@ package report
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 
-	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/notation"
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/internal/wirejson"
 )
-
-// MarshalJSON returns proto3 JSON with zeros kept, so that row 0 has a "row".
-func MarshalJSON(message proto.Message) ([]byte, error) {
-	loose, err := protojson.MarshalOptions{EmitDefaultValues: true}.Marshal(message)
-	if err != nil {
-		return nil, err
-	}
-	// protojson varies its spacing on purpose, and output should not.
-	var compact bytes.Buffer
-	err = json.Compact(&compact, loose)
-	return compact.Bytes(), err
-}
 
 // JSON writes a message on one line.
 func JSON(w io.Writer, message proto.Message) error {
-	line, err := MarshalJSON(message)
+	line, err := wirejson.Append(nil, message)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "%s\n", line)
+	_, err = w.Write(append(line, '\n'))
 	return err
 }
 
@@ -43,18 +30,18 @@ func ResultJSON(w io.Writer, u notation.Units, result *pb.Result) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "%s\n", object)
+	_, err = w.Write(append(object, '\n'))
 	return err
 }
 
 // marshalResult gives "points" in metres if those are the units: the result's line, or else its path.
 func marshalResult(u notation.Units, result *pb.Result) ([]byte, error) {
 	if u.Frame == nil {
-		return MarshalJSON(result)
+		return wirejson.Append(nil, result)
 	}
 	line, inCells := client.Line(result), result.GetPoints()
 	result.Points = nil
-	object, err := MarshalJSON(result)
+	object, err := wirejson.Append(nil, result)
 	if result.Points = inCells; err != nil {
 		return nil, err
 	}

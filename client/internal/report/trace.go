@@ -12,6 +12,7 @@ import (
 	"example.com/gridpath/client/internal/outfile"
 	"example.com/gridpath/client/internal/wording"
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/internal/wirejson"
 )
 
 // printTrace writes each event as soon as it arrives, and returns the result.
@@ -35,12 +36,13 @@ func TraceJSON(w io.Writer, u notation.Units, events iter.Seq2[*pb.TraceResponse
 		if event.GetStarted() != nil {
 			return JSON(w, event)
 		}
+		var line []byte
 		for _, expansion := range event.GetBatch().GetExpansions() {
-			object, err := MarshalJSON(expansion)
-			if err != nil {
+			var err error
+			if line, err = wirejson.Append(append(line[:0], `{"expansion":`...), expansion); err != nil {
 				return err
 			}
-			fmt.Fprintf(w, "{\"expansion\":%s}\n", object)
+			_, _ = w.Write(append(line, "}\n"...)) // w keeps its error
 		}
 		if result := event.GetResult(); result != nil {
 			object, err := marshalResult(u, result)

@@ -112,6 +112,7 @@ func newTranscoder(service string, methods []grpc.MethodInfo, backend *backend) 
 			vanguard.WithMaxMessageBufferBytes(uint32(backend.maxBodyBytes())),
 		)},
 		vanguard.WithCodec(newJSONCodec),
+		vanguard.WithCodec(newReplyCodec),
 	)
 	if err != nil {
 		return nil, err
