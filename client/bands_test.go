@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	"example.com/gridpath/client"
@@ -39,5 +41,43 @@ func TestAllOfALargeGridComesBack(t *testing.T) {
 		if err := c.DeleteGrid(ctx, id); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestGetBandsYieldsEachRowOnceFromTheTop(t *testing.T) {
+	const width, height = 1500, 2100
+	c, cells := mapClient(t), make([]byte, width*height)
+	for i := range cells {
+		cells[i] = byte(i % 251)
+	}
+	id, err := c.PutGrid(ctx, client.Cells(width, height, cells))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []byte
+	bands := 0
+	for band, err := range c.GetBands(ctx, id) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		g := band.GetGrid()
+		if int(band.FirstRow)*width != len(got) || band.TotalHeight != height || g.Width != width || int(g.Height)*width != len(g.Cells) {
+			t.Fatalf("after %d rows came %d × %d, as from row %d of %d", len(got)/width, g.Width, g.Height, band.FirstRow, band.TotalHeight)
+		}
+		got, bands = append(got, g.Cells...), bands+1
+	}
+	if bands < 2 || !slices.Equal(got, cells) {
+		t.Errorf("other cells came back, or in only %d bands", bands)
+	}
+
+	if err := c.DeleteGrid(ctx, id); err != nil {
+		t.Fatal(err)
+	}
+	var seen []codes.Code
+	for _, err := range c.GetBands(ctx, id) {
+		seen = append(seen, status.Code(err))
+	}
+	if !slices.Equal(seen, []codes.Code{codes.NotFound}) {
+		t.Errorf("a deleted grid gave %v", seen)
 	}
 }

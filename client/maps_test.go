@@ -3,6 +3,8 @@ package client_test
 import (
 	"bytes"
 	"context"
+	"math"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -63,5 +65,28 @@ func TestALargeGridKeepsItsEdits(t *testing.T) {
 		if got, _, err := c.Fetch(ctx, reference); err != nil || !bytes.Equal(got.GetCells(), want) {
 			t.Errorf("%v has other cells: %v", reference, err)
 		}
+	}
+}
+
+func TestEditsOfWeightsChangeTheirCellsAndNoOthers(t *testing.T) {
+	c, ctx, wall := mapClient(t), t.Context(), math.Inf(1)
+	if _, err := c.PutMap(ctx, &pb.PutMapRequest{Name: "a", Grid: client.Weights(4, 3, slices.Repeat([]float64{1.5}, 12))}); err != nil {
+		t.Fatal(err)
+	}
+	revision, err := c.EditMap(ctx, &pb.EditMapRequest{Name: "a", Edits: []*pb.Edit{
+		client.FillWeight(client.Cell(0, 1), 2, 3, 0.25),
+		client.SetWeight(client.Cell(1, 2), wall),
+		client.SetWeight(client.Cell(2, 0), 0), // free ground, and not a weight left unset
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []float64{
+		1.5, 0.25, 0.25, 0.25,
+		1.5, 0.25, wall, 0.25,
+		0, 1.5, 1.5, 1.5,
+	}
+	if got, _, err := c.Fetch(ctx, client.Named("a", revision)); err != nil || !slices.Equal(got.GetWeights(), want) {
+		t.Errorf("got %v and %v", got.GetWeights(), err)
 	}
 }
