@@ -3,9 +3,9 @@ package mapfile
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -86,7 +86,7 @@ func (b *builder) add(symbol string) error {
 		if len(b.marks[symbol]) <= MaxListCells {
 			b.marks[symbol] = append(b.marks[symbol], client.Cell(b.height, col))
 		}
-	} else if len(symbol) == 1 {
+	} else if len(symbol) == 1 && symbol[0] < utf8.RuneSelf {
 		m.isKnown = true
 		b.settled[symbol[0]] = m
 	}
@@ -112,8 +112,10 @@ func (b *builder) put(m meaning) {
 }
 
 func (b *builder) meaningOf(symbol string) (meaning, error) {
-	if value, ok := b.legend[symbol]; ok {
-		return meaning{value: byte(value)}, nil
+	if len(symbol) == 1 || len(b.options.Legend) > 0 { // a format's own symbols are single bytes
+		if value, ok := b.legend[symbol]; ok {
+			return meaning{value: byte(value)}, nil
+		}
 	}
 	if symbol == "" {
 		return meaning{}, ErrEmptyCell
@@ -162,8 +164,43 @@ func (b *builder) meaningOfNumber(number float64) (meaning, error) {
 	return meaning{value: byte(number), isBare: true}, nil
 }
 
-func (b *builder) addRow(symbols iter.Seq[string]) error {
-	for symbol := range symbols {
+// addSettled is add for the bytes that text starts with, as long as each is a settled
+// symbol. Nearly all the cells of a large map come this way.
+func (b *builder) addSettled(text string) (added int) {
+	if b.weights != nil {
+		return 0
+	}
+	text = text[:min(len(text), MaxSide-(len(b.values)-b.rowStart))]
+	values := b.values
+	for ; added < len(text); added++ {
+		m := &b.settled[text[added]]
+		if !m.isKnown {
+			break
+		}
+		if values = append(values, m.value); m.isBare {
+			b.bare[m.value]++
+		}
+	}
+	b.values = values
+	return added
+}
+
+func (b *builder) addFields(fields []string) error {
+	for _, symbol := range fields {
+		if err := b.add(symbol); err != nil {
+			return err
+		}
+	}
+	return b.endRow()
+}
+
+// addCharacters adds a row with a cell for each of [builder.characters].
+func (b *builder) addCharacters(line string) error {
+	for line = line[b.addSettled(line):]; line != ""; line = line[b.addSettled(line):] {
+		var symbol string
+		if symbol, line = b.cutCharacter(line); symbol == "" {
+			continue
+		}
 		if err := b.add(symbol); err != nil {
 			return err
 		}
@@ -181,7 +218,18 @@ func (b *builder) endRow() error {
 	}
 	b.height++
 	b.rowStart = len(b.values)
+	b.values, b.weights = withRoom(b.values, width), withRoom(b.weights, width)
 	return CheckSize(int64(b.width), int64(b.height))
+}
+
+// withRoom doubles a list that has no room for another row. Append's smaller steps would copy
+// it four times over, and are left for a list so large that memory matters more.
+func withRoom[T any](list []T, width int) []T {
+	const mostToDouble = 8 << 20
+	if cap(list)-len(list) >= width || len(list) > mostToDouble {
+		return list
+	}
+	return slices.Grow(list, len(list))
 }
 
 func (b *builder) doubt() error {

@@ -66,8 +66,10 @@ func detectFormat(head []byte, path string) (Format, error) {
 func textFormat(head, ending string) Format {
 	firstLine, rest, _ := strings.Cut(head, "\n")
 	isTitleOfText := word.MatchString(firstLine) && rest != "" && !tableRow.MatchString(rest) && !strings.HasPrefix(head, "sep=")
+	// Every key of a raster's header or a ROS map has one of these. Searching all of a head for one takes milliseconds.
+	mayHaveKeys := strings.ContainsAny(head, "lLnN:")
 	switch {
-	case ascHead.MatchString(head):
+	case mayHaveKeys && ascHead.MatchString(head):
 		return ASC
 	case tmxHead.MatchString(head), tmjHead.MatchString(head) && !strings.Contains(head, `"LDtk`), ending == ".tmx", ending == ".tmj":
 		return Tiled
@@ -75,7 +77,7 @@ func textFormat(head, ending string) Format {
 		return JSON
 	case movingAIHead.MatchString(head):
 		return MovingAI
-	case ending == ".yaml" || ending == ".yml" || rosKey.MatchString(head):
+	case ending == ".yaml" || ending == ".yml" || mayHaveKeys && rosKey.MatchString(head):
 		return ROS
 	case strings.HasPrefix(head, "{") && strings.Contains(head, `":`):
 		return JSON // to be refused as an object

@@ -93,7 +93,7 @@ func (j *jsonReader) blame(err error) error {
 func (b *builder) addJSONRow(row string) (int, error) {
 	var cells string
 	if row[0] == '"' && json.Unmarshal([]byte(row), &cells) == nil {
-		return 0, b.addRow(b.characters(cells))
+		return 0, b.addCharacters(cells)
 	}
 	if row[0] != '[' {
 		return 0, fmt.Errorf("%s is not a row: write rows as in [[1,0],[1,1]]", quote(row))

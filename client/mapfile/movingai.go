@@ -26,7 +26,7 @@ func readMovingAI(r io.Reader, options Options) (*Map, error) {
 			return fmt.Errorf("the map has more rows than its height of %d", header.height)
 		}
 		b.width = header.width
-		return b.addRow(b.characters(text))
+		return b.addCharacters(text)
 	})
 	if err != nil {
 		return nil, err

@@ -50,7 +50,7 @@ type markUse struct {
 }
 
 func (d *decimalMarks) see(row record, field string) {
-	at := strings.LastIndexAny(field, ".,")
+	at := max(strings.LastIndexByte(field, '.'), strings.LastIndexByte(field, ','))
 	if at < 0 {
 		d.sawNoMark = d.sawNoMark || isNumber(field) && strings.ContainsAny(field, "0123456789")
 		return

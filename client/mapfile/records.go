@@ -114,13 +114,18 @@ func (s *splitter) split(line Line) record {
 	}
 	r.fields = splitFields(line.Text, r.separator)
 	for i, field := range r.fields {
-		r.fields[i] = strings.TrimFunc(field, func(c rune) bool { return c == '"' || unicode.IsSpace(c) })
+		if field == "" || !isPlain(field[0]) || !isPlain(field[len(field)-1]) {
+			r.fields[i] = strings.TrimFunc(field, func(c rune) bool { return c == '"' || unicode.IsSpace(c) })
+		}
 		if r.fields[i] != "" {
 			r.filled = i + 1
 		}
 	}
 	return r
 }
+
+// isPlain is true only of bytes that are no part of a space or a quote.
+func isPlain(c byte) bool { return '"' < c && c <= '~' }
 
 func separatorOf(line string) rune {
 	line = quotedText.ReplaceAllString(strings.TrimSpace(line), `""`)
@@ -140,10 +145,21 @@ func splitFields(line string, separator rune) []string {
 		line = strings.Join(strings.Fields(line), " ")
 	}
 	if !strings.Contains(line, `"`) {
-		return strings.Split(line, string(separator)) // a csv.Reader costs a buffer
+		return splitShort(line, byte(separator)) // a csv.Reader costs a buffer
 	}
 	reader := csv.NewReader(strings.NewReader(line))
 	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = separator, true, separator != '\t'
 	fields, _ := reader.Read() // with lazy quotes, any line is a record
 	return fields
+}
+
+// splitShort is strings.Split for fields too short to repay a search for each.
+func splitShort(line string, separator byte) []string {
+	fields, start := make([]string, 0, strings.Count(line, string(separator))+1), 0
+	for i := range len(line) {
+		if line[i] == separator {
+			fields, start = append(fields, line[start:i]), i+1
+		}
+	}
+	return append(fields, line[start:])
 }

@@ -138,5 +138,5 @@ func (t *tableReader) addRecord(row record) error {
 	if len(cells) == 0 {
 		return errors.New("the row has a label but no cells")
 	}
-	return t.addRow(slices.Values(cells))
+	return t.addFields(cells)
 }

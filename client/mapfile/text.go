@@ -75,7 +75,7 @@ func (t *textReader) addLine(line Line) error {
 		t.trimmed.see(line.Number, strings.TrimSpace(line.Text))
 		t.untrimmed.see(line.Number, line.Text)
 	}
-	if err := t.addRow(t.characters(line.Text)); err != nil {
+	if err := t.addCharacters(line.Text); err != nil {
 		return atLine(line.Number, err)
 	}
 	return nil
@@ -107,19 +107,23 @@ func (t *textReader) length(line string) (cells int) {
 func (b *builder) characters(line string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for rest := line; rest != ""; {
-			r, size := utf8.DecodeRuneInString(rest)
-			symbol := rest[:size]
-			rest = rest[size:]
-			if unicode.IsSpace(r) {
-				if _, isCell := b.legend[symbol]; !isCell {
-					continue
-				}
-			}
-			if !yield(symbol) {
+			var symbol string
+			if symbol, rest = b.cutCharacter(rest); symbol != "" && !yield(symbol) {
 				return
 			}
 		}
 	}
+}
+
+// cutCharacter takes the first character from a line. The symbol is "" if that is no cell.
+func (b *builder) cutCharacter(line string) (symbol, rest string) {
+	r, size := utf8.DecodeRuneInString(line)
+	if unicode.IsSpace(r) {
+		if _, isCell := b.legend[line[:size]]; !isCell {
+			return "", line[size:]
+		}
+	}
+	return line[:size], line[size:]
 }
 
 // spacing spots a maze whose floor is spaces, which dropping them would garble:
