@@ -142,14 +142,15 @@ func listField(ctx context.Context, w io.Writer, j *job.Job, request *pb.SolveFi
 	request.Crop = true // the cells outside would have no lines
 	list := report.FieldList{Units: j.Units, Request: request, HasLinks: len(head.GetLinks()) > 0}
 	// The header waits for a band, so that a call which is refused prints nothing.
-	header := list.Header()
+	unwritten := []byte(list.Header())
 	err = j.SolveField(ctx, request, func(band *pb.SolveFieldResponse) error {
-		_, err := io.WriteString(w, header+list.Lines(band))
-		header = ""
+		lines := list.AppendLines(unwritten, band)
+		unwritten = lines[:0]
+		_, err := w.Write(lines)
 		return err
 	})
 	if err == nil {
-		_, err = io.WriteString(w, header)
+		_, err = w.Write(unwritten)
 	}
 	return err
 }

@@ -88,9 +88,15 @@ func (u Units) checkYaw(x, y float64, cell *pb.Cell) {
 func (u Units) Format(cell *pb.Cell) string { return u.FormatPoint(client.Centre(cell)) }
 
 // FormatPoint writes a place.
-func (u Units) FormatPoint(point *pb.Point) string {
+func (u Units) FormatPoint(point *pb.Point) string { return string(u.AppendPoint(nil, point)) }
+
+// Append adds what [Units.Format] writes.
+func (u Units) Append(b []byte, cell *pb.Cell) []byte { return u.AppendPoint(b, client.Centre(cell)) }
+
+// AppendPoint adds what [Units.FormatPoint] writes.
+func (u Units) AppendPoint(b []byte, point *pb.Point) []byte {
 	first, second := u.place(point)
-	return wording.Number(first) + "," + wording.Number(second)
+	return wording.AppendNumber(append(wording.AppendNumber(b, first), ','), second)
 }
 
 // Objects returns the places of cells for JSON, as {"row", "col"} or {"x", "y"}.

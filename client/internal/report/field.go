@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/gridpath/client"
@@ -14,7 +15,7 @@ import (
 
 // FieldRows writes a band's costs as CSV of the map's shape.
 func FieldRows(w io.Writer, band *pb.SolveFieldResponse) error {
-	return writeRows(w, band.GetCosts(), int(band.GetWidth()), ",", wording.Number)
+	return writeRows(w, band.GetCosts(), int(band.GetWidth()), ",", wording.AppendNumber)
 }
 
 // CroppedFieldRows is FieldRows with each row's number before it and, over the first band, each
@@ -31,7 +32,7 @@ func CroppedFieldRows(w io.Writer, band *pb.SolveFieldResponse, isFirst bool) er
 	row := band.GetFirstRow()
 	for costs := range slices.Chunk(band.GetCosts(), max(int(band.GetWidth()), 1)) {
 		fmt.Fprintf(&lines, "%d,", row)
-		_ = writeRows(&lines, costs, len(costs), ",", wording.Number) // a builder cannot fail
+		_ = writeRows(&lines, costs, len(costs), ",", wording.AppendNumber) // a builder cannot fail
 		row++
 	}
 	_, err := io.WriteString(w, lines.String())
@@ -61,32 +62,36 @@ func (l FieldList) Header() string {
 	return strings.Join(names, ",") + "\n"
 }
 
-// Lines returns those of a band.
-func (l FieldList) Lines(band *pb.SolveFieldResponse) string {
-	var lines strings.Builder
-	for i, cell := range client.Reached(band) {
-		fmt.Fprintf(&lines, "%s,%s", l.Units.Format(cell), wording.Number(band.GetCosts()[i]))
-		if i < len(band.GetMoves()) {
-			lines.WriteString(moveColumns(int(band.GetMoves()[i]), band.GetMoveList(), l.HasLinks))
-		}
-		if facing := band.GetHeading(); facing != nil {
-			fmt.Fprintf(&lines, ",%d,%d", facing.GetDRow(), facing.GetDCol())
-		}
-		fmt.Fprintln(&lines)
+// AppendLines adds those of a band.
+func (l FieldList) AppendLines(b []byte, band *pb.SolveFieldResponse) []byte {
+	ending := "\n"
+	if facing := band.GetHeading(); facing != nil {
+		ending = string(appendOffset([]byte{','}, facing)) + "\n"
 	}
-	return lines.String()
+	for i, cell := range client.Reached(band) {
+		b = wording.AppendNumber(append(l.Units.Append(b, cell), ','), band.GetCosts()[i])
+		if i < len(band.GetMoves()) {
+			b = l.appendMove(b, int(band.GetMoves()[i]), band.GetMoveList())
+		}
+		b = append(b, ending...)
+	}
+	return b
 }
 
-func moveColumns(number int, moves []*pb.Offset, hasLinks bool) string {
-	columns := ",0,0"
+func (l FieldList) appendMove(b []byte, number int, moves []*pb.Offset) []byte {
+	var move *pb.Offset
 	switch {
 	case number >= len(moves):
-		return fmt.Sprintf(",,,%d", number-len(moves))
+		return fmt.Appendf(b, ",,,%d", number-len(moves))
 	case number >= 0:
-		columns = fmt.Sprintf(",%d,%d", moves[number].GetDRow(), moves[number].GetDCol())
+		move = moves[number]
 	}
-	if hasLinks {
-		columns += ","
+	if b = appendOffset(append(b, ','), move); l.HasLinks {
+		b = append(b, ',')
 	}
-	return columns
+	return b
+}
+
+func appendOffset(b []byte, o *pb.Offset) []byte {
+	return strconv.AppendInt(append(strconv.AppendInt(b, int64(o.GetDRow()), 10), ','), int64(o.GetDCol()), 10)
 }

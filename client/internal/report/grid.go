@@ -50,26 +50,26 @@ func Grid(w io.Writer, grid *pb.Grid, path string) error {
 	if weights := grid.GetWeights(); len(weights) > 0 {
 		return writeWeights(w, weights, width, outfile.HasEnding(path, ".json"))
 	}
-	number := func(value byte) string { return strconv.Itoa(int(value)) }
+	number := func(b []byte, value byte) []byte { return strconv.AppendInt(b, int64(value), 10) }
 	if outfile.HasEnding(path, ".csv") {
 		return writeRows(w, values, width, ",", number)
 	}
 	if !outfile.HasEnding(path, ".json") && !slices.ContainsFunc(values, func(value byte) bool { return value > 1 }) {
-		return writeRows(w, values, width, "", func(value byte) string { return "#."[value : value+1] })
+		return writeRows(w, values, width, "", func(b []byte, value byte) []byte { return append(b, "#."[value]) })
 	}
 	return writeJSONRows(w, values, width, number)
 }
 
 // writeWeights writes every digit, as CSV in which a wall is inf, or JSON in which it is null.
 func writeWeights(w io.Writer, weights []float64, width int, asJSON bool) error {
-	number := func(weight float64) string {
+	number := func(b []byte, weight float64) []byte {
 		switch {
 		case weight < math.Inf(1):
-			return strconv.FormatFloat(weight, 'g', -1, 64)
+			return strconv.AppendFloat(b, weight, 'g', -1, 64)
 		case asJSON:
-			return "null"
+			return append(b, "null"...)
 		}
-		return "inf"
+		return append(b, "inf"...)
 	}
 	if asJSON {
 		return writeJSONRows(w, weights, width, number)
@@ -77,7 +77,7 @@ func writeWeights(w io.Writer, weights []float64, width int, asJSON bool) error 
 	return writeRows(w, weights, width, ",", number)
 }
 
-func writeJSONRows[T any](w io.Writer, values []T, width int, number func(T) string) error {
+func writeJSONRows[T any](w io.Writer, values []T, width int, number func([]byte, T) []byte) error {
 	before := "[["
 	for row := range slices.Chunk(values, width) {
 		fmt.Fprintf(w, "%s%s", before, appendRow(nil, row, ",", number))
@@ -88,10 +88,10 @@ func writeJSONRows[T any](w io.Writer, values []T, width int, number func(T) str
 }
 
 // writeRows writes values as lines of this width.
-func writeRows[T any](w io.Writer, values []T, width int, separator string, format func(T) string) error {
+func writeRows[T any](w io.Writer, values []T, width int, separator string, add func([]byte, T) []byte) error {
 	var line []byte
 	for row := range slices.Chunk(values, max(width, 1)) {
-		line = append(appendRow(line[:0], row, separator, format), '\n')
+		line = append(appendRow(line[:0], row, separator, add), '\n')
 		if _, err := w.Write(line); err != nil {
 			return err
 		}
@@ -99,12 +99,12 @@ func writeRows[T any](w io.Writer, values []T, width int, separator string, form
 	return nil
 }
 
-func appendRow[T any](line []byte, row []T, separator string, format func(T) string) []byte {
+func appendRow[T any](line []byte, row []T, separator string, add func([]byte, T) []byte) []byte {
 	for col, value := range row {
 		if col > 0 {
 			line = append(line, separator...)
 		}
-		line = append(line, format(value)...)
+		line = add(line, value)
 	}
 	return line
 }

@@ -36,7 +36,7 @@ func ResultText(w io.Writer, u notation.Units, request *pb.SolveRequest, result 
 		fmt.Fprintln(&text, "path", listPath(u, path, !details.WholePath))
 	}
 	if points := result.GetPoints(); len(points) > 0 {
-		fmt.Fprintln(&text, "points", list(points, u.FormatPoint, !details.WholePath))
+		fmt.Fprintln(&text, "points", list(points, u.AppendPoint, !details.WholePath))
 	}
 	if stats := result.GetStats(); details.Stats {
 		fmt.Fprintf(&text, "engine %s, %s, %v\n", stats.GetEngine(), wording.Count(stats.GetExpanded(), "expansion"), stats.GetDuration().AsDuration())
@@ -59,18 +59,15 @@ func Summary(result *pb.Result) string {
 }
 
 func listPath(u notation.Units, path []*pb.Cell, shorten bool) string {
-	return list(path, u.Format, shorten)
+	return list(path, u.Append, shorten)
 }
 
-func list[Place any](places []Place, format func(Place) string, shorten bool) string {
+func list[Place any](places []Place, add func([]byte, Place) []byte, shorten bool) string {
 	if shorten && len(places) > maxListed {
-		return fmt.Sprintf("%s … %s (--path-format lists it all)", list(places[:maxListed/2], format, false), format(places[len(places)-1]))
+		return fmt.Sprintf("%s … %s (--path-format lists it all)", list(places[:maxListed/2], add, false), add(nil, places[len(places)-1]))
 	}
-	texts := make([]string, len(places))
-	for i, place := range places {
-		texts[i] = format(place)
-	}
-	return strings.Join(texts, " ")
+	const usualBytes = 10
+	return string(appendRow(make([]byte, 0, usualBytes*len(places)), places, " ", add))
 }
 
 // BatchRow lays a result out as a row of CSV. Only an agent with a body can lack room.
@@ -86,7 +83,7 @@ func BatchRow(u notation.Units, line int, result *pb.Result, details Details, ha
 		add("path", listPath(u, result.GetPath(), false))
 	}
 	if details.WholePath && details.AnyAngle || details.Smooth {
-		add("points", list(result.GetPoints(), u.FormatPoint, false))
+		add("points", list(result.GetPoints(), u.AppendPoint, false))
 	}
 	if stats := result.GetStats(); details.Stats {
 		add("engine", wording.Printable(stats.GetEngine()))

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"strconv"
+	"unicode/utf8"
 
 	"example.com/gridpath/client"
 	"example.com/gridpath/client/internal/notation"
@@ -57,8 +58,8 @@ func TraceJSON(w io.Writer, u notation.Units, events iter.Seq2[*pb.TraceResponse
 
 // TraceText writes a table of expansions, and returns the result.
 func TraceText(w io.Writer, u notation.Units, events iter.Seq2[*pb.TraceResponse, error]) (*pb.Result, error) {
-	const columns = "%6v  %-11v %-6v %9v %9v %7v %9v"
 	var moves []*pb.Offset
+	var line []byte
 	return printTrace(w, events, func(w io.Writer, event *pb.TraceResponse) error {
 		if started := event.GetStarted(); started != nil {
 			moves = started.GetMoves()
@@ -67,38 +68,63 @@ func TraceText(w io.Writer, u notation.Units, events iter.Seq2[*pb.TraceResponse
 				ways = "at any angle"
 			}
 			fmt.Fprintf(w, "%s on %d × %d, %s\n", wording.EnumName(started.GetAlgorithm()), started.GetWidth(), started.GetHeight(), ways)
-			fmt.Fprintf(w, columns+"  discovered\n", "step", "at", "move", "cost", "estimate", "parent", "frontier")
+			fmt.Fprintln(w, "  step  at          move        cost  estimate  parent  frontier  discovered")
 		}
 		for _, e := range event.GetBatch().GetExpansions() {
-			place := u.FormatPoint(client.PointOf(e))
-			fmt.Fprintf(w, columns, e.GetStep(), place, arrival(e, moves), brief(e.GetCost()), brief(e.GetEstimate()), e.GetParentStep(), e.GetFrontierSize())
-			for _, found := range e.GetDiscovered() {
-				fmt.Fprintf(w, "  %s=%s", u.FormatPoint(client.PointOf(found)), brief(found.GetCost()))
-			}
-			fmt.Fprintln(w)
+			line = appendExpansion(line[:0], u, e, moves)
+			_, _ = w.Write(line) // w keeps its error
 		}
 		return nil
 	})
 }
 
-// arrival names the move or link that led to a state, with the length of its run if that counts.
-func arrival(e *pb.Expansion, moves []*pb.Offset) string {
+// appendExpansion does without fmt, which would take most of a long trace's time.
+func appendExpansion(b []byte, u notation.Units, e *pb.Expansion, moves []*pb.Offset) []byte {
+	cell := make([]byte, 0, 64)
+	count := func(n uint32) []byte { return strconv.AppendUint(cell, uint64(n), 10) }
+	b = append(alignRight(b, count(e.GetStep()), 6), "  "...)
+	b = append(alignLeft(b, u.AppendPoint(cell, client.PointOf(e)), 11), ' ')
+	b = append(alignLeft(b, appendArrival(cell, e, moves), 6), ' ')
+	b = append(alignRight(b, appendBrief(cell, e.GetCost()), 9), ' ')
+	b = append(alignRight(b, appendBrief(cell, e.GetEstimate()), 9), ' ')
+	b = append(alignRight(b, count(e.GetParentStep()), 7), ' ')
+	b = alignRight(b, count(e.GetFrontierSize()), 9)
+	for _, found := range e.GetDiscovered() {
+		b = append(u.AppendPoint(append(b, "  "...), client.PointOf(found)), '=')
+		b = appendBrief(b, found.GetCost())
+	}
+	return append(b, '\n')
+}
+
+func alignLeft(b, text []byte, width int) []byte { return pad(append(b, text...), text, width) }
+
+func alignRight(b, text []byte, width int) []byte { return append(pad(b, text, width), text...) }
+
+func pad(b, text []byte, width int) []byte {
+	for range width - utf8.RuneCount(text) {
+		b = append(b, ' ')
+	}
+	return b
+}
+
+// appendArrival names the move or link that led to a state, with the length of its run if that counts.
+func appendArrival(b []byte, e *pb.Expansion, moves []*pb.Offset) []byte {
 	number := int(e.GetMove())
 	switch {
 	case e.Move == nil || number < 0:
-		return "-"
+		return append(b, '-')
 	case number >= len(moves):
-		return fmt.Sprintf("link%d", number-len(moves))
+		return strconv.AppendInt(append(b, "link"...), int64(number-len(moves)), 10)
 	case e.GetRun() > 0:
-		return fmt.Sprintf("%d,%d×%d", moves[number].GetDRow(), moves[number].GetDCol(), e.GetRun())
+		return strconv.AppendInt(append(appendOffset(b, moves[number]), "×"...), int64(e.GetRun()), 10)
 	}
-	return fmt.Sprintf("%d,%d", moves[number].GetDRow(), moves[number].GetDCol())
+	return appendOffset(b, moves[number])
 }
 
-// brief rounds a cost so that a trace's columns line up.
-func brief(cost float64) string {
+// appendBrief rounds a cost so that a trace's columns line up.
+func appendBrief(b []byte, cost float64) []byte {
 	if cost < 0.1 {
-		return strconv.FormatFloat(cost, 'g', 3, 64)
+		return strconv.AppendFloat(b, cost, 'g', 3, 64)
 	}
-	return wording.Number(math.Round(cost*1000) / 1000)
+	return wording.AppendNumber(b, math.Round(cost*1000)/1000)
 }

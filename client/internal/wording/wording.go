@@ -3,8 +3,6 @@ package wording
 
 import (
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -44,20 +42,6 @@ func Noun[N int | int32 | uint32](n N, singular string) string {
 // Count writes "1 step" or "2 steps".
 func Count[N int | int32 | uint32](n N, noun string) string {
 	return fmt.Sprintf("%d %s", n, Noun(n, noun))
-}
-
-// Number writes whole numbers in full, and others to the ten digits that
-// the API vouches for, so three steps of 0.1 read 0.3.
-func Number(number float64) string {
-	switch {
-	case math.IsInf(number, 1):
-		return "inf"
-	case number == 0:
-		return "0" // never -0
-	case number == math.Trunc(number) || math.Abs(number) >= 1e10:
-		return strconv.FormatFloat(number, 'f', -1, 64)
-	}
-	return strconv.FormatFloat(number, 'g', 10, 64)
 }
 
 // Enum is any enum of the API.
