@@ -25,7 +25,10 @@ func (jsonCodec) MarshalAppend(base []byte, message proto.Message) ([]byte, erro
 }
 
 func (jsonCodec) Unmarshal(data []byte, message proto.Message) error {
-	if err := protojson.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), message); err != nil {
+	if data = bytes.TrimPrefix(data, []byte("\uFEFF")); unmarshalRaster(data, message) {
+		return nil
+	}
+	if err := protojson.Unmarshal(data, message); err != nil {
 		// The cause quotes the token at fault, which may be megabytes long.
 		return connect.NewError(connect.CodeInvalidArgument, fmt.Errorf("the JSON is not a valid %s: %.300s", message.ProtoReflect().Descriptor().Name(), err.Error()))
 	}
