@@ -42,6 +42,11 @@ func (r Rect) Height() int { return r.Bottom - r.Top }
 // Width returns the number of columns.
 func (r Rect) Width() int { return r.Right - r.Left }
 
+// Has reports whether a cell lies inside.
+func (r Rect) Has(c Cell) bool {
+	return (c.Row-r.Top)|(c.Col-r.Left)|(r.Bottom-1-c.Row)|(r.Right-1-c.Col) >= 0
+}
+
 // Grown returns r with more cells: before above and to its left, and after below
 // and to its right.
 func (r Rect) Grown(before, after int) Rect {

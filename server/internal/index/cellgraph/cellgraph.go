@@ -129,3 +129,10 @@ func (*Graph) Arrive(legs []route.Leg, _, _ grid.Cell) []route.Leg { return legs
 func (*Graph) Bypass(_ grid.Cell, _ []ch.Link, _ grid.Cell, cost float64) (float64, grid.Cell) {
 	return cost, grid.Cell{}
 }
+
+// NewBypasses finds none either.
+func (*Graph) NewBypasses(work.Meter, []grid.Cell) (ch.Bypasses, error) { return noBypasses{}, nil }
+
+type noBypasses struct{}
+
+func (noBypasses) Lower(grid.Cell, []ch.Link, []float64) int { return 0 }

@@ -1,8 +1,6 @@
 package ch
 
 import (
-	"slices"
-
 	"example.com/gridpath/server/internal/route"
 	"example.com/gridpath/server/internal/work"
 )
@@ -14,6 +12,7 @@ type Query struct {
 	Visited int
 
 	position          []int32 // by rank: where the current search's visit is, or 0
+	bucketOf          []int32 // by rank: which of the open Buckets is there, or 0
 	waiting           []int32 // the ranks yet to be taken, in ascending order
 	fetched           int32   // keeps the compiler from dropping fetchArcs' reads
 	forward, backward upwardSearch
@@ -22,7 +21,7 @@ type Query struct {
 }
 
 func (h *Hierarchy) queryBytes() int64 {
-	return 4*int64(len(h.rankOf)) + hubSetBytes*int64(h.hubs)
+	return 8*int64(len(h.rankOf)) + hubSetBytes*int64(h.hubs)
 }
 
 // NewQuery returns a spare Query, or else makes one. Close it when done.
@@ -37,7 +36,7 @@ func (h *Hierarchy) NewQuery(meter work.Meter) (*Query, error) {
 	}
 	h.queries.Add(1)
 	return &Query{
-		Hierarchy: h, position: make([]int32, len(h.rankOf)+1),
+		Hierarchy: h, position: make([]int32, len(h.rankOf)+1), bucketOf: make([]int32, len(h.rankOf)),
 		forward: upwardSearch{side: h.up}, backward: upwardSearch{side: h.down}, reached: newHubSet(h.hubs),
 	}, nil
 }
@@ -122,40 +121,4 @@ func (q *Query) appendFromPeak(legs []route.Leg, rank int32) []route.Leg {
 	}
 	e, _ := q.down.labels[rank].find(q.peak)
 	return q.appendDown(q.appendFromPeak(legs, q.down.arcs(rank)[e.arc].other), rank, int(e.arc))
-}
-
-// A Target is the search from the far end of a path, kept for many sources.
-type Target struct {
-	below []visit
-	hubs  label
-}
-
-// Bytes returns the memory that a target holds.
-func (t *Target) Bytes() int64 { return 24 + visitBytes*int64(len(t.below)) + t.hubs.bytes() }
-
-// Target prepares the end of a path for CostsFrom.
-func (q *Query) Target(ends []Link) Target {
-	c := &q.backward
-	q.searchUp(c, ends)
-	q.forget(c)
-	q.mergeLabels(c)
-	t := Target{slices.Clone(c.below), make(label, len(q.reached.members))}
-	for i, hub := range q.reached.members {
-		t.hubs[i] = newEntry(q.reached.cost[hub], hub, 0)
-	}
-	return t
-}
-
-// CostsFrom fills in the cost to each target, or +Inf where there is no path.
-func (q *Query) CostsFrom(sources []Link, targets []Target, costs []float64) {
-	c := &q.forward
-	q.searchUp(c, sources)
-	q.mergeLabels(c)
-	for i, t := range targets {
-		costs[i], _ = q.reached.join(t.hubs, unreached)
-		for _, v := range t.below {
-			costs[i] = min(costs[i], c.visits[q.position[v.rank]].cost+v.cost)
-		}
-	}
-	q.forget(c)
 }

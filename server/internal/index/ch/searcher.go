@@ -1,7 +1,6 @@
 package ch
 
 import (
-	"cmp"
 	"math"
 
 	"example.com/gridpath/server/internal/grid"
@@ -23,6 +22,14 @@ type Network interface {
 	// Bypass returns less than cost if there is a cheaper path that follows no link,
 	// but Leaves for via and Arrives from there. ends are the start's.
 	Bypass(start grid.Cell, ends []Link, goal grid.Cell, cost float64) (least float64, via grid.Cell)
+	// NewBypasses prepares Bypass for many goals, which may be walls. Their memory stays reserved.
+	NewBypasses(meter work.Meter, goals []grid.Cell) (Bypasses, error)
+}
+
+// Bypasses lead to some goals. They cost the same backwards, so they lead from them too.
+type Bypasses interface {
+	// Lower applies Bypass to the cost from an open cell to each, and returns the effort for a work.Pacer.
+	Lower(start grid.Cell, ends []Link, costs []float64) (effort int)
 }
 
 // An Index is a hierarchy over a world's network.
@@ -102,49 +109,4 @@ func (s *Searcher) findLegs(q *route.Query, legs []route.Leg) (bool, []route.Leg
 		}
 	}
 	return grid.IsFinite(best), legs
-}
-
-// Matrix fills in the cost from each source to each target, source by source, with
-// +Inf where there is no path within limit.
-func (s *Searcher) Matrix(sources, targets []grid.Cell, limit float64, costs []float64) error {
-	const searchEffort, pairEffort = 1 << 16, 1 << 10
-	account := work.Account{Meter: s.meter.Meter}
-	defer account.Close()
-	pace, searched := work.Pace(&account), make([]Target, len(targets))
-	s.query.Visited = 0
-	for j, target := range targets {
-		searched[j] = s.query.Target(s.ends(target))
-		if err := cmp.Or(account.Reserve(searched[j].Bytes()), pace.Spend(searchEffort)); err != nil {
-			return err
-		}
-	}
-	for i, source := range sources {
-		row, ends := costs[i*len(targets):][:len(targets)], s.ends(source)
-		s.query.CostsFrom(ends, searched, row)
-		for j, target := range targets {
-			if s.World.Open(source) && s.World.Open(target) {
-				row[j], _ = s.Network.Bypass(source, ends, target, row[j])
-			}
-			if row[j] > limit {
-				row[j] = math.Inf(1)
-			}
-			// A bypass may walk the whole way.
-			if err := pace.Spend(pairEffort + 8*source.To(target).Reach()); err != nil {
-				return err
-			}
-		}
-		if err := pace.Spend(searchEffort); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// ends returns a cell's Ends, of which a wall has none, until the next call.
-func (s *Searcher) ends(c grid.Cell) []Link {
-	s.sources = s.sources[:0]
-	if s.World.Open(c) {
-		s.sources = s.Network.Ends(s.sources, c)
-	}
-	return s.sources
 }

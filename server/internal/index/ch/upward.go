@@ -12,8 +12,6 @@ type visit struct {
 	parent int32 // a position in the search's visits, or 0 at an end of the path
 }
 
-const visitBytes = 16
-
 // An upwardSearch goes from one end of a path towards more important nodes.
 type upwardSearch struct {
 	*side

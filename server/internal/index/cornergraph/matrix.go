@@ -21,6 +21,9 @@ func (s *Searcher) Matrix(sources, targets []grid.Cell, limit float64, lengths [
 		defer func() { expanded = s.query.Visited }()
 	}
 	ends, err := s.prepareEnds(account, targets)
+	if ends.buckets != nil {
+		defer ends.buckets.Close()
+	}
 	for i := 0; i < len(sources) && err == nil; i++ {
 		row := lengths[i*len(targets):][:len(targets)]
 		err = cmp.Or(s.lookAround(sources[i]), s.fillRow(ends, row), s.account.Cover(s.bytes()))
@@ -38,45 +41,54 @@ func (s *Searcher) Matrix(sources, targets []grid.Cell, limit float64, lengths [
 	return s.found.Expanded, err
 }
 
-// matrixEnds has the corners that each target sees or, in a hierarchy, the search from them.
+// matrixEnds has the corners that each target sees or, in a hierarchy, the searches from them.
 type matrixEnds struct {
-	links    [][]ch.Link
-	searched []ch.Target
+	links   [][]ch.Link
+	buckets *ch.Buckets
+	// order has the targets as the buckets keep them.
+	order []int
 }
-
-// About how many nanoseconds a hierarchy takes for an end of a matrix, and for a pair.
-const endNanos, pairNanos = 1 << 16, 1 << 9
 
 func (s *Searcher) prepareEnds(account *work.Account, targets []grid.Cell) (ends matrixEnds, err error) {
 	if err := account.Reserve((2*sight.TargetBytes + 96) * int64(len(targets))); err != nil {
 		return ends, err
 	}
 	s.goals.Set(targets, s.world.Open)
+	if s.query != nil {
+		ends.order = ch.ZOrder(targets)
+		ends.buckets, err = s.query.NewBuckets(account, true, len(targets), func(k int) ([]ch.Link, error) { return s.linksOf(targets[ends.order[k]]) })
+		return ends, err
+	}
 	for _, target := range targets {
-		if s.targets, err = s.appendAllInSight(s.targets[:0], target); err != nil {
+		links, err := s.linksOf(target)
+		if err := cmp.Or(err, account.Reserve(16*int64(len(links)))); err != nil {
 			return ends, err
 		}
-		links := appendLinks(make([]ch.Link, 0, len(s.targets)), s.targets)
-		bytes := 16 * int64(len(links))
-		if s.query == nil {
-			ends.links = append(ends.links, links)
-		} else {
-			searched := s.query.Target(links)
-			ends.searched, bytes = append(ends.searched, searched), searched.Bytes()
-		}
-		if err := cmp.Or(account.Reserve(bytes), s.pace.Spend(endNanos)); err != nil {
-			return ends, err
-		}
+		ends.links = append(ends.links, links)
 	}
 	return ends, nil
 }
 
+// About how many nanoseconds it takes to look around an end of a matrix.
+const endNanos = 1 << 16
+
+// linksOf returns the corners that a target sees.
+func (s *Searcher) linksOf(target grid.Cell) (links []ch.Link, err error) {
+	if s.targets, err = s.appendAllInSight(s.targets[:0], target); err != nil {
+		return nil, err
+	}
+	return appendLinks(make([]ch.Link, 0, len(s.targets)), s.targets), s.pace.Spend(endNanos)
+}
+
 // fillRow finds the lines from the sources that pass some corner.
 func (s *Searcher) fillRow(ends matrixEnds, row []float64) error {
-	if s.query != nil {
+	if ends.buckets != nil {
 		s.sourceLinks = appendLinks(s.sourceLinks[:0], s.sources)
-		s.query.CostsFrom(s.sourceLinks, ends.searched, row)
-		return s.pace.Spend(endNanos + pairNanos*len(row))
+		line, err := ends.buckets.Costs(s.sourceLinks)
+		for k, length := range line {
+			row[ends.order[k]] = length
+		}
+		return cmp.Or(err, s.pace.Spend(endNanos))
 	}
 	s.resetSearch()
 	s.offerSources(true)

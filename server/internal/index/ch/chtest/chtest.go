@@ -24,12 +24,15 @@ func Conform[N ch.Network](t *testing.T, count int, supports grid.Traits, newNet
 		s, err := (&ch.Index{World: w, Network: network, Hierarchy: hierarchy}).NewSearcher(p.Meter)
 		p.Must(err)
 
-		sources, targets := enginetest.Cells(p.Rand, p.Grid, 3), enginetest.Cells(p.Rand, p.Grid, 40)
-		bound := route.Query{MaxCost: enginetest.MaxCost(p.Rand)}
-		posed, costs := bound.In(w, p.World), make([]float64, len(sources)*len(targets))
-		p.Must(s.Matrix(sources, targets, posed.Limit(w), costs))
-		w.ToTrueCosts(costs)
-		p.CheckMatrix(sources, targets, bound.MaxCost, costs)
+		// Either side may be the shorter, and fill several chunks of a bucket.
+		for _, most := range [2]int{3, enginetest.Pick(p.Rand, 1, 8, 30)} {
+			sources, targets := enginetest.Cells(p.Rand, p.Grid, most), enginetest.Cells(p.Rand, p.Grid, enginetest.Pick(p.Rand, 2, 40, 40))
+			bound := route.Query{MaxCost: enginetest.MaxCost(p.Rand)}
+			posed, costs := bound.In(w, p.World), make([]float64, len(sources)*len(targets))
+			p.Must(s.Matrix(sources, targets, posed.Limit(w), costs))
+			w.ToTrueCosts(costs)
+			p.CheckMatrix(sources, targets, bound.MaxCost, costs)
+		}
 		return s
 	})
 }

@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package ch
+
+func minPlus(line, chunks []chunk, places []int32, extra float64) {
+	portableMinPlus(line, chunks, places, extra)
+}
