@@ -69,14 +69,22 @@ func TestAPreparedQueryAllocatesNothing(t *testing.T) {
 	if raceDetector {
 		t.Skip("under the race detector, a pool drops what it is given")
 	}
-	for _, rules := range []pathfind.Rules{{MoveSet: pathfind.Octile}, {}, {MoveSet: pathfind.Octile, Turns: pathfind.Turns{CostPer90: 1}}} {
-		ctx, m := t.Context(), must(pathfind.Compile(t.Context(), rooms(64, 16, 2), rules))
-		index := must(m.Prepare(ctx))
+	for _, c := range []struct {
+		rules  pathfind.Rules
+		engine string
+	}{
+		{pathfind.Rules{MoveSet: pathfind.Octile}, "subgoal-hierarchy"},
+		{pathfind.Rules{}, "hierarchy"},
+		{pathfind.Rules{MoveSet: pathfind.Octile, Turns: pathfind.Turns{CostPer90: 1}}, "taut-runs"},
+		{pathfind.Rules{MoveSet: pathfind.Octile, Turns: pathfind.Turns{Cost: 5, CostPer90: 1}}, "landmarks"},
+	} {
+		ctx, m := t.Context(), must(pathfind.Compile(t.Context(), rooms(64, 16, 2), c.rules))
+		must(m.Prepare(ctx))
 		var result pathfind.Result
 		allocations := testing.AllocsPerRun(20, func() {
 			must(0, m.SolveInto(ctx, &result, pathfind.Between(cell(1, 1), cell(60, 50))))
 		})
-		if allocations != 0 || result.Stats.Engine != index.Name || !result.HasPath {
+		if allocations != 0 || result.Stats.Engine != c.engine || !result.HasPath {
 			t.Errorf("%v allocations for %+v", allocations, result)
 		}
 	}

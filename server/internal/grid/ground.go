@@ -158,12 +158,12 @@ func (g *ground) copyValues(meter work.Meter, from *Grid, floorValues []byte) er
 	return nil
 }
 
-// SampleWalls counts the closed cells in some rows, and those of them with open cells
+// SampleWalls counts the cells in some rows, the closed ones, and those of them with open cells
 // on all four sides.
-func (w *World) SampleWalls() (walls, specks int) {
+func (w *World) SampleWalls() (cells, walls, specks int) {
 	sides := Orthogonal()
 	for row := 1; row < w.Height; row += 1 + 2*(w.Height/64) {
-		walls += w.Width
+		cells, walls = cells+w.Width, walls+w.Width
 		for i, open := range w.OpenCells[row] {
 			lone := ^open
 			for _, side := range sides {
@@ -172,5 +172,5 @@ func (w *World) SampleWalls() (walls, specks int) {
 			walls, specks = walls-bits.OnesCount64(open), specks+bits.OnesCount64(lone)
 		}
 	}
-	return walls, specks
+	return cells, walls, specks
 }

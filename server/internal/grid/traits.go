@@ -62,6 +62,8 @@ const (
 	AxisTurns
 	OtherTurns
 
+	// BarredTurns means that some turns are too sharp to be made.
+	BarredTurns
 	// SlightSteps means that, beside AxisTurns, heavy ground or dear links, a step is so cheap that
 	// retracing one could be lost in rounding.
 	SlightSteps
@@ -106,7 +108,7 @@ func (t Traits) If(holds bool) Traits {
 func (p *Prices) findTraits() Traits {
 	const leastPrice, vastPrice, mostStepsInLink = 1e-300, 1 << 32, 1 << 22
 	some := func(holds func(Move) bool) bool { return slices.ContainsFunc(p.Moves, holds) }
-	return p.moveTraits() | p.turnTraits() |
+	return p.moveTraits() | p.turnTraits() | BarredTurns.If(p.Turns.MaxAngle < 180) |
 		UnequalMoves.If(some(func(m Move) bool { return m.Cost != p.Moves[0].Cost })) |
 		ClearOffsets.If(some(func(m Move) bool { return m.Needed > 0 })) |
 		ManyMoves.If(len(p.Moves) > FewMoves) |

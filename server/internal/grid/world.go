@@ -58,12 +58,21 @@ func (w *World) Reversed() *World {
 }
 
 // WithoutTurns returns the world with every turn allowed and free.
-func (w *World) WithoutTurns() *World {
-	if !w.Turns.Matter() {
+func (w *World) WithoutTurns() *World { return w.withTurns(DefaultRules().Turns) }
+
+// WithAllTurns returns the world with turns of any angle allowed.
+func (w *World) WithAllTurns() *World {
+	turns := w.Turns
+	turns.MaxAngle = DefaultRules().Turns.MaxAngle
+	return w.withTurns(turns)
+}
+
+func (w *World) withTurns(turns Turns) *World {
+	if w.Turns == turns {
 		return w
 	}
 	relaxed, rules := *w, w.Rules
-	rules.Turns = DefaultRules().Turns
+	rules.Turns = turns
 	relaxed.Prices = newPrices(w.under(rules), w.weights)
 	return &relaxed
 }

@@ -5,6 +5,7 @@ import (
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/engine/jps"
 	"example.com/gridpath/server/internal/engine/sweep"
+	"example.com/gridpath/server/internal/engine/taut"
 	"example.com/gridpath/server/internal/engine/turncost"
 	"example.com/gridpath/server/internal/engine/unitcost"
 	"example.com/gridpath/server/internal/grid"
@@ -31,6 +32,7 @@ const (
 	CornerHierarchy
 	CornerGraph
 	AnyAngle
+	Taut
 	Canonical
 	WholeRuns
 	AStar
@@ -52,6 +54,7 @@ var engines = [EngineCount]struct {
 	CornerHierarchy:  {"corner-hierarchy", anyangle.Supports},
 	CornerGraph:      {"corner-graph", anyangle.Supports},
 	AnyAngle:         {"any-angle", anyangle.Supports},
+	Taut:             {"taut-runs", taut.Supports | grid.BarredTurns}, // its path is checked for those
 	Canonical:        {"canonical", astar.CanonicalSupports},
 	WholeRuns:        {"whole-runs", astar.WholeRunsSupports},
 	AStar:            {"a-star", astar.Supports},

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"example.com/gridpath/server/internal/engine/heuristic"
+	"example.com/gridpath/server/internal/engine/taut"
 	"example.com/gridpath/server/internal/grid"
 )
 
@@ -17,6 +18,8 @@ type Map struct {
 	// Bare is all open ground of one weight, with no more links than the estimate follows.
 	// Scattered has walls that are largely lone specks, or links all over.
 	Bare, Scattered bool
+	// FewTautRuns says that most runs can slide, and that barred turns would seldom be worth making.
+	FewTautRuns bool
 }
 
 // Describe takes a sample of a world.
@@ -28,8 +31,12 @@ func Describe(w *grid.World) Map {
 	case len(w.Links) > max(heuristic.MostPortals, m.Cells/leastCellsPerLink):
 		m.Scattered = true
 	case Canonical.Supports(m.Traits &^ grid.Linked):
-		walls, specks := w.SampleWalls()
+		_, walls, specks := w.SampleWalls()
 		m.Scattered = specks*wallsPerSpeck > walls
+	}
+	if t := w.Turns; Taut.Supports(m.Traits) && t.Cost+t.CostPer90 > 0 && t.MaxAngle >= 45 && taut.CutsEveryCorner(w) {
+		cells, _, specks := w.SampleWalls()
+		m.FewTautRuns = specks*leastCellsPerSpeck <= cells
 	}
 	return m
 }
@@ -68,6 +75,10 @@ func Choose(f Facts) Engine {
 		return e
 	}
 	switch {
+	case f.canGoTaut() && (f.Steps > leastStepsForTautRuns || f.Declined.Has(AStar)):
+		return Taut
+	case f.canGoTaut():
+		return AStar
 	case f.canSweep() && (f.Steps > leastStepsToSweep || f.Declined.Has(General(f.Traits))):
 		return Sweep
 	case !f.canSweep() && ready.Has(Landmarks) && fewGoals && Landmarks.Supports(f.Traits):
@@ -100,7 +111,12 @@ func WorthLookingUp(f Facts, spoiled int64) bool {
 // Trial reports whether an engine should give way unless it finishes at once. A goal that
 // is near is cheapest to search for directly, but the way there may turn out to be long.
 func Trial(f Facts, e Engine) bool {
-	return (e.IsGeneral() || e == Sweep) && f.canUseOverlay() || e.IsGeneral() && f.canSweep()
+	return (e.IsGeneral() || e == Sweep) && f.canUseOverlay() || e.IsGeneral() && (f.canSweep() || f.canGoTaut())
+}
+
+// canGoTaut is false where A*'s estimate is exact, as it then walks straight across.
+func (f *Facts) canGoTaut() bool {
+	return f.Map.FewTautRuns && Taut.Supports(f.Traits) && !f.Declined.Has(Taut) && (!f.Map.Bare || f.Traits.Any(grid.Headings))
 }
 
 // canSweep reports whether a long query would cover too much ground to be searched cell by cell.
@@ -108,8 +124,8 @@ func (f *Facts) canSweep() bool {
 	return Sweep.Supports(f.Traits) && !f.Declined.Has(Sweep) && !f.Map.Bare && f.Traits.Any(grid.Weighted|grid.Irregular)
 }
 
-// GuidesSweep reports whether landmarks can guide a query's sweep.
-func GuidesSweep(f Facts) bool { return f.Ready.Has(Landmarks) && f.Goals <= mostIndexedGoals }
+// HasGuide reports whether landmarks can guide a query's sweep or taut runs.
+func HasGuide(f Facts) bool { return f.Ready.Has(Landmarks) && f.Goals <= mostIndexedGoals }
 
 // ChooseForField returns the engine for a search that covers about so many cells.
 func ChooseForField(t grid.Traits, area int) Engine {
@@ -185,6 +201,8 @@ func ChooseForMatrix(m Map, traits grid.Traits, ready Engines, x Matrix) Engine 
 	case ready.Has(Overlay) && Overlay.Supports(traits) && more*more*cellsPerSquaredPairs <= x.Area:
 		return ByPairs
 	case m.TableEngine() == JumpPoint && JumpPoint.Supports(traits) && more*cellsPerJumpingPair <= x.Area:
+		return ByPairs
+	case m.FewTautRuns && Taut.Supports(traits) && more*cellsPerTautPair <= x.Area:
 		return ByPairs
 	case m.Bare && traits.Any(grid.FreeTurns) && more*more*cellsPerSquaredPairs <= x.Area:
 		return ByPairs

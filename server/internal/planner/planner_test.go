@@ -46,6 +46,7 @@ func steps(n float64) func(*planner.Facts) { return func(f *planner.Facts) { f.S
 
 func TestChoose(t *testing.T) {
 	spent := func(f *planner.Facts) { f.Spent = 50_000 }
+	fewTautRuns := func(f *planner.Facts) { f.Map.FewTautRuns = true }
 	subgoals := ready(planner.SubgoalHierarchy)
 	for name, c := range map[string]struct {
 		facts planner.Facts
@@ -91,6 +92,10 @@ func TestChoose(t *testing.T) {
 		"a prepared race track":          {far(raceTrack, ready(planner.CellHierarchy)), planner.CellHierarchy},
 		"the same with headings":         {far(raceTrack, ready(planner.CellHierarchy), ready(planner.Landmarks), with(grid.Headings)), planner.Landmarks},
 		"a prepared robot":               {far(robot, ready(planner.Landmarks)), planner.Landmarks},
+		"a robot among few walls":        {far(robot|grid.BarredTurns, fewTautRuns, ready(planner.Landmarks)), planner.Taut},
+		"the same, for a short way":      {far(robot, fewTautRuns, steps(9)), planner.AStar},
+		"with too sharp a turn found":    {far(robot|grid.BarredTurns, fewTautRuns, declined(planner.Taut)), planner.AStar},
+		"a robot with several goals":     {far(robot, fewTautRuns, goals(2)), planner.AStar},
 		"a rule that no engine has seen": {far(octile|unheardOf, subgoals, ready(planner.JumpPoint), ready(planner.Landmarks)), planner.AStar},
 	} {
 		if got := planner.Choose(c.facts); got != c.want {

@@ -23,6 +23,11 @@ const (
 	queriesPerChangedTile, queriesPerChangedTileIfUniform = 4, 12
 	// On terrain, at 20 steps A* takes 79 µs and a sweep 91. At 32 they take 190 and 147.
 	leastStepsToSweep, leastAreaToSweep = 24, 64 * 64
+	// With a speck of wall to 33 cells, taut runs take from half as long as A* to 1.3 times. With one to
+	// 12 they take four times as long, and among round obstacles a twentieth.
+	leastCellsPerSpeck = 32
+	// Taut runs take about 100 µs to set up, in which A* goes this far among walls.
+	leastStepsForTautRuns = 24
 	// A guided expansion takes 2.4 to 3.1 times a plain one. Where landmarks see no detour, four
 	// of them spare only 30 to 60% of the expansions.
 	leastDetour = 1.75
@@ -53,6 +58,8 @@ const (
 	cellsPerSquaredPairs = 256
 	// On a city map a sweep takes as long as 100 queries by jump points, and in rooms as 50.
 	cellsPerJumpingPair = 4096
+	// A search of every cell and heading takes as long as 60 queries by taut runs in rooms, and 300 in a city.
+	cellsPerTautPair = 4096
 )
 
 // When queries with an end in common share a field. Reading a path from one takes 25 ns a step.

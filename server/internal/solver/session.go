@@ -5,6 +5,7 @@ import (
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/engine/jps"
 	"example.com/gridpath/server/internal/engine/sweep"
+	"example.com/gridpath/server/internal/engine/taut"
 	"example.com/gridpath/server/internal/engine/turncost"
 	"example.com/gridpath/server/internal/engine/unitcost"
 	"example.com/gridpath/server/internal/grid"
@@ -28,6 +29,7 @@ type Session struct {
 	sweeps    map[generalKind]*sweep.Searcher
 	hierarchy *ch.Searcher
 	overlay   *overlay.Searcher
+	taut      *taut.Searcher
 	tabled    engine.Searcher
 	// noTable says that there was no memory for tabled.
 	noTable bool
@@ -64,6 +66,9 @@ func (s *Session) Close() {
 		searcher.Close()
 	}
 	s.closeIndexSearchers()
+	if s.taut != nil {
+		s.taut.Close()
+	}
 	if s.tabled != nil {
 		s.tabled.Close()
 	}
@@ -124,6 +129,14 @@ func (s *Session) sweepSearcher(exact, backward bool, guide engine.Guide) *sweep
 	}
 	s.sweeps[kind].Guide = guide
 	return s.sweeps[kind]
+}
+
+func (s *Session) tautSearcher(guide engine.Guide) *taut.Searcher {
+	if s.taut == nil {
+		s.taut = taut.NewSearcher(s.meter, s.world.WithAllTurns())
+	}
+	s.taut.Guide = guide
+	return s.taut
 }
 
 // surveyor returns the searcher for a field or a matrix, in the exact world or the other.

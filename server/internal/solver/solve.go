@@ -145,10 +145,22 @@ func (s *Session) attempt(e planner.Engine, facts *planner.Facts) (route.Route, 
 	verdict, err := s.search(searcher, planner.Trial(*facts, e))
 	found := searcher.Route()
 	s.count(found.Expanded)
+	if e == planner.Taut && found.Found && !s.allowsTurns(found.Legs) {
+		verdict = declined
+	}
 	if !found.Found && verdict != declined {
 		s.wasted.Add(int64(found.Expanded))
 	}
 	return found, verdict, err
+}
+
+// allowsTurns reports whether a path that is cheapest with all turns allowed is legal, and so cheapest here.
+func (s *Session) allowsTurns(legs []route.Leg) bool {
+	heading, price := s.query.StartHeading, 0.0
+	for _, leg := range legs {
+		heading, price = leg.Offset, price+s.world.TurnPrice(heading, leg.Offset)
+	}
+	return grid.IsFinite(price + s.world.TurnPrice(heading, s.query.GoalHeading))
 }
 
 // searcherFor returns nil if the engine declines the query.
@@ -156,15 +168,13 @@ func (s *Session) searcherFor(e planner.Engine, facts *planner.Facts) engine.Sea
 	var options astar.Options
 	switch {
 	case e == planner.Landmarks:
-		s.guide.Aim(s.indexed.landmarks, s.world.World, s.query.Start, s.query.Goals)
-		options.Guide = &s.guide
+		options.Guide = s.aimGuide(facts)
 	case e == planner.Overlay:
 		return s.overlaySearcher()
-	case e == planner.Sweep && planner.GuidesSweep(*facts):
-		s.guide.Aim(s.indexed.landmarks, s.world.World, s.query.Start, s.query.Goals)
-		return s.sweepSearcher(false, false, &s.guide)
 	case e == planner.Sweep:
-		return s.sweepSearcher(false, false, nil)
+		return s.sweepSearcher(false, false, s.aimGuide(facts))
+	case e == planner.Taut:
+		return s.tautSearcher(s.aimGuide(facts))
 	case !e.IsGeneral():
 		return s.tableSearcher(e)
 	case s.cutOff.settled:
@@ -175,6 +185,15 @@ func (s *Session) searcherFor(e planner.Engine, facts *planner.Facts) engine.Sea
 		return nil
 	}
 	return searcher
+}
+
+// aimGuide returns nil if there are no landmarks for the query.
+func (s *Session) aimGuide(facts *planner.Facts) engine.Guide {
+	if !planner.HasGuide(*facts) {
+		return nil
+	}
+	s.guide.Aim(s.indexed.landmarks, s.world.World, s.query.Start, s.query.Goals)
+	return &s.guide
 }
 
 // search runs an engine to the end, unless that is shown to be hopeless on the way, or it

@@ -48,6 +48,25 @@ func TestFastestAgreesWithNaive(t *testing.T) {
 	}
 }
 
+func TestTautRunsKeepToTheSharpestTurn(t *testing.T) {
+	engines := map[string]int{}
+	enginetest.RunPlain(t, 120, func(p *enginetest.Problem) {
+		p.Grid, p.Rules = enginetest.Grid(p.Rand, 70, 4+p.Rand.IntN(20), 1), grid.DefaultRules()
+		p.Rules.Moves, p.Blocked, p.Occupied = grid.Octile(enginetest.Corners(p.Rand)), enginetest.Cells(p.Rand, p.Grid, 4), enginetest.Cells(p.Rand, p.Grid, 2)[1:]
+		p.Rules.Turns = grid.Turns{Cost: enginetest.Pick(p.Rand, 0, 0.25), CostPer90: 3, MaxAngle: enginetest.Pick(p.Rand, 45, 90, 135.0)}
+	}, func(p *enginetest.Problem) {
+		session := openSession(p, p.Rand.IntN(3) == 0)
+		for _, q := range []route.Query{p.PlainQuery(), p.Query(), p.Query(), p.Query()} {
+			result := solve(p, session, q, route.Fastest)
+			p.Check(q, result)
+			engines[result.Engine]++
+		}
+	})
+	if engines["taut-runs"] < 20 {
+		t.Errorf("the engines that answered were %v", engines)
+	}
+}
+
 func TestNoAlgorithmWanders(t *testing.T) {
 	tied := func(p *enginetest.Problem) {
 		p.Rules.Turns, p.Rules.Body.Margin, p.Rules.Terrain = grid.DefaultRules().Turns, grid.Margin{}, nil

@@ -53,7 +53,9 @@ func (p *Problem) drawWithin(supports grid.Traits) *grid.World {
 		if !supports.Any(grid.Weighted) {
 			p.Grid = Grid(p.Rand, p.Grid.Width, p.Grid.Height, 1)
 		}
-		if p.Rand.IntN(12) == 0 {
+		if !supports.Any(grid.FourWay | grid.OtherMoves) {
+			p.Rules.Moves = Pick(p.Rand, grid.Octile, grid.King)(Corners(p.Rand))
+		} else if p.Rand.IntN(12) == 0 {
 			p.Rules.Moves = manyMoves()
 			p.Grid = Grid(p.Rand, min(p.Grid.Width, 9), min(p.Grid.Height, 9))
 			p.Blocked, p.Occupied = nil, nil

@@ -60,7 +60,7 @@ func (l *Lanes) transposeBand(word int) *band {
 		for row := range square {
 			square[row] = l.Row(64*i + row)[word]
 		}
-		transpose(&square)
+		Transpose(&square)
 		for col, bits := range &square {
 			headers[col][i] = bits
 		}
@@ -68,9 +68,9 @@ func (l *Lanes) transposeBand(word int) *band {
 	return cols
 }
 
-// transpose exchanges the off-diagonal quarters of a square of bits, and then those
+// Transpose exchanges the off-diagonal quarters of a square of bits, and then those
 // of each quarter (Warren, Hacker's Delight, 7-3).
-func transpose(square *[64]uint64) {
+func Transpose(square *[64]uint64) {
 	for side, mask := 32, uint64(1<<32-1); side > 0; side, mask = side/2, mask^mask<<(side/2) {
 		for row := 0; row < 64; row = (row + side + 1) &^ side {
 			differ := (square[row]>>side ^ square[row+side]) & mask

@@ -21,7 +21,7 @@ import (
 )
 
 // Supports is what the engine is exact under.
-const Supports = grid.FourWay | grid.AxisTurns | grid.SlightSteps | grid.FreeSteps | grid.VastPrices | grid.Bodied
+const Supports = grid.FourWay | grid.AxisTurns | grid.BarredTurns | grid.SlightSteps | grid.FreeSteps | grid.VastPrices | grid.Bodied
 
 // A cell's byte has two bits for each axis, which say how that state was reached.
 // Bit 4+axis is set while the state is open and not yet visited.

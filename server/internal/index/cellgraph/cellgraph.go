@@ -29,8 +29,8 @@ type Graph struct {
 // Supports is what a hierarchy over the graph is exact under. Over free steps, its
 // paths could loop.
 const Supports = grid.FourWay | grid.EightWay | grid.OtherMoves | grid.CutCorners | grid.UnequalMoves | grid.ClearOffsets |
-	grid.ManyMoves | grid.FarMoves | grid.VastPrices | grid.Weighted | grid.Bodied | grid.FreeTurns | grid.AxisTurns | grid.ManyGoals |
-	grid.Hexagonal | grid.Wrapped | grid.Linked
+	grid.ManyMoves | grid.FarMoves | grid.VastPrices | grid.Weighted | grid.Bodied | grid.FreeTurns | grid.AxisTurns | grid.BarredTurns |
+	grid.ManyGoals | grid.Hexagonal | grid.Wrapped | grid.Linked
 
 // New presents a world that it Supports.
 func New(meter work.Meter, w *grid.World) (*Graph, error) {
