@@ -80,15 +80,29 @@ func (b Bitmap) Word(c Cell) uint64 {
 
 // keep ands each of some words with the Word of a row, from c down.
 func (b Bitmap) keep(words []uint64, c Cell) {
-	i, shift := c.Col>>6, uint(c.Col&63)
-	if c.Row < 0 || c.Row+len(words) > len(b) || i < 0 || i+1 >= len(b[0]) {
-		for row := range words {
-			words[row] &= b.Word(Cell{c.Row + row, c.Col})
-		}
+	top := min(max(-c.Row, 0), len(words))
+	bottom := max(min(len(b)-c.Row, len(words)), top)
+	clear(words[:top])
+	clear(words[bottom:])
+	if words = words[top:bottom]; len(words) == 0 {
 		return
 	}
-	for row, line := range b[c.Row:][:len(words)] {
-		words[row] &= line[i+1]<<1<<(63-shift) | line[i]>>shift
+	lines, i, shift := b[c.Row+top:][:len(words)], c.Col>>6, uint(c.Col&63)
+	switch last := len(lines[0]) - 1; {
+	case i < -1 || i > last:
+		clear(words)
+	case i == -1:
+		for row, line := range lines {
+			words[row] &= line[0] << 1 << (63 - shift)
+		}
+	case i == last || shift == 0:
+		for row, line := range lines {
+			words[row] &= line[i] >> shift
+		}
+	default:
+		for row, line := range lines {
+			words[row] &= line[i+1]<<(-shift&63) | line[i]>>shift
+		}
 	}
 }
 

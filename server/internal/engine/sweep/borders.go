@@ -52,7 +52,11 @@ func (s *Searcher) share(v *visit, row int, cells uint64, away grid.Offset) {
 	costs, key := v.Row(row), math.Inf(1)
 	for rest := cells; rest != 0; rest &= rest - 1 {
 		col := bits.TrailingZeros64(rest)
-		if own := s.key(grid.Cell{Row: v.origin.Row + row, Col: v.origin.Col + col}, costs[col]); own < key {
+		own := costs[col]
+		if len(s.goals) > 0 { // A field has no estimate, and is spared the call.
+			own = s.key(grid.Cell{Row: v.origin.Row + row, Col: v.origin.Col + col}, own)
+		}
+		if own < key {
 			key = own
 		}
 	}

@@ -57,7 +57,7 @@ func (f *Flood) seedRow(row int, costs []float64, cells uint64, shift int) bool 
 		}
 	}
 	if seeded != 0 {
-		f.note(row, seeded, NoMove)
+		f.note(row, seeded, &seeding)
 	}
 	return seeded != 0
 }
@@ -79,14 +79,16 @@ func (f *Flood) Run(p *Patch, lowered *Lowered) (rows int) {
 	return rows
 }
 
-// note records that some cells of a row have got cheaper.
-func (f *Flood) note(row int, cells uint64, move int) {
-	due := &f.due[row]
-	for c := range courses {
-		due[c] |= cells
-		f.dueRows[c] |= 1 << (row & 63)
-	}
-	f.set(row, cells, move)
+// seeding is how a seed arrives, from where any step may gain.
+var seeding = step{move: NoMove, onward: everyCourse, turns: &anywhere}
+
+// note records that a step has made some cells of a row cheaper.
+func (f *Flood) note(row int, cells uint64, s *step) {
+	due, bit := &f.due[row], uint64(1)<<(row&63)
+	downwards, upwards := -uint64(s.onward>>down&1), -uint64(s.onward>>up&1)
+	due[down], due[up], due[along] = due[down]|cells&downwards, due[up]|cells&upwards, due[along]|cells&s.turns[row]
+	f.dueRows[down], f.dueRows[up] = f.dueRows[down]|bit&downwards, f.dueRows[up]|bit&upwards
+	f.set(row, cells, s.move)
 }
 
 type run struct {
@@ -125,7 +127,7 @@ func (r *run) leaveRow(row int, c course) {
 
 func (r *run) arrive(row int, cells uint64, s *step) {
 	r.lowered[row] |= cells
-	r.note(row, cells, s.move)
+	r.note(row, cells, s)
 }
 
 // take makes a step from some cells of a row, and returns those that it has made cheaper.

@@ -26,6 +26,8 @@ type Patch struct {
 	tolerance float64
 	// The first plane has the weights. If climbing costs, each step has one of its prices too.
 	planes, heights []float64
+	// turns serve the steps down, and those up.
+	turns [2][MostSpan]uint64
 }
 
 type course int
@@ -46,6 +48,9 @@ type step struct {
 	first, second []float64
 	// then is the step that goes on the same way along a row. On hexes in columns it is another.
 	then *step
+	// onward has the courses that a cheapest path may take next, and turns, by row, the cells where it may go along.
+	onward courseSet
+	turns  *[MostSpan]uint64
 	// enters has, by the row that it leaves, a bit for each column that it may lead to.
 	enters [MostSpan]uint64
 }
@@ -57,8 +62,8 @@ func strideOf(span int) int { return (span + 3) &^ 3 }
 
 // Bytes returns the memory that the patch holds.
 func (p *Patch) Bytes() int64 {
-	const stepBytes = 8*MostSpan + 120
-	return int64(8*(cap(p.planes)+cap(p.heights)) + stepBytes*cap(p.steps))
+	const stepBytes = 8*MostSpan + 136
+	return int64(8*(cap(p.planes)+cap(p.heights)+2*MostSpan) + stepBytes*cap(p.steps))
 }
 
 // Load reads the square with a top left cell. Past a seam, cells can be entered but not left.
@@ -78,6 +83,7 @@ func (p *Patch) Load(w *grid.World, origin grid.Cell, span int) {
 		p.byCourse[s.course()] = append(p.byCourse[s.course()], s)
 	}
 	p.chainSteps()
+	p.pruneOnward(w)
 	if w.Uniform() && !w.Traits().Any(grid.ClimbCosts) {
 		for i := range p.steps {
 			s := &p.steps[i]
@@ -134,15 +140,16 @@ func (p *Patch) addSteps(w *grid.World, origin grid.Cell, move int) {
 	var legal [MostSpan]uint64
 	w.LegalRows(move, origin, legal[:p.span])
 	for parity, stride := range strides {
-		p.steps = append(p.steps, step{Offset: stride, move: move, dIndex: stride.DRow*p.stride + stride.DCol})
-		s, cols := &p.steps[len(p.steps)-1], inPatch
+		p.steps = append(p.steps, step{})
+		s, cols, first, every := &p.steps[len(p.steps)-1], inPatch, max(-stride.DRow, 0), 1
+		s.Offset, s.move, s.dIndex = stride, move, stride.DRow*p.stride+stride.DCol
 		if len(strides) > 1 && w.Layout.ShiftsCols() {
 			cols &= grid.AlternateCols << parity
+		} else if len(strides) > 1 {
+			first, every = first+(first^parity)&1, 2
 		}
-		for row := max(-s.DRow, 0); row < p.span-max(s.DRow, 0); row++ {
-			if len(strides) == 1 || w.Layout.ShiftsCols() || row&1 == parity {
-				s.enters[row] = bits.RotateLeft64(legal[row]&cols, s.DCol) & inPatch
-			}
+		for row, end := first, p.span-max(stride.DRow, 0); row < end; row += every {
+			s.enters[row] = bits.RotateLeft64(legal[row]&cols, stride.DCol) & inPatch
 		}
 	}
 }

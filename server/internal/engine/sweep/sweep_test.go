@@ -40,6 +40,28 @@ func TestFieldsAndMatricesAgreeWithNaive(t *testing.T) {
 	})
 }
 
+// A step that is wrongly pruned may spoil only a cell or two.
+func TestPrunedFloodsGetEveryCellRight(t *testing.T) {
+	enginetest.Run(t, 150, func(p *enginetest.Problem) {
+		p.Grid, p.Rules = enginetest.Grid(p.Rand, p.Grid.Width, p.Grid.Height, 1), grid.DefaultRules()
+		p.Rules.Moves = enginetest.Pick(p.Rand, grid.Orthogonal(), grid.Octile(grid.BothOpen), grid.King(grid.BothOpen))
+	}, func(p *enginetest.Problem) {
+		if !p.World.Traits().Within(Supports) {
+			return
+		}
+		w, source := p.World.TiesBroken(), enginetest.Cells(p.Rand, p.Grid, 1)
+		cells, costs := make([]grid.Cell, w.Width*w.Height), make([]float64, w.Width*w.Height)
+		for i := range cells {
+			cells[i] = grid.Cell{Row: i / w.Width, Col: i % w.Width}
+		}
+		s := open(p, w)
+		defer s.Close()
+		p.Must(s.CostsFrom(source[0], cells, math.Inf(1), costs))
+		w.ToTrueCosts(costs)
+		p.CheckMatrix(source, cells, math.Inf(1), costs)
+	})
+}
+
 func TestLowerAgreesWithItsTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
