@@ -16,6 +16,7 @@ func (s *Service) ServerOptions() []grpc.ServerOption {
 	const spareStreams = 1024
 	return []grpc.ServerOption{
 		grpc.MaxConcurrentStreams(uint32(s.calls.peerLimit() + spareStreams)),
+		grpc.WriteBufferSize(writeBuffer),
 		// Left to itself, a window grows to 16 MiB.
 		grpc.StaticStreamWindowSize(streamWindow),
 		grpc.StaticConnWindowSize(4 * readChunk),

@@ -27,6 +27,9 @@ const (
 	// messageBytes is the size at which a streamed message is sent. It keeps them
 	// under 32 KiB, past which gRPC gives each a buffer of 1 MiB.
 	messageBytes = 28 << 10
+	// writeBuffer takes all that a stream can queue, so that it goes out in one system call. A connection
+	// holds one only while it writes.
+	writeBuffer = 128 << 10
 	// streamBytes allows for one such message being built, and those gRPC queues.
 	streamBytes = 192 << 10
 )
