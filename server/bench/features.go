@@ -109,9 +109,11 @@ func matrixWays(s *scene) ways {
 	const mostCells = 500 // the API's limit
 	cells := s.anyCells(rand.New(rand.NewPCG(7, 7)), min(int(s.grid.Width)/8, mostCells))
 	request := &pb.SolveMatrixRequest{Grid: client.Stored(s.id), Rules: s.rules, Sources: cells, Targets: cells}
+	var table []byte
 	for _, cell := range cells {
-		s.files["cells.csv"] = fmt.Appendln(s.files["cells.csv"], place(cell))
+		table = fmt.Appendln(table, place(cell))
 	}
+	s.files["cells.csv"] = table
 	return ways{
 		func() (answer, error) {
 			matrix, err := s.compiled.Matrix(s.ctx, pathfindpb.MatrixQuery(request))
@@ -137,7 +139,7 @@ func rangeWays(s *scene) ways {
 // fieldOf completes a request, whose own terms flags repeats.
 func (s *scene) fieldOf(request *pb.SolveFieldRequest, flags string, read func(string) (float64, error)) ways {
 	request.Grid, request.Rules, request.Origins = client.Stored(s.id), s.rules, []*pb.Cell{s.middle()}
-	var costs []float64
+	var row []float64
 	return ways{
 		func() (answer, error) {
 			field, err := s.compiled.Field(s.ctx, pathfind.FieldQuery{Origins: pathfindpb.Cells(request.Origins), MaxCost: request.MaxCost})
@@ -145,8 +147,13 @@ func (s *scene) fieldOf(request *pb.SolveFieldRequest, flags string, read func(s
 				return nil, err
 			}
 			defer field.Release()
-			costs = field.AppendRect(costs[:0], field.Bounds())
-			return known(sumFinite(costs...)), nil
+			sum, bounds := 0.0, field.Bounds()
+			for line := bounds; line.Top < bounds.Bottom; line.Top++ {
+				line.Bottom = line.Top + 1
+				row = field.AppendRect(row[:0], line)
+				sum += sumFinite(row...)
+			}
+			return known(sum), nil
 		},
 		func() (answer, error) { return costOfStream(s.client.SolveField(s.ctx, request)) },
 		s.overHTTP("SolveField", request),
@@ -157,8 +164,9 @@ func (s *scene) fieldOf(request *pb.SolveFieldRequest, flags string, read func(s
 // traceWays goes half as far as a route does.
 func traceWays(s *scene) ways {
 	start, _ := s.ends()
-	request := &pb.TraceRequest{Grid: client.Stored(s.id), Rules: s.rules, Query: client.Between(start, s.middle())}
-	query := pathfind.Between(pathfindpb.Cell(start), pathfindpb.Cell(s.middle()))
+	goal := s.middle()
+	request := &pb.TraceRequest{Grid: client.Stored(s.id), Rules: s.rules, Query: client.Between(start, goal)}
+	query := pathfind.Between(pathfindpb.Cell(start), pathfindpb.Cell(goal))
 	return ways{
 		func() (answer, error) {
 			result, err := s.compiled.Trace(s.ctx, query, func(*pathfind.Expansion) error { return nil })
@@ -166,34 +174,30 @@ func traceWays(s *scene) ways {
 		},
 		func() (answer, error) { return costOfStream(s.client.Trace(s.ctx, request)) },
 		s.overHTTP("Trace", request),
-		s.overCLI(fmt.Sprintf("trace %s %s --from %s --to %s", s.file, s.flags, place(start), place(s.middle())), costOfSummary),
+		s.overCLI(fmt.Sprintf("trace %s %s --from %s --to %s", s.file, s.flags, place(start), place(goal)), costOfSummary),
 	}
 }
 
 // editWays clears and builds four cells of a wall by turns, and asks for a route each time.
 func editWays(s *scene) ways {
-	at := client.Cell(roomPitch-1, int(s.grid.Width)/2)
-	var edits [2]ways
-	for i, value := range []byte{0, 1} {
-		request := &pb.EditMapRequest{Name: mapName, Edits: []*pb.Edit{client.Fill(at, 1, 4, value)}}
-		edits[i] = ways{
-			func() (_ answer, err error) {
-				s.compiled, err = s.compiled.Edit(s.ctx, pathfind.Edit{At: pathfindpb.Cell(at), Height: 1, Width: 4, Value: value})
-				return nil, err
-			},
-			func() (answer, error) {
-				_, err := s.client.EditMap(s.ctx, request)
-				return nil, err
-			},
-			s.overHTTP("EditMap", request),
-			s.overCLI(fmt.Sprintf("map edit %s %s:%d,%d=%d", mapName, place(at), at.Row, at.Col+3, value), nil),
-		}
+	at, value := client.Cell(roomPitch-1, int(s.grid.Width)/2), byte(1-s.turn%2)
+	request := &pb.EditMapRequest{Name: mapName, Edits: []*pb.Edit{client.Fill(at, 1, 4, value)}}
+	edits := ways{
+		func() (_ answer, err error) {
+			s.compiled, err = s.compiled.Edit(s.ctx, pathfind.Edit{At: pathfindpb.Cell(at), Height: 1, Width: 4, Value: value})
+			return nil, err
+		},
+		func() (answer, error) {
+			_, err := s.client.EditMap(s.ctx, request)
+			return nil, err
+		},
+		s.overHTTP("EditMap", request),
+		s.overCLI(fmt.Sprintf("map edit %s %s:%d,%d=%d", mapName, place(at), at.Row, at.Col+3, value), nil),
 	}
 	all := s.routeOn(client.Named(mapName, 0), mapName)
 	for i, route := range all {
 		all[i] = func() (answer, error) {
-			s.edits++
-			if _, err := edits[s.edits%2][i](); err != nil {
+			if _, err := edits[i](); err != nil {
 				return nil, err
 			}
 			return route()

@@ -21,11 +21,8 @@ type answer func() (float64, error)
 
 func known(cost float64) answer { return func() (float64, error) { return cost, nil } }
 
-// A way is called at least fewestCalls times, and then until either bound is reached.
-const (
-	fewestCalls, mostCalls = 3, 21
-	timeForCalls           = 60 * time.Millisecond
-)
+// Each way has the same turns, or fewer if each needs setting up.
+const turns, fewerTurns = 7, 3
 
 // printInterfaces times the features whose names match, on two maps that grow with side.
 func printInterfaces(ctx context.Context, side int, only *regexp.Regexp) error {
@@ -68,17 +65,23 @@ func (f *feature) measure(r *rig, width, height int) (times []string, err error)
 	if err != nil {
 		return nil, err
 	}
-	all := f.ways(s)
+	all := make([]ways, turns)
+	if f.usesUpScene {
+		all = all[:fewerTurns]
+	}
+	for s.turn = range all {
+		all[s.turn] = f.ways(s)
+	}
 	if err := s.writeFiles(); err != nil {
 		return nil, err
 	}
 	var costs []float64
-	for i, call := range all {
-		if call == nil {
+	for i := range wayNames {
+		if all[0][i] == nil {
 			times = append(times, "n/a")
 			continue
 		}
-		median, cost, err := f.clock(s, call)
+		median, cost, err := f.clock(s, all, i)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", wayNames[i], err)
 		}
@@ -91,35 +94,31 @@ func (f *feature) measure(r *rig, width, height int) (times []string, err error)
 	return times, s.remove()
 }
 
-// clock returns the median time of a way's calls, and the cost from the first.
-func (f *feature) clock(s *scene, call way) (median time.Duration, cost float64, err error) {
-	runtime.GC() // so that nobody pays for another's garbage
+// clock returns the median time of one way over all its turns, and the cost from the last.
+func (f *feature) clock(s *scene, all []ways, way int) (median time.Duration, cost float64, err error) {
 	var times []time.Duration
-	for start := time.Now(); len(times) < fewestCalls || len(times) < mostCalls && time.Since(start) < timeForCalls; {
-		isFirst := len(times) == 0
-		if isFirst || f.usesUpScene {
+	var read answer
+	for turn, calls := range all {
+		if turn == 0 || f.usesUpScene {
 			if err := f.setUp(s); err != nil {
 				return 0, 0, err
 			}
+			runtime.GC() // so that nobody pays for another's garbage
 		}
 		began := time.Now()
-		read, err := call()
-		times = append(times, time.Since(began))
-		if err == nil && isFirst {
-			cost, err = read()
-			start = time.Now()
-		}
-		if err != nil {
+		if read, err = calls[way](); err != nil {
 			return 0, 0, err
 		}
+		times = append(times, time.Since(began))
 	}
 	slices.Sort(times)
-	return times[len(times)/2], cost, nil
+	cost, err = read()
+	return times[len(times)/2], cost, err
 }
 
 func milliseconds(d time.Duration) string {
 	ms := d.Seconds() * 1000
-	if ms < 1 {
+	if ms < 0.995 {
 		return fmt.Sprintf("%.2g", ms)
 	}
 	return number(ms)

@@ -29,6 +29,7 @@ type rig struct {
 	server *exec.Cmd
 	client *client.Client
 	web    string
+	reply  bytes.Buffer // the last from the web port
 }
 
 func startRig(ctx context.Context) (r *rig, err error) {
@@ -124,7 +125,7 @@ func (r *rig) overHTTP(name protoreflect.Name, request proto.Message) way {
 	if isStream {
 		mediaType, body = "application/connect+json", append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(body))), body...)
 	}
-	var reply bytes.Buffer
+	reply := &r.reply
 	return func() (answer, error) {
 		post, err := http.NewRequestWithContext(r.ctx, http.MethodPost, url, bytes.NewReader(body))
 		if err != nil {
@@ -142,7 +143,7 @@ func (r *rig) overHTTP(name protoreflect.Name, request proto.Message) way {
 		}
 		messages := [][]byte{reply.Bytes()}
 		if response.StatusCode != http.StatusOK {
-			return nil, fmt.Errorf("%s: %s", response.Status, &reply)
+			return nil, fmt.Errorf("%s: %s", response.Status, reply)
 		} else if isStream {
 			messages, err = openEnvelopes(reply.Bytes())
 		}

@@ -31,8 +31,8 @@ type scene struct {
 	files map[string][]byte
 	// cells all reach each other. They are in order of row plus column.
 	cells []*pb.Cell
-	// edits counts those made since the map was named.
-	edits int
+	// turn moves the ends of a search, as an engine may remember the last one.
+	turn int
 }
 
 const mapName = "bench"
@@ -104,10 +104,14 @@ func (s *scene) findCells() error {
 
 // ends are far apart, but clear of the corners.
 func (s *scene) ends() (start, goal *pb.Cell) {
-	return s.cells[len(s.cells)/20], s.cells[len(s.cells)*19/20]
+	return s.cellAt(0.05), s.cellAt(0.95)
 }
 
-func (s *scene) middle() *pb.Cell { return s.cells[len(s.cells)/2] }
+func (s *scene) middle() *pb.Cell { return s.cellAt(0.5) }
+
+func (s *scene) cellAt(share float64) *pb.Cell {
+	return s.cells[(int(share*float64(len(s.cells)))+s.turn)%len(s.cells)]
+}
 
 func (s *scene) anyCells(rng *rand.Rand, count int) []*pb.Cell {
 	cells := make([]*pb.Cell, count)
@@ -187,7 +191,6 @@ func (s *scene) prepare() error {
 }
 
 func (s *scene) putNamed() error {
-	s.edits = 0
 	_, err := s.client.PutMap(s.ctx, &pb.PutMapRequest{Name: mapName, Grid: s.grid})
 	return errors.Join(err, s.store())
 }
