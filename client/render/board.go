@@ -111,7 +111,21 @@ func (b *board) withObstacles(i int, c color.RGBA) color.RGBA {
 }
 
 // overstated raises a small share, so that a thin wall still shows on a large map.
-func overstated(share float32) float64 { return inSteps(math.Pow(float64(share), 0.7), 8) }
+func overstated(share float32) float64 {
+	steps := 0
+	for steps < len(shareForStep) && float64(share) >= shareForStep[steps] {
+		steps++
+	}
+	return float64(steps) / float64(len(shareForStep))
+}
+
+// shareForStep holds where share^0.7 rounds up to each eighth. A power for each tile of each frame would be slow.
+var shareForStep = func() (shares [8]float64) {
+	for i := range shares {
+		shares[i] = math.Pow((float64(i)+0.5)/float64(len(shares)), 1/0.7)
+	}
+	return shares
+}()
 
 // A run is a stretch of tiles in one row.
 type run struct{ row, col, length int }
@@ -120,14 +134,17 @@ type run struct{ row, col, length int }
 func runs[T comparable](b *board, property func(tile int) T) iter.Seq2[run, T] {
 	return func(yield func(run, T) bool) {
 		for row := range b.rows {
-			for col := 0; col < b.cols; {
-				start, value := col, property(row*b.cols+col)
-				for col < b.cols && property(row*b.cols+col) == value {
-					col++
+			start, value := 0, property(row*b.cols)
+			for col := 1; col < b.cols; col++ {
+				if next := property(row*b.cols + col); next != value {
+					if !yield(run{row, start, col - start}, value) {
+						return
+					}
+					start, value = col, next
 				}
-				if !yield(run{row, start, col - start}, value) {
-					return
-				}
+			}
+			if !yield(run{row, start, b.cols - start}, value) {
+				return
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"image"
@@ -134,11 +135,18 @@ func (f *film) add(p *picture, delay int) error {
 func (f *film) changed() image.Rectangle {
 	var box image.Rectangle
 	for y := range f.canvas.Rect.Dy() {
-		for x := range f.canvas.Rect.Dx() {
-			if f.canvas.RGBAAt(x, y) != f.seen.RGBAAt(x, y) {
-				box = box.Union(image.Rect(x, y, x+1, y+1))
-			}
+		now, before := rowOf(f.canvas, f.canvas.Rect, y), rowOf(f.seen, f.seen.Rect, y)
+		if bytes.Equal(now, before) {
+			continue
 		}
+		first, last := 0, len(now)-1
+		for now[first] == before[first] {
+			first++
+		}
+		for now[last] == before[last] {
+			last--
+		}
+		box = box.Union(image.Rect(first/bytesPerPixel, y, last/bytesPerPixel+1, y+1))
 	}
 	if box.Empty() {
 		return image.Rect(0, 0, 1, 1)

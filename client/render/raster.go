@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"slices"
 	"sync"
 
 	"golang.org/x/image/font"
@@ -94,7 +95,20 @@ func (p *picture) paintCaption(img *image.RGBA) error {
 }
 
 func fill(img *image.RGBA, r image.Rectangle, c color.RGBA) {
-	draw.Draw(img, r, image.NewUniform(c), image.Point{}, draw.Src)
+	// Most are a few pixels, for which draw.Draw takes far longer to set up than to paint.
+	r = r.Intersect(img.Rect)
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for pixel := range slices.Chunk(rowOf(img, r, y), bytesPerPixel) {
+			pixel[0], pixel[1], pixel[2], pixel[3] = c.R, c.G, c.B, c.A
+		}
+	}
+}
+
+const bytesPerPixel = 4
+
+// rowOf returns the bytes of one row of a rectangle.
+func rowOf(img *image.RGBA, r image.Rectangle, y int) []byte {
+	return img.Pix[img.PixOffset(r.Min.X, y):][:bytesPerPixel*r.Dx()]
 }
 
 // paint gathers all the lines in a blank mask, so that no seam shows where they meet.
