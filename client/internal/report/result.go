@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strconv"
 	"strings"
 
 	"example.com/gridpath/client/internal/notation"
@@ -72,13 +73,15 @@ func list[Place any](places []Place, add func([]byte, Place) []byte, shorten boo
 
 // BatchRow lays a result out as a row of CSV. Only an agent with a body can lack room.
 func BatchRow(u notation.Units, line int, result *pb.Result, details Details, hasBody bool) (names, values []string) {
-	add := func(name string, value any) { names, values = append(names, name), append(values, fmt.Sprint(value)) }
-	add("line", line)
+	const usualColumns = 8
+	names, values = make([]string, 0, usualColumns), make([]string, 0, usualColumns)
+	add := func(name, value string) { names, values = append(names, name), append(values, value) }
+	add("line", strconv.Itoa(line))
 	add("outcome", wording.EnumName(result.GetOutcome()))
-	add("partial", result.GetPartial())
+	add("partial", strconv.FormatBool(result.GetPartial()))
 	add("cost", wording.Number(*cmp.Or(result.Cost, new(math.Inf(1)))))
-	add("steps", result.GetSteps())
-	add("turns", result.GetTurns())
+	add("steps", strconv.Itoa(int(result.GetSteps())))
+	add("turns", strconv.Itoa(int(result.GetTurns())))
 	if details.WholePath && !details.AnyAngle {
 		add("path", listPath(u, result.GetPath(), false))
 	}
@@ -87,11 +90,11 @@ func BatchRow(u notation.Units, line int, result *pb.Result, details Details, ha
 	}
 	if stats := result.GetStats(); details.Stats {
 		add("engine", wording.Printable(stats.GetEngine()))
-		add("expanded", stats.GetExpanded())
+		add("expanded", fmt.Sprint(stats.GetExpanded()))
 		add("seconds", wording.Number(stats.GetDuration().AsDuration().Seconds()))
 	}
 	if hasBody {
-		add("no_room", result.GetNoRoom())
+		add("no_room", strconv.FormatBool(result.GetNoRoom()))
 	}
 	return names, values
 }
