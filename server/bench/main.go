@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
@@ -25,7 +26,7 @@ func main() {
 	python := flag.String("python", "", "a Python that has requirements.txt installed; without one its libraries are left out")
 	interfaces := flag.Bool("interfaces", false, "instead, time each feature through the library, gRPC, the HTTP port and the CLI; run it from within the clone")
 	only := regexp.MustCompile("")
-	flag.TextVar(only, "only", only, "with -interfaces, a regular expression for the features to time")
+	flag.TextVar(only, "only", only, "a regular expression for the names of the workloads or features to time")
 	flag.Parse()
 	log.SetFlags(0)
 	if flag.NArg() > 0 || *side < 32 || *side > 2048 {
@@ -36,7 +37,7 @@ func main() {
 	if *interfaces {
 		err = printInterfaces(ctx, *side, only)
 	} else {
-		err = run(ctx, *side, *folder, *python)
+		err = run(ctx, *side, *folder, *python, only)
 	}
 	stop()
 	if err != nil {
@@ -44,7 +45,7 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, side int, folder, python string) error {
+func run(ctx context.Context, side int, folder, python string, only *regexp.Regexp) error {
 	peers := []contender{textbook, {"gonum", runGonum}}
 	if python != "" {
 		peers = append(peers, pythonPeer(python, "python-tcod"), pythonPeer(python, "scikit-image"))
@@ -56,6 +57,7 @@ func run(ctx context.Context, side int, folder, python string) error {
 			return err
 		}
 	}
+	loads = slices.DeleteFunc(loads, func(load *workload) bool { return !only.MatchString(load.name) })
 	reports := make([]*report, len(loads))
 	for i, load := range loads {
 		reports[i], err = measure(ctx, load, peers)
@@ -64,7 +66,7 @@ func run(ctx context.Context, side int, folder, python string) error {
 		}
 	}
 	for _, load := range generate(4 * side) {
-		if load.grows && folder == "" {
+		if load.grows && folder == "" && only.MatchString(load.name) {
 			r, err := measure(ctx, load, peers[:1])
 			if err != nil {
 				return err
