@@ -272,13 +272,14 @@ func (s *Session) Trace(q *route.Query, algorithm route.Algorithm, emit func(*ro
 	// To break ties, a first-in first-out search would have to queue states again that
 	// got no cheaper. So it runs on the true prices, and A* then picks among its paths.
 	twice := algorithm == route.BFS && s.breaksTies()
-	options, posed := astar.Options{Algorithm: algorithm, Emit: emit}, &s.query
+	options, posed := astar.Options{Algorithm: max(algorithm, route.AStar), Emit: emit}, &s.query
+	kind := generalKind{exact: twice, tuned: algorithm != route.BFS && planner.Canonical.Supports(s.world.Traits())}
 	if twice {
 		posed = q
 	} else if emit != nil && s.breaksTies() {
 		options.Emit = s.inTruePrices(emit)
 	}
-	found, err := engine.Run(s.meter, s.generalSearcher(generalKind{exact: twice}, options), posed)
+	found, err := engine.Run(s.meter, s.generalSearcher(kind, options), posed)
 	if expanded := found.Expanded; twice && err == nil && len(found.Legs) > 0 {
 		found, err = engine.Run(s.meter, s.generalSearcher(generalKind{}, astar.Options{}), &s.query)
 		found.Expanded = expanded

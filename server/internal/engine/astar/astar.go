@@ -67,8 +67,10 @@ type plan struct {
 	// everyGoal goes on until all goals are reached, and not just the cheapest.
 	everyGoal    bool
 	mayStopShort bool
-	recorder     *recorder
-	guide        engine.Guide
+	// asTextbook says that a named algorithm runs on canonical moves.
+	asTextbook bool
+	recorder   *recorder
+	guide      engine.Guide
 }
 
 // bound makes a plan drop whatever costs more than limit, or has no way to a goal.
@@ -91,6 +93,9 @@ func toleranceFor(whole bool) float64 {
 func (e *Engine) NewSearcher(meter work.Meter) *Searcher {
 	s := &Searcher{Engine: e, aimed: e.heuristic, turnsMatter: e.world.Turns.Matter(), frontier: bucket.NewQueue()}
 	s.states = stateTable{world: e.world, pace: work.Pace(meter), meter: &work.Account{Meter: meter}, layering: newLayering(e.world, e.wholeRuns), tiles: map[grid.Cell]*tile{}}
+	if e.canonical {
+		s.states.layers = textbookLayer + 1
+	}
 	if s.startTurns = freeTurns[:]; s.turnsMatter {
 		s.startTurns = make([]float64, len(e.moves))
 	}
@@ -130,7 +135,7 @@ func (s *Searcher) advanceMetered() error {
 
 func (s *Searcher) begin(p plan) {
 	s.plan, s.arrivals, s.expanded, s.finished = p, arrivals{}, 0, false
-	s.states.reset(p.goals, p.recorder != nil)
+	s.states.reset(p.goals, p.recorder != nil || s.asTextbook)
 	s.fifo.Reset()
 	clear(s.linkArrivals)
 	maxSlack := 0.25
@@ -156,6 +161,9 @@ func (s *Searcher) begin(p plan) {
 		if to.cost[index] > 0 {
 			to.cost[index] = 0
 			to.marks[index] |= waiting | noWayBack
+			if p.recorder != nil && s.shown(to) != &full {
+				s.shown(to).cost[index], s.shown(to).marks[index] = 0, to.marks[index]
+			}
 			if state := to.first + uint32(index); p.algorithm == route.BFS {
 				s.fifo.Push(0, state)
 			} else {
@@ -196,12 +204,18 @@ func (s *Searcher) advance(n int) {
 		}
 		p.marks[index] = marks &^ waiting
 		s.expanded++
+		if s.asTextbook {
+			p.steps[index] = uint32(s.expanded)
+		}
 		if s.recorder != nil {
-			s.recorder.open(s, p, index)
+			s.recorder.open(s, s.shown(p), index)
 		}
 		s.finished = marks&isGoal != 0 && s.arrive(p, index)
 		if !s.finished {
 			s.expand(p, index)
+			if s.asTextbook && s.recorder != nil {
+				s.showEveryMove(p, index)
+			}
 		}
 		if s.recorder != nil && s.states.err == nil {
 			s.states.err = s.recorder.emit()

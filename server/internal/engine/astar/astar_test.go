@@ -106,6 +106,69 @@ func TestWatchingChangesNothing(t *testing.T) {
 	})
 }
 
+func TestANamedAlgorithmOnCanonicalMovesIsTheTextbooks(t *testing.T) {
+	enginetest.RunPlain(t, 200, func(p *enginetest.Problem) {
+		p.Grid, p.Rules, p.Occupied = enginetest.Grid(p.Rand, p.Grid.Width, p.Grid.Height, 1), grid.DefaultRules(), nil
+		p.Rules.Moves = enginetest.Pick(p.Rand, grid.Octile, grid.King)(enginetest.Corners(p.Rand))
+	}, func(p *enginetest.Problem) {
+		w, q, algorithm := p.World.TiesBroken(), p.Query(), enginetest.Pick(p.Rand, route.AStar, route.Dijkstra)
+		if !w.Traits().Within(astar.CanonicalSupports) {
+			p.Skip("the grid is all walls")
+		}
+		s := astar.NewEngine(w).Canonical().NewSearcher(p.Meter)
+		defer s.Close()
+		s.Options.Algorithm = algorithm
+		solved := p.Solve(s, w, q)
+		p.Check(q, solved)
+
+		// The textbook's table is kept here, from the order of the expansions alone.
+		type entry struct {
+			cost   float64
+			parent int
+		}
+		table, order, waiting := map[grid.Cell]entry{q.Start: {}}, []grid.Cell{{}}, 1
+		s.Options.Emit = func(e *route.Expansion) error {
+			order, waiting = append(order, e.Cell), waiting-1
+			if known := table[e.Cell]; e.ParentStep != known.parent || !p.SameCost(e.Cost, known.cost) {
+				p.Fatalf("%+v should be %+v", e, known)
+			}
+			cheaper := 0
+			for move, m := range w.Moves {
+				next, cost := e.Plus(m.Offset), e.Cost+w.MovePrice(move)
+				if known, seen := table[next]; w.Legal(move, e.Cell)&1 != 0 && (!seen || cost < known.cost-1e-6) {
+					if !slices.ContainsFunc(e.Discovered, func(d route.State) bool { return d.Cell == next }) {
+						if q.MaxCost == math.Inf(1) && e.Step < solved.Expanded {
+							p.Fatalf("%+v leaves out %v", e, next)
+						}
+						continue
+					}
+					if table[next], cheaper = (entry{cost, e.Step}), cheaper+1; !seen {
+						waiting++
+					}
+				}
+			}
+			if cheaper != len(e.Discovered) || waiting != e.FrontierSize {
+				p.Fatalf("%+v should discover %d, and leave %d waiting", e, cheaper, waiting)
+			}
+			return nil
+		}
+		traced := p.Solve(s, w, q)
+		if traced.Expanded != solved.Expanded || !slices.Equal(traced.Path.Legs, solved.Path.Legs) {
+			p.Fatalf("traced %+v, solved %+v", traced, solved)
+		}
+		at := q.Start
+		for _, leg := range traced.Path.Legs {
+			for range leg.Count {
+				next := at.Plus(leg.Offset)
+				if parent := order[table[next].parent]; parent != at {
+					p.Fatalf("the path comes to %v from %v, and the trace from %v", next, at, parent)
+				}
+				at = next
+			}
+		}
+	})
+}
+
 func TestExpansionsComeInOrderAndOnce(t *testing.T) {
 	enginetest.Run(t, 300, nil, func(p *enginetest.Problem) {
 		type state struct {

@@ -13,7 +13,7 @@ const CanonicalSupports = grid.EightWay | compass.Supports | grid.ManyGoals
 // Grids, 2016).
 //
 // Legal moves stand in for open neighbours: the two differ only on diagonals
-// beside a wall, where no turn depends on them.
+// beside a wall, where no turn depends on them. It cannot run BFS.
 func (e *Engine) Canonical() *Engine {
 	var directionOf [8]compass.Direction
 	for i, m := range e.world.Moves {
@@ -27,7 +27,7 @@ func (e *Engine) Canonical() *Engine {
 		asMoves[asDirections[moves]] = uint8(moves)
 	}
 	canonical, rules := *e, compass.RulesOf(e.world)
-	canonical.near = new(*e.near)
+	canonical.near, canonical.canonical = new(*e.near), true
 	for arrival, d := range directionOf {
 		for moves, legal := range asDirections {
 			canonical.near.useful[arrival][moves] = asMoves[legal&(rules.Natural(d)|rules.Forced(d, legal))]

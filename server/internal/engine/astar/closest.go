@@ -27,7 +27,7 @@ func (s *Searcher) nearestState(goals []grid.Cell) (uint32, error) {
 		}
 		beyond := int(math.Sqrt(float64(leastGap))) + grid.TileSide*s.world.Layout.SquareUnit()
 		middle := p.cell(grid.IndexInTile(int(p.tile.rows/2), int(p.tile.cols/2)))
-		if !s.states.mayEndRun(p.layer) || tree.gap(middle, beyond*beyond) == beyond*beyond {
+		if !s.states.mayEndRun(p.layer) || s.canonical && p.layer == textbookLayer || tree.gap(middle, beyond*beyond) == beyond*beyond {
 			continue
 		}
 		for index, cost := range &p.cost {

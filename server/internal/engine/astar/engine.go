@@ -21,7 +21,7 @@ type Engine struct {
 	evenPrices bool
 	near       *nearMoves
 
-	irregular, wholeRuns bool
+	irregular, canonical, wholeRuns bool
 	// On hexes, bit parityShift of a cell's index chooses a move's stride.
 	parityShift uint
 	// A step pays these shares of the weights of its two cells.

@@ -78,15 +78,19 @@ func (s *Searcher) estimateAt(at grid.Cell, layer int) float64 {
 	return estimate
 }
 
+func (p *plan) isWithinLimits(cost, key float64) bool {
+	return cost <= p.costLimit && key <= p.keyLimit
+}
+
 // discover puts a state on the frontier at a new, lower cost, unless that is past a limit. Links
 // are numbered after the moves.
 func (s *Searcher) discover(p *page, index int, cost float64, move int, back mark, free bool) (kept bool) {
 	at := p.cell(index)
 	key := cost + s.estimateAt(at, p.layer)
-	if cost > s.costLimit || key > s.keyLimit {
+	if !s.isWithinLimits(cost, key) {
 		return false
 	}
-	if s.recorder != nil {
+	if s.recorder != nil && !s.asTextbook {
 		s.recorder.discover(s, p, index, s.describe(p, index, move, cost))
 	}
 	p.cost[index], p.marks[index] = cost, p.marks[index]&^wayBack|waiting|back

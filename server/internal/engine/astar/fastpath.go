@@ -19,7 +19,9 @@ func (s *Searcher) advanceFast(n int) (taken int) {
 		}
 		f.Pop()
 		p.marks[index] = marks &^ waiting
-		taken++
+		if taken++; s.asTextbook {
+			p.steps[index] = uint32(s.expanded + taken)
+		}
 
 		moves := near.useful[marks%arrivalKinds][p.legal[index]]
 		if leaving := moves &^ near.inTile[index]; leaving != 0 {

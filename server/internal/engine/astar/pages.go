@@ -42,10 +42,12 @@ type tile struct {
 // A page holds one search's states for one layer of a tile. A state's number is
 // page.first plus its cell's index.
 type page struct {
-	tile   *tile
-	layer  int
-	first  uint32
-	parent *[grid.TileCells]uint32 // the step that reached each state, in a trace
+	tile  *tile
+	layer int
+	first uint32
+	// steps has the one that reached each state, in a trace. Beside a textbookLayer, it has the one
+	// that expanded it.
+	steps *[grid.TileCells]uint32
 	// For the fast path, set on the page's first expansion.
 	legal, values    *[grid.TileCells]uint8
 	weights          *[grid.TileCells]float64
@@ -87,8 +89,8 @@ type stateTable struct {
 	pages []*page
 	used  int
 	// goals holds the placeOf each goal, sorted.
-	goals   []int
-	tracing bool
+	goals      []int
+	keepsSteps bool
 
 	tileBytes int64
 	// The first failure is kept here, so that the inner loop need not look.
@@ -107,7 +109,7 @@ func (t *stateTable) reserve(bytes int64) bool {
 }
 
 // reset forgets all states, and the tiles too once they have piled up.
-func (t *stateTable) reset(goals []grid.Cell, tracing bool) {
+func (t *stateTable) reset(goals []grid.Cell, keepsSteps bool) {
 	for _, p := range t.pages[:t.used] {
 		p.tile.pages[p.layer], p.tile = nil, nil
 	}
@@ -117,7 +119,7 @@ func (t *stateTable) reset(goals []grid.Cell, tracing bool) {
 		t.meter.Release(t.tileBytes)
 		t.tileBytes = 0
 	}
-	t.used, t.tracing, t.err, t.goals = 0, tracing, nil, t.goals[:0]
+	t.used, t.keepsSteps, t.err, t.goals = 0, keepsSteps, nil, t.goals[:0]
 	for _, goal := range goals {
 		t.goals = append(t.goals, placeOf(goal))
 	}
@@ -127,7 +129,7 @@ func (t *stateTable) reset(goals []grid.Cell, tracing bool) {
 
 func (t *stateTable) close() {
 	for _, p := range t.pages {
-		p.tile, p.parent, p.legal, p.values, p.weights = nil, nil, nil, nil, nil
+		p.tile, p.steps, p.legal, p.values, p.weights = nil, nil, nil, nil, nil
 		sparePages.Put(p)
 	}
 	for _, used := range t.tiles {
@@ -253,11 +255,11 @@ func (t *stateTable) pageOf(in *tile, layer int) *page {
 		return &full
 	}
 	p := t.pages[t.used]
-	if t.tracing && p.parent == nil {
-		if !t.reserve(int64(unsafe.Sizeof(*p.parent))) {
+	if t.keepsSteps && p.steps == nil {
+		if !t.reserve(int64(unsafe.Sizeof(*p.steps))) {
 			return &full
 		}
-		p.parent = new([grid.TileCells]uint32)
+		p.steps = new([grid.TileCells]uint32)
 	}
 	p.tile, p.legal, p.layer, p.first = in, nil, layer, uint32(t.used*grid.TileCells)
 	p.cost, p.marks = unreached, [grid.TileCells]mark{}

@@ -30,13 +30,22 @@ func (s *Searcher) describe(p *page, index, move int, cost float64) route.State 
 }
 
 func (r *recorder) open(s *Searcher, p *page, index int) {
+	if s.states.err != nil {
+		return
+	}
 	at, move := p.cell(index), s.arrival(p, index)
+	if s.asTextbook {
+		if p.marks[index]&waiting == 0 { // rounding has reopened it in the search's own table alone
+			r.FrontierSize++
+		}
+		p.marks[index] &^= waiting
+	}
 	r.Expansion = route.Expansion{
 		Step: s.expanded, FrontierSize: r.FrontierSize - 1, State: s.describe(p, index, move, p.cost[index]),
 		Estimate: s.estimateAt(at, p.layer), Discovered: r.Discovered[:0],
 	}
 	if move >= 0 {
-		r.ParentStep = int(p.parent[index])
+		r.ParentStep = int(p.steps[index])
 	}
 	if r.Link != 0 {
 		delete(r.waitingLinks, r.Link)
@@ -51,7 +60,7 @@ func (r *recorder) discover(s *Searcher, p *page, index int, d route.State) {
 	if !isWaiting {
 		r.FrontierSize++
 	}
-	p.parent[index] = uint32(r.Step)
+	p.steps[index] = uint32(r.Step)
 	r.Discovered = append(r.Discovered, d)
 }
 

@@ -42,6 +42,7 @@ type arrivals struct {
 func (s *Searcher) Begin(q *route.Query) (err error) {
 	s.start[0] = q.Start
 	p := plan{algorithm: s.Options.Algorithm, guide: s.Options.Guide, heading: q.StartHeading, goals: s.feasible(q, q.Goals)}
+	p.asTextbook = s.canonical && p.algorithm != route.Fastest
 	p.bound(q.Limit(s.world), q.Whole(s.world))
 	if s.Options.Emit != nil {
 		p.recorder = newRecorder(s.Options.Emit)
@@ -141,20 +142,23 @@ func (s *Searcher) walkBack(state uint32) error {
 	s.legs = s.legs[:0]
 	pace := work.Pace(s.states.meter)
 	p, index := s.states.locate(state)
-	for move := s.arrival(p, index); move >= 0; move = s.arrival(p, index) {
+	for s.arrival(p, index) >= 0 && s.states.err == nil {
+		if s.asTextbook {
+			s.takeFirstParent(p, index)
+		}
 		if len(s.legs) == cap(s.legs) {
 			if !s.states.reserve(route.LegBytes * int64(len(s.legs)+16)) {
 				return s.states.err
 			}
 			s.legs = slices.Grow(s.legs, len(s.legs)+16)
 		}
-		p, index = s.stepBack(p, index, move)
+		p, index = s.stepBack(p, index, s.arrival(p, index))
 		if err := pace.Spend(16); err != nil {
 			return err
 		}
 	}
 	slices.Reverse(s.legs)
-	return nil
+	return s.states.err
 }
 
 // stepBack adds the move, run or link that reached a state to the legs, and returns its parent.
