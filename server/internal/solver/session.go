@@ -133,7 +133,7 @@ func (s *Session) sweepSearcher(exact, backward bool, guide engine.Guide) *sweep
 
 func (s *Session) tautSearcher(guide engine.Guide) *taut.Searcher {
 	if s.taut == nil {
-		s.taut = taut.NewSearcher(s.meter, s.world.WithAllTurns())
+		s.taut = taut.NewSearcher(s.meter, s.world.World)
 	}
 	s.taut.Guide = guide
 	return s.taut

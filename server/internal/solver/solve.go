@@ -145,22 +145,13 @@ func (s *Session) attempt(e planner.Engine, facts *planner.Facts) (route.Route, 
 	verdict, err := s.search(searcher, planner.Trial(*facts, e))
 	found := searcher.Route()
 	s.count(found.Expanded)
-	if e == planner.Taut && found.Found && !s.allowsTurns(found.Legs) {
+	if e == planner.Taut && s.taut.MadeBarredTurn() {
 		verdict = declined
 	}
 	if !found.Found && verdict != declined {
 		s.wasted.Add(int64(found.Expanded))
 	}
 	return found, verdict, err
-}
-
-// allowsTurns reports whether a path that is cheapest with all turns allowed is legal, and so cheapest here.
-func (s *Session) allowsTurns(legs []route.Leg) bool {
-	heading, price := s.query.StartHeading, 0.0
-	for _, leg := range legs {
-		heading, price = leg.Offset, price+s.world.TurnPrice(heading, leg.Offset)
-	}
-	return grid.IsFinite(price + s.world.TurnPrice(heading, s.query.GoalHeading))
 }
 
 // searcherFor returns nil if the engine declines the query.

@@ -11,7 +11,6 @@ package taut
 
 import (
 	"math"
-	"slices"
 
 	"example.com/gridpath/server/internal/engine"
 	"example.com/gridpath/server/internal/engine/bucket"
@@ -21,7 +20,7 @@ import (
 	"example.com/gridpath/server/internal/work"
 )
 
-// Supports is what a Searcher is exact under.
+// Supports is what a Searcher is exact under. For grid.BarredTurns, see MadeBarredTurn.
 const Supports = grid.EightWay | grid.CutCorners | grid.UnequalMoves | grid.ClearOffsets | grid.Bodied | grid.Occupied |
 	grid.AxisTurns | grid.OtherTurns | grid.Headings
 
@@ -31,16 +30,18 @@ type Searcher struct {
 	Guide engine.Guide
 
 	tariff
-	world    *grid.World
-	account  work.Account
-	rays     [8]rays
-	rayBytes int64
+	// world is strict with all turns allowed.
+	world, strict *grid.World
+	account       work.Account
+	rays          [8]rays
+	rayBytes      int64
 
-	query    *route.Query
-	goal     grid.Cell
-	frontier *bucket.Queue
-	runs     []run
-	visits   visits
+	query               *route.Query
+	goal                grid.Cell
+	firstEnds, lastEnds []end
+	frontier            *bucket.Queue
+	runs                []run
+	visits              visits
 	// limit is what a path must cost less than to be of use.
 	limit float64
 	found route.Route
@@ -48,22 +49,21 @@ type Searcher struct {
 
 // A run has come some way from the end of its parent, and will end in a bend there or further on.
 type run struct {
-	at            grid.Cell
-	cost          float64
-	bend          *bend
+	at   grid.Cell
+	cost float64
+	bend *bend
+	// parent is the complement of the number of an end, if the run is the first.
 	parent, moves int32
 	// parentMoves is how long the parent was, which may since have gone on.
 	parentMoves int32
 }
 
-const (
-	runBytes = 48
-	noRun    = -1
-)
+const runBytes = 48
 
 // NewSearcher returns a searcher for one goroutine. Close it when done.
-func NewSearcher(meter work.Meter, w *grid.World) *Searcher {
-	s := &Searcher{tariff: newTariff(w), world: w, account: work.Account{Meter: meter}, frontier: bucket.NewQueue()}
+func NewSearcher(meter work.Meter, strict *grid.World) *Searcher {
+	w := strict.WithAllTurns()
+	s := &Searcher{tariff: newTariff(w), world: w, strict: strict, account: work.Account{Meter: meter}, frontier: bucket.NewQueue()}
 	for d := range compass.Anywhere {
 		s.rays[d] = newRays(w, d, &s.rayBytes)
 	}
@@ -89,15 +89,19 @@ func (s *Searcher) Begin(q *route.Query) error {
 	case q.Start == s.goal:
 		s.found.Found = true
 	default:
-		for d := range compass.Anywhere {
-			s.leaveStart(d)
+		s.firstEnds, s.lastEnds = s.appendEnds(s.firstEnds[:0], q.Start, q.StartHeading, 1), s.appendEnds(s.lastEnds[:0], s.goal, q.GoalHeading, -1)
+		for i := range s.firstEnds {
+			for d := range compass.Anywhere {
+				s.leaveEnd(i, d)
+			}
 		}
 	}
 	return nil
 }
 
-func (s *Searcher) leaveStart(d compass.Direction) {
-	first := run{at: s.query.Start, cost: s.world.TurnPrice(s.query.StartHeading, compass.Offsets[d]), parent: noRun}
+func (s *Searcher) leaveEnd(i int, d compass.Direction) {
+	from := &s.firstEnds[i]
+	first := run{at: from.at, cost: from.cost + s.world.TurnPrice(from.heading, compass.Offsets[d]), parent: ^int32(i)}
 	if s.rays[d].length(first.at, 1) == 0 {
 		return
 	}
@@ -196,25 +200,4 @@ func (s *Searcher) key(r *run) float64 {
 		estimate = max(estimate, s.Guide.Estimate(r.at))
 	}
 	return r.cost + estimate + b.leastTurning[sectorOf(r.at.To(s.goal))]
-}
-
-// tryLastRun keeps the path that a run with no moves yet would end, if the goal lies its way.
-func (s *Searcher) tryLastRun(r *run, d compass.Direction) {
-	toGoal, step := r.at.To(s.goal), compass.Offsets[d]
-	moves := toGoal.Reach()
-	if moves == 0 || step.Times(moves) != toGoal || s.rays[d].length(r.at, moves) < moves {
-		return
-	}
-	cost := r.cost + float64(moves)*s.prices[d] + s.world.TurnPrice(step, s.query.GoalHeading)
-	if cost >= s.limit {
-		return
-	}
-	// Any that is to beat it must do so by more than rounding, or the search would try all that tie.
-	s.limit = cost * (1 - 0x1p-34)
-	legs := route.AppendLeg(s.found.Legs[:0], step, moves)
-	for ; r.parent != noRun; r = &s.runs[r.parent] {
-		legs = route.AppendLeg(legs, compass.Offsets[s.runs[r.parent].bend.from], int(r.parentMoves))
-	}
-	slices.Reverse(legs)
-	s.found.Found, s.found.Legs = true, legs
 }

@@ -21,6 +21,7 @@ func TestConforms(t *testing.T) { enginetest.Conform(t, 150, taut.Supports, open
 
 // Sloping walls stop a run at its ends as well as beside it, and open ground lets it slide far.
 func TestAmongSlopingWalls(t *testing.T) {
+	queries, barred := 0, 0
 	enginetest.RunPlain(t, 60, func(p *enginetest.Problem) {
 		rng := p.Rand
 		width, height := 8+rng.IntN(40), enginetest.Pick(rng, 8+rng.IntN(40), 8+rng.IntN(40), 150)
@@ -37,20 +38,27 @@ func TestAmongSlopingWalls(t *testing.T) {
 		p.Rules = grid.DefaultRules()
 		p.Rules.Moves = grid.Octile(enginetest.Corners(rng))
 		p.Rules.Turns.Cost, p.Rules.Turns.CostPer90 = enginetest.Pick(rng, 0, 0, 0.01, 0.5, 0.7, 1, 6), enginetest.Pick(rng, 0.01, 1, 4, 60)
+		p.Rules.Turns.MaxAngle = enginetest.Pick(rng, 180, 180, 135, 90, 90, 45.0)
 		p.Blocked, p.Occupied = nil, enginetest.Pick(rng, nil, nil, enginetest.Cells(rng, p.Grid, 20))
 	}, func(p *enginetest.Problem) {
-		searcher, general := open(p, p.World), astar.NewEngine(p.World).NewSearcher(p.Meter)
+		searcher, general := taut.NewSearcher(p.Meter, p.World), astar.NewEngine(p.World).NewSearcher(p.Meter)
 		defer searcher.Close()
 		defer general.Close()
 		for i := range 30 {
 			q := p.Query()
 			q.Goals, q.Closest = q.Goals[:1], false
 			// The general search stands in for the oracle, which is too slow for so many.
-			if got, want := p.Solve(searcher, p.World, q), p.Solve(general, p.World, q); i == 0 || got.HasPath != want.HasPath || !p.SameCost(got.Cost, want.Cost) {
+			got, want := p.Solve(searcher, p.World, q), p.Solve(general, p.World, q)
+			if queries++; searcher.MadeBarredTurn() {
+				barred++
+			} else if i == 0 || got.HasPath != want.HasPath || !p.SameCost(got.Cost, want.Cost) {
 				p.Check(q, got)
 			}
 		}
 	})
+	if barred > queries/5 {
+		t.Errorf("%d of %d paths made a barred turn", barred, queries)
+	}
 }
 
 func TestWorkFollowsTheWallsAndNotTheArea(t *testing.T) {
