@@ -2,7 +2,6 @@ package ch
 
 import (
 	"cmp"
-	"slices"
 
 	"example.com/gridpath/server/internal/work"
 )
@@ -27,51 +26,45 @@ type Buckets struct {
 	kept   int
 }
 
-// A bucket has count chunks from the first. While they are counted, last is the place of the latest.
-type bucket struct {
-	rank, last   int32
-	first, count int
-}
+// A bucket has count chunks from the first.
+type bucket struct{ rank, first, count int32 }
 
-// A deposit is a kept end's cost, on its way to a bucket.
+// A deposit is what one group of kept ends leaves: a chunk for each of some nodes.
 type deposit struct {
-	cost   float64
-	bucket int32
+	chunks []chunk
+	ranks  []int32
 }
 
-const bucketBytes, depositBytes = 24, 16
+const bucketBytes, filedChunkBytes = 12, chunkBytes + 4
 
 // NewBuckets keeps count targets of paths, or else sources, each of which joins the graph by some links.
-// Their memory stays reserved in the account. Close them, even after an error, before the query has others.
+// Their memory stays reserved in the account. Close them before the query has others.
 func (q *Query) NewBuckets(account *work.Account, targets bool, count int, linksOf func(end int) ([]Link, error)) (*Buckets, error) {
-	const bytesPerEnd = 24 + 8
-	kept, opposite := &q.forward, &q.backward
+	const bytesPerPlace = chunkBytes + 48
+	places, kept, opposite := (count+chunkEnds-1)/chunkEnds, &q.forward, &q.backward
 	if targets {
 		kept, opposite = opposite, kept
 	}
+	if err := account.Reserve(bytesPerPlace * int64(places)); err != nil {
+		return nil, err
+	}
 	// The first bucket stands for every node without one.
-	b := &Buckets{query: q, account: account, pace: work.Pace(account), opposite: opposite, buckets: make([]bucket, 1), kept: count}
-	if err := account.Reserve(bytesPerEnd * int64(count)); err != nil {
-		return b, err
+	b := &Buckets{query: q, account: account, pace: work.Pace(account), opposite: opposite, buckets: make([]bucket, 1), line: make([]chunk, places), kept: count}
+	deposits, err := b.searchKept(kept, linksOf)
+	if err == nil {
+		err = b.fill(deposits)
 	}
-	b.line = make([]chunk, (count+chunkEnds-1)/chunkEnds)
-	deposits := make([][]deposit, count)
-	for end := range deposits {
-		links, err := linksOf(end)
-		if err == nil {
-			deposits[end], err = b.depositsOf(kept, links, int32(end/chunkEnds))
-		}
-		if err != nil {
-			return b, err
-		}
+	if err != nil {
+		b.Close()
+		return nil, err
 	}
-	return b, b.fill(deposits)
+	return b, nil
 }
 
 // Close leaves the query fit for other buckets.
 func (b *Buckets) Close() {
 	for _, bucket := range b.buckets[1:] {
-		b.query.bucketOf[bucket.rank] = 0
+		b.query.slots[bucket.rank] = 0
 	}
 }
 
@@ -84,60 +77,62 @@ func (b *Buckets) search(s *upwardSearch, links []Link) error {
 	return b.pace.Spend(effortPerVisit * len(s.visits))
 }
 
-// depositsOf searches from a kept end, and counts the chunks that it needs at its place in the line.
-func (b *Buckets) depositsOf(s *upwardSearch, links []Link, place int32) ([]deposit, error) {
-	err, reached := b.search(s, links), &b.query.reached
-	count := len(s.below) + len(reached.members)
-	if err := cmp.Or(err, b.account.Reserve(depositBytes*int64(count))); err != nil {
-		return nil, err
+// searchKept returns the deposit for each place in the line.
+func (b *Buckets) searchKept(s *upwardSearch, linksOf func(end int) ([]Link, error)) ([]deposit, error) {
+	deposits, g := make([]deposit, len(b.line)), newGroup(b.query)
+	defer g.clear()
+	for place := range deposits {
+		for end := place * chunkEnds; end < min((place+1)*chunkEnds, b.kept); end++ {
+			links, err := linksOf(end)
+			if err := cmp.Or(err, b.search(s, links)); err != nil {
+				return nil, err
+			}
+			g.add(s, end%chunkEnds)
+		}
+		needed := g.needed(s)
+		if err := cmp.Or(b.account.Cover(g.bytes()), b.account.Reserve(filedChunkBytes*int64(len(needed)))); err != nil {
+			return nil, err
+		}
+		d := deposit{make([]chunk, len(needed)), make([]int32, len(needed))}
+		for i, slot := range needed {
+			d.chunks[i], d.ranks[i] = g.chunks[slot], g.ranks[slot]
+		}
+		deposits[place] = d
+		g.clear()
 	}
-	deposits := make([]deposit, 0, count)
-	for _, v := range s.below {
-		deposits = append(deposits, deposit{v.cost, b.makeRoom(v.rank, place)})
-	}
-	for _, hub := range reached.members {
-		deposits = append(deposits, deposit{reached.cost[hub].float(), b.makeRoom(int32(hub), place)})
-	}
-	return deposits, b.account.Cover(bucketBytes * int64(cap(b.buckets)))
+	return deposits, nil
 }
 
-// makeRoom sees that a node's bucket has a chunk for a place, and returns which bucket that is.
-func (b *Buckets) makeRoom(rank, place int32) int32 {
-	i := &b.query.bucketOf[rank]
-	if *i == 0 {
-		*i = int32(len(b.buckets))
-		b.buckets = append(b.buckets, bucket{rank: rank, last: none})
+// fill sorts the deposits into buckets, by counting.
+func (b *Buckets) fill(deposits []deposit) error {
+	slots, total := b.query.slots, int32(0)
+	for _, d := range deposits {
+		for _, rank := range d.ranks {
+			if slots[rank] == 0 {
+				slots[rank], b.buckets = int32(len(b.buckets)), append(b.buckets, bucket{rank: rank})
+			}
+			b.buckets[slots[rank]].count++
+		}
+		if err := cmp.Or(b.account.Cover(bucketBytes*int64(cap(b.buckets))), b.pace.Spend(4*len(d.ranks))); err != nil {
+			return err
+		}
 	}
-	b.buckets[*i].extendTo(place)
-	return *i
-}
-
-// extendTo counts a chunk for a place, unless the latest is for it. Places come in order.
-func (b *bucket) extendTo(place int32) {
-	b.count += int(uint32(b.last-place) >> 31)
-	b.last = place
-}
-
-// fill lays out the chunks that were counted, and moves each end's deposits into them.
-func (b *Buckets) fill(deposits [][]deposit) error {
-	total := 0
 	for i, counted := range b.buckets {
-		b.buckets[i], total = bucket{rank: counted.rank, last: none, first: total}, total+counted.count
+		b.buckets[i], total = bucket{rank: counted.rank, first: total}, total+counted.count
 	}
-	if err := b.account.Reserve((8*chunkEnds + 4) * int64(total)); err != nil {
+	if err := b.account.Reserve(filedChunkBytes * int64(total)); err != nil {
 		return err
 	}
-	b.chunks, b.places = slices.Repeat([]chunk{emptyChunk}, total), make([]int32, total)
-	for end, own := range deposits {
-		for _, d := range own {
-			bucket := &b.buckets[d.bucket]
-			bucket.extendTo(int32(end / chunkEnds))
-			at := bucket.first + bucket.count - 1
-			b.chunks[at][end%chunkEnds], b.places[at] = d.cost, bucket.last
+	b.chunks, b.places = make([]chunk, total), make([]int32, total)
+	for place, d := range deposits {
+		for i, rank := range d.ranks {
+			bucket := &b.buckets[slots[rank]]
+			at := bucket.first + bucket.count
+			b.chunks[at], b.places[at], bucket.count = d.chunks[i], int32(place), bucket.count+1
 		}
-		deposits[end] = nil
-		b.account.Release(depositBytes * int64(len(own)))
-		if err := b.pace.Spend(8 * len(own)); err != nil {
+		deposits[place] = deposit{}
+		b.account.Release(filedChunkBytes * int64(len(d.ranks)))
+		if err := b.pace.Spend(32 * len(d.ranks)); err != nil {
 			return err
 		}
 	}
@@ -163,9 +158,9 @@ func (b *Buckets) Costs(links []Link) ([]float64, error) {
 
 // meet lowers the line by the paths through a node, and returns how many chunks that read.
 func (b *Buckets) meet(rank int32, cost float64) int {
-	bucket := &b.buckets[b.query.bucketOf[rank]]
+	bucket := &b.buckets[b.query.slots[rank]]
 	if bucket.count > 0 {
 		minPlus(b.line, b.chunks[bucket.first:], b.places[bucket.first:][:bucket.count], cost)
 	}
-	return bucket.count
+	return int(bucket.count)
 }

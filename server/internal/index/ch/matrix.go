@@ -32,10 +32,10 @@ func (s *Searcher) Matrix(sources, targets []grid.Cell, limit float64, costs []f
 	}
 	s.query.Visited = 0
 	buckets, err := s.query.NewBuckets(account, keepTargets, len(kept), func(k int) ([]Link, error) { return s.ends(kept[k]), nil })
-	defer buckets.Close()
 	if err != nil {
 		return err
 	}
+	defer buckets.Close()
 	pace := work.Pace(account)
 	for _, i := range ZOrder(more) { // Near cells read the same buckets, which stay in the cache.
 		ends, effort := s.ends(more[i]), 2*len(kept)

@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // func minPlus(line, chunks []chunk, places []int32, extra float64)
@@ -33,5 +34,41 @@ more:
 	SUBQ $1, CX
 	JGE  next
 
+	VZEROUPPER
+	RET
+
+// func descend(least *chunk, costs []chunk, slots []int32, arcs []arc)
+TEXT ·descend(SB), NOSPLIT, $0-80
+	CMPB ·hasAVX(SB), $0
+	JNE  vectors
+	JMP  ·portableDescend(SB)
+
+vectors:
+	MOVQ         costs_base+8(FP), SI
+	MOVQ         slots_base+32(FP), DX
+	MOVQ         arcs_base+56(FP), BX
+	MOVQ         arcs_len+64(FP), CX
+	VBROADCASTSD ·emptyChunk(SB), Y3
+	VMOVAPD      Y3, Y4
+	JMP          more
+
+next:
+	MOVL         arc_other(BX), AX
+	MOVL         (DX)(AX*4), AX
+	SHLQ         $6, AX
+	VBROADCASTSD arc_cost(BX), Y0
+	VADDPD       (SI)(AX*1), Y0, Y1
+	VADDPD       32(SI)(AX*1), Y0, Y2
+	VMINPD       Y1, Y3, Y3
+	VMINPD       Y2, Y4, Y4
+	ADDQ         $arc__size, BX
+
+more:
+	SUBQ $1, CX
+	JGE  next
+
+	MOVQ    least+0(FP), DI
+	VMOVUPD Y3, (DI)
+	VMOVUPD Y4, 32(DI)
 	VZEROUPPER
 	RET

@@ -7,7 +7,7 @@ import (
 	"example.com/gridpath/server/internal/engine/enginetest"
 )
 
-func TestMinPlusAgreesWithItsTwin(t *testing.T) {
+func TestKernelsAgreeWithTheirTwins(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		var got, chunks [6]chunk
@@ -23,6 +23,14 @@ func TestMinPlusAgreesWithItsTwin(t *testing.T) {
 		minPlus(got[:], chunks[:], places, extra)
 		if portableMinPlus(want[:], chunks[:], places, extra); got != want {
 			t.Fatalf("places %v give %v, want %v", places, got, want)
+		}
+		arcs := make([]arc, len(places))
+		for i := range arcs {
+			arcs[i] = arc{cost: 3 * rng.Float64(), other: rng.Int32N(int32(len(places)))}
+		}
+		descend(&got[0], chunks[:], places, arcs)
+		if portableDescend(&want[0], chunks[:], places, arcs); got != want {
+			t.Fatalf("arcs %v give %v, want %v", arcs, got[0], want[0])
 		}
 	}
 }

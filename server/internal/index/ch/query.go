@@ -12,7 +12,7 @@ type Query struct {
 	Visited int
 
 	position          []int32 // by rank: where the current search's visit is, or 0
-	bucketOf          []int32 // by rank: which of the open Buckets is there, or 0
+	slots             []int32 // by rank: where Buckets have the node's costs, or 0
 	waiting           []int32 // the ranks yet to be taken, in ascending order
 	fetched           int32   // keeps the compiler from dropping fetchArcs' reads
 	forward, backward upwardSearch
@@ -36,7 +36,7 @@ func (h *Hierarchy) NewQuery(meter work.Meter) (*Query, error) {
 	}
 	h.queries.Add(1)
 	return &Query{
-		Hierarchy: h, position: make([]int32, len(h.rankOf)+1), bucketOf: make([]int32, len(h.rankOf)),
+		Hierarchy: h, position: make([]int32, len(h.rankOf)+1), slots: make([]int32, len(h.rankOf)),
 		forward: upwardSearch{side: h.up}, backward: upwardSearch{side: h.down}, reached: newHubSet(h.hubs),
 	}, nil
 }
