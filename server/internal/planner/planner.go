@@ -196,7 +196,7 @@ const ByPairs = None
 func ChooseForMatrix(m Map, traits grid.Traits, ready Engines, x Matrix) Engine {
 	fewer, more := min(x.Sources, x.Targets), max(x.Sources, x.Targets)
 	switch {
-	case ready.Has(m.hierarchy()) && more*(expansionsPerMatrixEnd+fewer*expansionsPerMatrixPair) <= fewer*max(x.Area, 1<<16):
+	case ready.Has(m.hierarchy()) && more*(cellsPerMatrixEnd+fewer*cellsPerMatrixPair) <= fewer*max(x.Area, 1<<16):
 		return m.hierarchy()
 	case ready.Has(Overlay) && Overlay.Supports(traits) && more*more*cellsPerSquaredPairs <= x.Area:
 		return ByPairs

@@ -50,9 +50,8 @@ var cellsPerExpansion = [EngineCount]int{JumpPoint: 128, TurnCost: 128, UnitCost
 
 // How a matrix is filled in.
 const (
-	// An end costs a hierarchy 1 to 15 µs. A pair costs it 0.1 to 0.3 µs
-	// in a wide matrix, and up to 1 µs in a small one.
-	expansionsPerMatrixEnd, expansionsPerMatrixPair = 1024, 32
+	// An end costs a hierarchy 1 to 12 µs, and a pair 10 to 50 ns. A sweep takes about 12 ns a cell.
+	cellsPerMatrixEnd, cellsPerMatrixPair = 384, 4
 	// On terrain, a sweep of the whole grid takes as long as 35 queries of an overlay, so pairs win up to
 	// there. That number grows with the side of the ground that is covered.
 	cellsPerSquaredPairs = 256

@@ -28,7 +28,7 @@ type cross struct {
 
 // A slant is the part of a diagonal that a goal can walk along. Its line is the column where
 // the diagonal would meet row 0.
-type slant struct{ line, top, rows, goal, goalRow int32 }
+type slant struct{ line, top, bottom, goal, goalRow int32 }
 
 // slopes has the columns that each kind of slant moves by in a row.
 var slopes = [2]int{1, -1}
@@ -49,7 +49,7 @@ func (g *Graph) NewBypasses(meter work.Meter, goals []grid.Cell) (ch.Bypasses, e
 		for kind, slope := range slopes {
 			down := grid.Offset{DRow: 1, DCol: slope}
 			above, below := g.walkable(goal, down.Times(-1), math.MaxInt), g.walkable(goal, down, math.MaxInt)
-			b.slants[kind] = append(b.slants[kind], slant{int32(goal.Col - slope*goal.Row), int32(goal.Row - above), int32(above + 1 + below), int32(i), int32(goal.Row)})
+			b.slants[kind] = append(b.slants[kind], slant{int32(goal.Col - slope*goal.Row), int32(goal.Row - above), int32(goal.Row + below), int32(i), int32(goal.Row)})
 			if err := pace.Spend(256 + 8*(above+below)); err != nil {
 				return nil, err
 			}
@@ -87,8 +87,11 @@ func (g *Graph) walkable(from grid.Cell, diagonal grid.Offset, limit int) (steps
 
 // Lower implements ch.Bypasses.
 func (b *bypasses) Lower(start grid.Cell, ends []ch.Link, costs []float64) (effort int) {
-	for _, end := range ends {
-		b.lowerThrough(start, end, costs)
+	const recentEnds = 32 // Some come twice.
+	for i, end := range ends {
+		if !slices.Contains(ends[max(i-recentEnds, 0):i], end) {
+			b.lowerThrough(start, end, costs)
+		}
 	}
 	return 8*b.lowerDirect(start, costs) + (1+len(ends))*(256+4*len(costs))
 }
@@ -136,15 +139,15 @@ func (b *bypasses) lowerThrough(start grid.Cell, end ch.Link, costs []float64) {
 		// Each step onwards crosses the next line.
 		first, perStep := at.Col-slope*at.Row, jump.DCol-slope*jump.DRow
 		last, slants := first+room*perStep, b.slants[kind]
-		for _, s := range slants[countBefore(slants, min(first, last)):] {
-			if int(s.line) > max(first, last) {
-				break
-			}
+		slants = slants[countBefore(slants, min(first, last)):]
+		for i, highest := 0, max(first, last); i < len(slants) && int(slants[i].line) <= highest; i++ {
+			s := &slants[i]
 			steps := (int(s.line) - first) * perStep
-			if row := at.Row + steps*jump.DRow; uint32(int32(row)-s.top) < uint32(s.rows) {
-				rise := row - int(s.goalRow)
-				costs[s.goal] = min(costs[s.goal], end.Cost+b.straight*float64(steps)+b.diagonal*float64(max(rise, -rise)))
-			}
+			row := at.Row + steps*jump.DRow
+			rise, missed := row-int(s.goalRow), uint64((row-int(s.top))|(int(s.bottom)-row))>>63
+			cost := end.Cost + b.straight*float64(steps) + b.diagonal*float64(max(rise, -rise))
+			// Costs compare as their bits do, and a miss sets the highest. A branch would be mispredicted.
+			costs[s.goal] = math.Float64frombits(min(math.Float64bits(costs[s.goal]), math.Float64bits(cost)|missed<<63))
 		}
 	}
 }
