@@ -7,15 +7,17 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/internal/rpc/reply"
 )
 
-// ServerOptions bounds the memory that gRPC holds outside the budget.
+// ServerOptions bounds the memory that gRPC holds outside the budget, and spares it copies.
 func (s *Service) ServerOptions() []grpc.ServerOption {
 	// gRPC keeps a dropped stream, and the last data queued on it, until its caller
 	// reads or cancels. The spare streams are for those, and for health checks.
 	const spareStreams = 1024
 	return []grpc.ServerOption{
 		grpc.MaxConcurrentStreams(uint32(s.calls.peerLimit() + spareStreams)),
+		grpc.ForceServerCodecV2(reply.Codec()),
 		grpc.WriteBufferSize(writeBuffer),
 		// Left to itself, a window grows to 16 MiB.
 		grpc.StaticStreamWindowSize(streamWindow),

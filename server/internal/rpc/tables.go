@@ -2,7 +2,6 @@ package rpc
 
 import (
 	"iter"
-	"sync"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server/internal/catalog"
@@ -17,9 +16,8 @@ const (
 	// fieldCellBytes is the most that a cell's cost and move take, encoded or not. One row of the
 	// widest grid is still under 1 MiB.
 	fieldCellBytes = 12
-	// A field of largeField cells fills gRPC's buffers of 1 MiB several times over. Messages of
-	// that size take a third less time to send than small ones.
-	largeField, largeMessageBytes = 1 << 21, 1000 << 10
+	// Each message wakes gRPC's writer, so a field's are as large as that can send at once.
+	fieldMessageBytes = writeBuffer - 8<<10
 )
 
 func (c *call) solveMatrix(req *pb.SolveMatrixRequest) (*pb.SolveMatrixResponse, error) {
@@ -80,19 +78,14 @@ func (c *call) sendField(field *pathfind.Field, p *catalog.Problem, req *pb.Solv
 	out.band = &pb.SolveFieldResponse{
 		FirstCol: int32(out.area.Left), Width: int32(out.area.Width()), TotalHeight: int32(out.area.Height()), Revision: revisionField(p.Revision),
 	}
-	out.cut = banding{pathfind.Outline{Width: out.area.Width(), Height: out.area.Height()}, request.DoubleBytes, messageBytes}
+	out.cut = banding{pathfind.Outline{Width: out.area.Width(), Height: out.area.Height()}, request.DoubleBytes, fieldMessageBytes}
 	if req.IncludeMoves {
 		out.moves = reply.ListMoves(p.Rules, p.Outline)
 		out.band.MoveList, out.cut.cellBytes = out.moves.Offsets, fieldCellBytes
 	}
-	if out.area.Width()*out.area.Height() >= largeField {
-		out.cut.messageBytes = largeMessageBytes
-	}
 	if err := c.meter.Reserve(out.cut.streamBytes()); err != nil {
 		return err
 	}
-	out.fieldBuffers = spareFieldBuffers.Get().(*fieldBuffers)
-	defer out.recycle()
 	if len(req.Headings) == 0 {
 		return out.send(field)
 	}
@@ -111,40 +104,21 @@ type fieldStream struct {
 	cut  banding
 	// moves is nil unless they are asked for.
 	moves *reply.MoveList
-	// A message is copied by the time that it is sent, so these serve every band.
-	band *pb.SolveFieldResponse
-	*fieldBuffers
-}
-
-type fieldBuffers struct {
-	encoded []byte
-	costs   []float64
-	arrows  []pathfind.Arrow
-}
-
-// New buffers would be a large share of what a small field costs.
-var spareFieldBuffers = sync.Pool{New: func() any { return new(fieldBuffers) }}
-
-func (b *fieldBuffers) recycle() {
-	if cap(b.encoded) <= 2*messageBytes {
-		spareFieldBuffers.Put(b)
-	}
+	// All of a message but its costs is copied by the time that it is sent, so these serve every band.
+	band   *pb.SolveFieldResponse
+	arrows []pathfind.Arrow
 }
 
 func (s *fieldStream) send(field *pathfind.Field) error {
 	for first, rows := range s.cut.bands() {
-		line := pathfind.Rect{Top: s.area.Top + first, Left: s.area.Left, Bottom: s.area.Top + first + 1, Right: s.area.Right}
-		s.band.FirstRow, s.band.Moves, s.encoded = int32(line.Top), s.band.Moves[:0], reply.BeginCosts(s.encoded[:0], rows*line.Width())
-		for range rows {
-			s.costs = field.AppendRect(s.costs[:0], line)
-			s.encoded = reply.AppendCosts(s.encoded, s.costs)
-			if s.moves != nil {
-				s.arrows = field.AppendRectArrows(s.arrows[:0], line)
-				s.band.Moves = s.moves.AppendNumbers(s.band.Moves, s.arrows)
-			}
-			line.Top, line.Bottom = line.Bottom, line.Bottom+1
+		area := pathfind.Rect{Top: s.area.Top + first, Left: s.area.Left, Bottom: s.area.Top + first + rows, Right: s.area.Right}
+		s.band.FirstRow, s.band.Moves = int32(area.Top), s.band.Moves[:0]
+		s.band.Costs = field.AppendRect(reply.NewBand(rows*area.Width()), area)
+		for row := area.Top; s.moves != nil && row < area.Bottom; row++ {
+			s.arrows = field.AppendRectArrows(s.arrows[:0], pathfind.Rect{Top: row, Left: area.Left, Bottom: row + 1, Right: area.Right})
+			s.band.Moves = s.moves.AppendNumbers(s.band.Moves, s.arrows)
 		}
-		if err := s.call.send(reply.Wrap(s.band, s.encoded)); err != nil {
+		if err := s.call.send(s.band); err != nil {
 			return err
 		}
 	}
