@@ -218,7 +218,11 @@ func EffortBeyondField(e Engine, expanded, steps int) int64 {
 
 // WorthSharing reports whether queries with an end in common have taken as long as its field would.
 func WorthSharing(m Map, t grid.Traits, effort int64) bool {
-	return effort > leastNanosToShare+nanosPerFieldCell*int64(m.Cells) && Sweep.Supports(t)
+	perCell := int64(nanosPerUniformFieldCell)
+	if t.Any(grid.Weighted) {
+		perCell = nanosPerFieldCell
+	}
+	return effort > leastNanosToShare+perCell*int64(m.Cells) && Sweep.Supports(t)
 }
 
 // Brief guesses whether a query will take under a millisecond or so. lookedUp says

@@ -62,7 +62,11 @@ const (
 )
 
 // When queries with an end in common share a field. Reading a path from one takes 25 ns a step.
-const nanosPerFieldCell, leastNanosToShare, nanosPerFieldStep = 16, 100_000, 25
+const (
+	leastNanosToShare, nanosPerFieldStep = 100_000, 25
+	// On ground of one weight a field takes 7 ns a cell in a city, 10 in rooms and 16 among scattered walls.
+	nanosPerFieldCell, nanosPerUniformFieldCell = 16, 9
+)
 
 var nanosPerExpansion = [EngineCount]int{
 	SubgoalHierarchy: 200, CellHierarchy: 200, Overlay: 300, JumpPoint: 250, UnitCost: 10, Sweep: 200, Landmarks: 100, Canonical: 35, AStar: 70,

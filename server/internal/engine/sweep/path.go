@@ -10,8 +10,9 @@ import (
 
 // cheapestCopy returns a cell's cost, and the move that made it so in one of its patches, if any did.
 func (s *Searcher) cheapestCopy(c grid.Cell) (cost float64, move int) {
-	if tile, at := s.owner(c); int(min(at.Row, at.Col)) >= s.band && s.visited(tile) != nil { // most have only one
-		return s.visited(tile).Cost(at), s.visited(tile).Arrival(at)
+	tile, at := s.owner(c)
+	if v := s.visited(tile); v != nil && int(min(at.Row, at.Col)) >= s.band { // most have only one
+		return v.Cost(at), v.Arrival(at)
 	}
 	cost, move = math.Inf(1), NoMove
 	for tile, at := range s.copies(c) {
