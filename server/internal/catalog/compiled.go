@@ -16,8 +16,8 @@ var errOutdated = errors.New("the compiled map is outdated")
 type compiled struct {
 	current atomic.Pointer[version]
 	outline pathfind.Outline
-	// indexed is set while it has an index, and sought once a saved one has been looked for.
-	indexed, sought atomic.Bool
+	// indexed is set while it has an index, and soughtIndex once a saved one has been looked for.
+	indexed, soughtIndex atomic.Bool
 	// nextBuild is the Unix time before which no background build starts.
 	nextBuild atomic.Int64
 

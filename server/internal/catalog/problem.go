@@ -35,6 +35,8 @@ type Problem struct {
 	Edits     []pathfind.Edit
 	Rules     pathfind.Rules
 	Obstacles pathfind.Obstacles
+	// Queries is about how many paths the call asks for, if more than one.
+	Queries int
 
 	// Not for an inline grid.
 	named                 *namedMap
@@ -105,7 +107,7 @@ func (l *Lease) compileStored(p *Problem) (*pathfind.Map, error) {
 	}
 	p.Revision = v.revision
 	l.use(p.compiled, v)
-	l.catalog.restoreOnFirstUse(p.compiled, p.mapEntry)
+	l.restoreOnFirstUse(p)
 	l.meter.Account().Pin(v.Bytes())
 	return v.Map, nil
 }

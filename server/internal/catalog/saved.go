@@ -22,12 +22,21 @@ func (m *compiled) owner(key cache.Key) store.IndexOwner {
 	return store.GridOwner(key.Grid)
 }
 
-// restoreOnFirstUse starts to load a saved index, while calls go on without it.
-func (c *Catalog) restoreOnFirstUse(m *compiled, entry *cache.Entry) {
-	if c.config.SaveIndexes && !m.sought.Load() && !m.sought.Swap(true) {
-		task := c.restore(m, entry)
-		task.Detach()
-		task.Release()
+// patiencePerQuery is about the least that an index saves on a map whose own is slow to load.
+const patiencePerQuery = 200 * time.Microsecond
+
+// restoreOnFirstUse starts to load a saved index. A call waits for it only as long as its queries
+// could gain, and then goes on without.
+func (l *Lease) restoreOnFirstUse(p *Problem) {
+	m := p.compiled
+	if !l.catalog.config.SaveIndexes || m.soughtIndex.Load() {
+		return
+	}
+	task := l.catalog.restore(m, p.mapEntry)
+	task.Detach()
+	defer task.Release()
+	if p.Queries > 1 {
+		l.outlasts(task, time.Duration(p.Queries)*patiencePerQuery)
 	}
 }
 
@@ -36,6 +45,7 @@ func (c *Catalog) restoreOnFirstUse(m *compiled, entry *cache.Entry) {
 func (c *Catalog) restore(m *compiled, entry *cache.Entry) *cache.Entry {
 	key := taskOn(entry, "restore")
 	return c.cache.Share(key, entry, c.task(func(l *Lease) error {
+		defer m.soughtIndex.Store(true)
 		v, began := m.current.Load(), time.Now()
 		if v.isFresh() {
 			return nil

@@ -31,6 +31,7 @@ func (c *call) solveBatch(req *pb.SolveBatchRequest) error {
 	if err := cmp.Or(err, request.CheckOutput(req.Options, p.Outline)); err != nil {
 		return err
 	}
+	p.Queries = len(queries)
 	m, err := c.compileFor(req.Options, p, false)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -42,6 +43,12 @@ func TestASavedIndexIsLoadedHealedAndRemoved(t *testing.T) {
 			unasked.await("a load", func(s rpc.Stats) bool { return s.IndexLoads == 1 })
 			if got, want := unasked.solve(req), first.solve(req); got.GetCost() != want.GetCost() || got.Stats.Engine != want.Stats.Engine {
 				t.Errorf("got %v, want %v", got, want)
+			}
+
+			batch := &pb.SolveBatchRequest{Grid: g, Rules: octile, Queries: slices.Repeat([]*pb.Query{req.Query}, 10_000)}
+			fresh := replica()
+			if got := must(readAll(fresh.SolveBatch(fresh.ctx, batch)))[0].Results[0]; got.Stats.Engine != "subgoal-hierarchy" {
+				t.Errorf("a long batch began without the saved index: %v", got.Stats)
 			}
 
 			file := savedIndexes(dir)[0]

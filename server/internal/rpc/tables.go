@@ -33,6 +33,7 @@ func (c *call) solveMatrix(req *pb.SolveMatrixRequest) (*pb.SolveMatrixResponse,
 	if err := query.Validate(p.Outline); err != nil {
 		return nil, err
 	}
+	p.Queries = len(req.Sources) * len(req.Targets)
 	m, err := c.compile(p, false)
 	if err != nil {
 		return nil, err
