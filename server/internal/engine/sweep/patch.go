@@ -68,7 +68,7 @@ func (p *Patch) Bytes() int64 {
 
 // Load reads the square with a top left cell. Past a seam, cells can be entered but not left.
 func (p *Patch) Load(w *grid.World, origin grid.Cell, span int) {
-	p.span, p.stride, p.tolerance, p.steps = span, strideOf(span), 0, p.steps[:0]
+	p.span, p.stride, p.tolerance, p.steps = span, strideOf(span), 0, slices.Grow(p.steps[:0], len(w.Moves))
 	if !w.Whole {
 		p.tolerance = 0x1p-31
 	}
