@@ -2,6 +2,7 @@ package pathfind
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 	"unsafe"
@@ -57,6 +58,8 @@ type crew struct {
 	queries []Query
 	ctx     context.Context
 	fail    context.CancelCauseFunc
+	// alike is each worker's share of the queries, if all have an end in common.
+	alike int
 
 	mu      sync.Mutex
 	changed sync.Cond
@@ -77,6 +80,9 @@ type worker struct {
 func runCrew(ctx context.Context, m *Map, queries []Query, cores int, deliver func(*Result) bool) (err error) {
 	host := work.HostOf(ctx)
 	c := &crew{m: m, queries: queries, parked: map[int]*chunk{}}
+	if haveAnEndInCommon(queries) {
+		c.alike = len(queries) / max(cores, 1)
+	}
 	c.changed.L = &c.mu
 	c.ctx, c.fail = context.WithCancelCause(ctx)
 	if cores > 1 {
@@ -87,6 +93,11 @@ func runCrew(ctx context.Context, m *Map, queries []Query, cores int, deliver fu
 	}
 	defer c.startHelpers(host, cores-1)()
 	return c.work(ctx, host, deliver)
+}
+
+func haveAnEndInCommon(queries []Query) bool {
+	return !slices.ContainsFunc(queries, func(q Query) bool { return q.Start != queries[0].Start }) ||
+		!slices.ContainsFunc(queries, func(q Query) bool { return !slices.Equal(q.Goals, queries[0].Goals) })
 }
 
 // startHelpers starts more workers after soloTime. The function that it returns ends them.
@@ -129,6 +140,8 @@ func (c *crew) work(ctx context.Context, host work.Host, deliver func(*Result) b
 	w := &worker{session: c.m.openSession(ctx), host: host, chunks: work.Account{Meter: host}, size: 1}
 	defer w.chunks.Close()
 	defer func() { c.m.closeSession(w.session, err) }()
+	w.Foresee(c.alike)
+	defer w.Foresee(0)
 	for {
 		next, isReady, err := c.await(w, deliver != nil)
 		if next == nil {

@@ -216,6 +216,11 @@ func EffortBeyondField(e Engine, expanded, steps int) int64 {
 	return int64(max(nanosPerExpansion[e]*expanded-nanosPerFieldStep*steps, 0))
 }
 
+// EffortForeseen returns what one query's effort stands for, if so many like it are to come.
+func EffortForeseen(effort int64, queries int) int64 {
+	return effort * int64(min(max(queries/queriesSampledToShare, 1), 1<<16))
+}
+
 // WorthSharing reports whether queries with an end in common have taken as long as its field would.
 func WorthSharing(m Map, t grid.Traits, effort int64) bool {
 	perCell := int64(nanosPerUniformFieldCell)

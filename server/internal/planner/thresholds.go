@@ -68,6 +68,9 @@ const (
 	nanosPerFieldCell, nanosPerUniformFieldCell = 16, 9
 )
 
+// The mean of this many queries is seldom twice that of all.
+const queriesSampledToShare = 16
+
 var nanosPerExpansion = [EngineCount]int{
 	SubgoalHierarchy: 200, CellHierarchy: 200, Overlay: 300, JumpPoint: 250, UnitCost: 10, Sweep: 200, Landmarks: 100, Canonical: 35, AStar: 70,
 }

@@ -44,10 +44,17 @@ func (e *sharedEnd) close() {
 type sharedEnds struct {
 	start, goals sharedEnd
 	legs         []route.Leg
+	// foreseen is how many queries are known to have an end in common.
+	foreseen int
 }
+
+// Foresee says that about so many queries to come have the same start, or the same goals. A
+// sample of them then shows whether a field would repay.
+func (s *Session) Foresee(queries int) { s.shared.foreseen = queries }
 
 // charge notes the work of a query that no field answered.
 func (e *sharedEnds) charge(effort int64) {
+	effort = planner.EffortForeseen(effort, e.foreseen)
 	e.start.spent += effort
 	e.goals.spent += effort
 }
