@@ -143,7 +143,7 @@ export class Client {
     request: { name: string; revision?: number },
     options?: CallOptions,
   ): Promise<{ grid: FetchedGrid; revision: number }> {
-    checkKeys(request, "", ["name", "revision"]);
+    checkKeys(asObject(request, "request"), "", ["name", "revision"]);
     return this.#fetch(request, options);
   }
 

@@ -71,6 +71,9 @@ test("replicas take turns, and one that dies is passed over", async (t) => {
     [1, 2, 3, 4].map(() => client.solve({ grid: [".."], start: [0, 0], goal: [0, 1] })),
   );
   assert.ok(results.every(({ cost }) => cost === 1));
+  await assert.rejects(connect(other.grpc).limits(), {
+    message: `cannot reach the server: connect ECONNREFUSED ${other.grpc}`,
+  });
 });
 
 const relays = { gRPC: await startRelay(server.grpc), web: await startRelay(server.http) };

@@ -10,6 +10,9 @@ import { Replicas } from "./replicas.js";
 import { headersOf } from "./security.js";
 import type { Bounds, Transport } from "./transport.js";
 
+/** Picks the cause out of the words that each of grpc-js's layers adds. */
+const connectionFailure = /^.*Last error: (?:Error: )?(.*?)(?:\. Resolution note: *)?$/s;
+
 export class GrpcTransport implements Transport {
   readonly streamsRequests = true;
   readonly #replicas: Replicas;
@@ -62,7 +65,7 @@ function failureOf({ code, details: message, metadata }: ServiceError): Gridpath
   const cutOff = code === status.CANCELLED || (code === status.INTERNAL && message.includes("RST_STREAM"));
   return errorOf(
     cutOff ? status.UNAVAILABLE : code,
-    message,
+    message.replace(connectionFailure, "cannot reach the server: $1"),
     details.map(({ typeUrl, value }) => ({ type: typeUrl, value })),
   );
 }

@@ -7,7 +7,8 @@ import { pause } from "../pause.js";
 import type { Certificates, ConnectOptions } from "../types/connection.js";
 import { isLoopback } from "./security.js";
 
-const connectTimeoutMs = 20_000;
+/** For each attempt at a call, so that five of them wait as long as gRPC's usual 20 s. */
+const connectTimeoutMs = 4_000;
 const connectPollMs = 2;
 
 const channelOptions: ClientOptions = {
@@ -83,7 +84,7 @@ export class Replicas {
         return client;
       }
     }
-    throw new GridpathError("unavailable", `no answer from ${this.#address} in ${connectTimeoutMs / 1000} s`);
+    throw new GridpathError("unavailable", `no answer from ${this.#address}`);
   }
 
   close(): void {
