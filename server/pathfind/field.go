@@ -60,6 +60,8 @@ func (m *Map) Field(ctx context.Context, q FieldQuery) (*Field, error) {
 		return nil, err
 	}
 	session := m.solver.NewSession(work.HostOf(ctx))
+	session.Helpers = work.NewHelpers(ctx)
+	defer session.Helpers.Close()
 	found, err := session.Field(q.Origins, q.OriginHeading, q.ToOrigins, q.IncludeMoves, limitOf(q.MaxCost))
 	if err != nil {
 		session.Close()

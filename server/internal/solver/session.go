@@ -21,6 +21,9 @@ import (
 // one question to the next, so a path or field is valid only until the next.
 type Session struct {
 	*Solver
+	// Helpers, if set, share a long sweep.
+	Helpers *work.Helpers
+
 	meter work.Meter
 	// indexed is the index that the session's searchers are on.
 	indexed *index
@@ -127,7 +130,7 @@ func (s *Session) sweepSearcher(exact, backward bool, guide engine.Guide) *sweep
 		e := s.generalEngine(kind)
 		s.sweeps[kind] = sweep.NewSearcher(s.meter, e.World(), e.Heuristic())
 	}
-	s.sweeps[kind].Guide = guide
+	s.sweeps[kind].Guide, s.sweeps[kind].Helpers = guide, s.Helpers
 	return s.sweeps[kind]
 }
 

@@ -8,10 +8,10 @@ import (
 )
 
 // passOn gives the cells that a run has made cheaper to the other patches that have them.
-func (s *Searcher) passOn(v *visit) {
+func (s *Searcher) passOn(v *visit, lowered *Lowered) {
 	w := s.world
 	onGrid := colsBelow(w.Width-v.origin.Col) &^ colsBelow(-v.origin.Col)
-	for row, cells := range s.lowered[:s.span] {
+	for row, cells := range lowered[:s.span] {
 		pastSeam := cells &^ onGrid
 		if uint(v.origin.Row+row) >= uint(w.Height) {
 			pastSeam = cells
@@ -77,6 +77,9 @@ func (s *Searcher) key(c grid.Cell, cost float64) float64 {
 
 func (s *Searcher) enqueue(v *visit, key float64) {
 	if key < v.key {
+		if !grid.IsFinite(v.key) {
+			s.waiting++
+		}
 		v.key = key
 		s.frontier.Push(key, uint32(v.tile))
 	}

@@ -31,6 +31,8 @@ const Supports = FloodSupports | grid.VastPrices | grid.Wrapped | grid.Linked | 
 type Searcher struct {
 	// Guide, if set, adds to the estimate.
 	Guide engine.Guide
+	// Helpers, if set, share a long search.
+	Helpers *work.Helpers
 
 	tileTable
 	frontier         *bucket.Queue
@@ -39,8 +41,13 @@ type Searcher struct {
 	limit float64
 	// jumps has the last link or move across a seam that made a cell cheaper, numbered with the
 	// links after the moves.
-	jumps   map[grid.Cell]int
-	lowered Lowered
+	jumps  map[grid.Cell]int
+	single flooding
+	round  []flooding
+	// rowsAlone is how many a search sweeps before it calls on helpers.
+	rowsAlone int
+	// waiting counts the tiles on the frontier.
+	waiting int
 
 	goals []grid.Cell
 	// everyGoal goes on until all goals are reached, and not just the cheapest.
@@ -54,7 +61,7 @@ func NewSearcher(meter work.Meter, w *grid.World, h heuristic.Heuristic) *Search
 }
 
 func newSearcher(meter work.Meter, w *grid.World, h heuristic.Heuristic, span int) *Searcher {
-	s := &Searcher{frontier: bucket.NewQueue(), aimed: h, jumps: map[grid.Cell]int{}}
+	s := &Searcher{frontier: bucket.NewQueue(), aimed: h, jumps: map[grid.Cell]int{}, rowsAlone: usualRowsAlone}
 	s.tiling, s.account = newTiling(w, span), work.Account{Meter: meter}
 	s.pages = make([][]entry, s.rows*s.cols>>pageShift+1)
 	return s
@@ -80,6 +87,7 @@ func (s *Searcher) begin(q *route.Query, everyGoal bool) {
 	w := s.world
 	s.forgetVisits()
 	clear(s.jumps)
+	s.waiting = 0
 	s.found, s.everyGoal, s.limit = route.Route{Legs: s.found.Legs[:0]}, everyGoal, math.Nextafter(q.Limit(w), math.Inf(1))
 	s.goals = slices.DeleteFunc(append(s.goals[:0], q.Goals...), func(goal grid.Cell) bool { return !q.MayReach(w, goal) })
 	s.estimator = heuristic.Heuristic{}
@@ -99,12 +107,15 @@ func (s *Searcher) begin(q *route.Query, everyGoal bool) {
 func (s *Searcher) Advance() (done bool, err error) {
 	const rowsPerAdvance = 1 << 12
 	for stop := s.found.Expanded + rowsPerAdvance; s.found.Expanded < stop && s.err == nil; {
-		if !s.frontier.Ready() {
+		switch v := s.pop(); {
+		case v == nil:
 			return true, nil
-		}
-		key, tile := s.frontier.Pop()
-		if v := s.visited(int(tile)); key == v.key && key < s.limit {
-			s.expand(v)
+		case s.Helpers != nil && s.found.Expanded >= s.rowsAlone && s.waiting >= 4*waitingPerTileInRound:
+			s.expandRound(v)
+		default:
+			s.open(&s.single, v)
+			s.flood(&s.single)
+			s.spread(&s.single)
 		}
 	}
 	if s.err == nil {
@@ -117,21 +128,53 @@ func (s *Searcher) Advance() (done bool, err error) {
 // about as long.
 func (s *Searcher) Route() route.Route { return s.found }
 
-func (s *Searcher) expand(v *visit) {
-	var seeds Lowered
-	for row := 0; row < s.span && len(s.world.Links) > 0; row++ {
-		seeds[row] = v.due[row][down]
-	}
-	v.key, s.lowered = math.Inf(1), Lowered{}
-	s.found.Expanded += 1 + v.Run(s.patch(v), &s.lowered)
-	for _, goal := range v.goals {
-		if cost := v.Cost(goal); cost < s.limit {
-			s.arrive(v.cell(goal), cost)
+// pop returns the tile with the least key, or nil if none is of use.
+func (s *Searcher) pop() *visit {
+	for s.frontier.Ready() {
+		key, tile := s.frontier.Pop()
+		if v := s.visited(int(tile)); key == v.key && key < s.limit {
+			return v
 		}
 	}
-	s.passOn(v)
+	return nil
+}
+
+// A flooding is one expansion of a tile, in three parts. The second touches nothing of another
+// tile's, so many of those can be made at once.
+type flooding struct {
+	*visit
+	patch *loaded
+	// seeds is kept only where there are links.
+	seeds, lowered Lowered
+	rows           int
+}
+
+func (s *Searcher) open(f *flooding, v *visit) {
+	f.visit, f.patch, v.key, s.waiting = v, s.claimPatch(v.tile), math.Inf(1), s.waiting-1
 	for row := 0; row < s.span && len(s.world.Links) > 0; row++ {
-		s.takeLinks(v, row, seeds[row]|s.lowered[row])
+		f.seeds[row] = v.due[row][down]
+	}
+}
+
+func (s *Searcher) flood(f *flooding) {
+	if !f.patch.isLoaded {
+		f.patch.Load(s.world, f.origin, s.span)
+	}
+	f.patch.isLoaded, f.lowered = true, Lowered{}
+	f.rows = f.Run(&f.patch.Patch, &f.lowered)
+}
+
+func (s *Searcher) spread(f *flooding) {
+	s.releasePatch(f.patch)
+	s.found.Expanded += 1 + f.rows
+	for _, goal := range f.goals {
+		if cost := f.Cost(goal); cost < s.limit {
+			s.arrive(f.cell(goal), cost)
+		}
+	}
+	s.passOn(f.visit, &f.lowered)
+	for row := 0; row < s.span && len(s.world.Links) > 0; row++ {
+		s.takeLinks(f.visit, row, f.seeds[row]|f.lowered[row])
 	}
 }
 

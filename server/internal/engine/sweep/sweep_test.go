@@ -9,10 +9,16 @@ import (
 	"example.com/gridpath/server/internal/engine/enginetest"
 	"example.com/gridpath/server/internal/engine/heuristic"
 	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/work"
 )
 
 func open(p *enginetest.Problem, w *grid.World) *Searcher {
-	return newSearcher(p.Meter, w, heuristic.New(w), enginetest.Pick(p.Rand, 5, 8, 32, MostSpan))
+	s := newSearcher(p.Meter, w, heuristic.New(w), enginetest.Pick(p.Rand, 5, 8, 32, MostSpan))
+	if p.Rand.IntN(2) == 0 {
+		s.Helpers, s.rowsAlone = work.NewHelpers(p.Context()), 0
+		p.Cleanup(s.Helpers.Close)
+	}
+	return s
 }
 
 func TestConforms(t *testing.T) {
@@ -59,6 +65,33 @@ func TestPrunedFloodsGetEveryCellRight(t *testing.T) {
 		p.Must(s.CostsFrom(source[0], cells, math.Inf(1), costs))
 		w.ToTrueCosts(costs)
 		p.CheckMatrix(source, cells, math.Inf(1), costs)
+	})
+}
+
+func TestHelpersChangeNoCost(t *testing.T) {
+	enginetest.Run(t, 12, func(p *enginetest.Problem) {
+		p.Grid, p.Rules, p.Blocked, p.Occupied = enginetest.Grid(p.Rand, 200, 150, 1, 2, 9), grid.DefaultRules(), nil, nil
+	}, func(p *enginetest.Problem) {
+		if !p.World.Traits().Within(Supports) {
+			return
+		}
+		w, origins := p.World, enginetest.Cells(p.Rand, p.Grid, 20)
+		alone, helped := NewSearcher(p.Meter, w, heuristic.New(w)), newSearcher(p.Meter, w, heuristic.New(w), 5)
+		defer alone.Close()
+		defer helped.Close()
+		helped.Helpers, helped.rowsAlone = work.NewHelpers(p.Context()), 0
+		defer helped.Helpers.Close()
+		want, err := alone.Field(origins, math.Inf(1))
+		p.Must(err)
+		got, err := helped.Field(origins, math.Inf(1))
+		p.Must(err)
+		for i := range w.Width * w.Height {
+			at := grid.Cell{Row: i / w.Width, Col: i % w.Width}
+			a, _ := got.At(at)
+			if b, _ := want.At(at); a != b && !p.SameCost(a, b) {
+				p.Fatalf("%v costs %v, want %v", at, a, b)
+			}
+		}
 	})
 }
 

@@ -63,7 +63,9 @@ var spareVisits, sparePatches = sync.Pool{New: func() any { return new(visit) }}
 // A loaded patch outlives a search.
 type loaded struct {
 	Patch
-	tile int
+	tile            int
+	isLoaded, inUse bool
+	reserved        int64
 }
 
 // A tileTable holds what is known of the tiles that searches have come to.
@@ -143,27 +145,40 @@ func (t *tileTable) visit(tile int) *visit {
 	return v
 }
 
-// patch returns that of a visit, which stays valid until the next call.
-func (t *tileTable) patch(v *visit) *Patch {
-	e := t.entry(v.tile)
-	if e.patch != nil {
-		return &e.patch.Patch
+const leastPatchesKept = 256
+
+// claimPatch returns the patch for a tile, which may have yet to be loaded. It stays the tile's
+// while it is inUse.
+func (t *tileTable) claimPatch(tile int) *loaded {
+	e := t.entry(tile)
+	if e.patch == nil {
+		e.patch = t.vacatePatch()
+		e.patch.tile, e.patch.isLoaded = tile, false
 	}
+	e.patch.inUse = true
+	return e.patch
+}
+
+func (t *tileTable) vacatePatch() *loaded {
 	// There is room for a frontier round the whole grid, or for all of a small one.
-	isNew := len(t.patches) < max(256, 3*(t.rows+t.cols))
-	if isNew {
-		e.patch = sparePatches.Get().(*loaded)
-		t.patches = append(t.patches, e.patch)
-	} else {
-		e.patch, t.oldest = t.patches[t.oldest], (t.oldest+1)%len(t.patches)
-		t.entry(e.patch.tile).patch = nil
+	if len(t.patches) < max(leastPatchesKept, 3*(t.rows+t.cols)) {
+		p := sparePatches.Get().(*loaded)
+		p.reserved, t.patches = 0, append(t.patches, p)
+		return p
 	}
-	e.patch.tile = v.tile
-	e.patch.Load(t.world, v.origin, t.span)
-	if isNew {
-		t.reserve(e.patch.Bytes())
+	for {
+		p := t.patches[t.oldest]
+		if t.oldest = (t.oldest + 1) % len(t.patches); !p.inUse {
+			t.entry(p.tile).patch = nil
+			return p
+		}
 	}
-	return &e.patch.Patch
+}
+
+func (t *tileTable) releasePatch(p *loaded) {
+	if p.inUse = false; p.Bytes() > p.reserved && t.reserve(p.Bytes()-p.reserved) {
+		p.reserved = p.Bytes()
+	}
 }
 
 func (t *tileTable) close() {
