@@ -37,10 +37,9 @@ type Searcher struct {
 	maxMoves int
 	// glanced counts the expansions of searches that were given up.
 	glanced int
-	// The moves times sign, as offsets and as distances in fresh.
-	sign     int
-	steps    [maxMoveCount]grid.Offset
-	bitSteps []uint
+	// steps is backward if sign is -1, and otherwise forward.
+	sign                     int
+	steps, forward, backward *steps
 	// waiting[i] has the key moves+i. When all are empty, moves is math.MaxInt.
 	waiting [3][]visit
 	moves   int
@@ -60,7 +59,7 @@ func (v visit) cell() grid.Cell { return grid.Cell{Row: int(v.row), Col: int(v.c
 
 // NewSearcher copies the walls of a world that the engine Supports. Close it when done.
 func NewSearcher(meter work.Meter, w *grid.World) (*Searcher, error) {
-	s := &Searcher{world: w, meter: work.Account{Meter: meter}, hull: newHull(w.Moves), bitSteps: make([]uint, len(w.Moves))}
+	s := &Searcher{world: w, meter: work.Account{Meter: meter}, hull: newHull(w.Moves)}
 	margin := 0
 	for _, m := range w.Moves {
 		margin = max(margin, m.Reach())
@@ -68,6 +67,7 @@ func NewSearcher(meter work.Meter, w *grid.World) (*Searcher, error) {
 	// An odd number of words a row spreads a column over the cache.
 	rowWords := (w.Width+margin+63)/64 | 1
 	s.stride, s.origin = 64*rowWords, 64*rowWords*(margin+1)
+	s.forward, s.backward = newSteps(w, 1, s.stride), newSteps(w, -1, s.stride)
 	words := rowWords * (w.Height + 2*margin + 1)
 	if err := s.meter.Reserve(8 * int64(words)); err != nil {
 		return nil, err
@@ -137,9 +137,8 @@ func (s *Searcher) begin(from, to grid.Cell, sign int) {
 		bit := s.bit(v)
 		s.fresh[bit/64] |= 1 << (bit % 64)
 	}
-	for i, m := range s.world.Moves {
-		s.steps[i] = m.Times(sign)
-		s.bitSteps[i] = uint(sign * (m.DRow*s.stride + m.DCol))
+	if s.steps = s.forward; sign < 0 {
+		s.steps = s.backward
 	}
 	s.target, s.sign, s.moves, s.arrived = to, sign, s.bound.moves(from.To(to)), false
 	first := visit{uint16(from.Row), uint16(from.Col), uint32(s.moves * maxMoveCount)}
@@ -171,30 +170,34 @@ func (s *Searcher) advance(n, maxMoves int) bool {
 		s.fresh[bit/64] &^= 1 << (bit % 64)
 		s.visited, n = append(s.visited, v), n-1
 		s.arrived = v.cell() == s.target
-		s.expand(v, s.freshAround(bit))
+		onward := s.steps[v.estimateAndMove%maxMoveCount]
+		if len(s.visited) == 1 {
+			onward = s.steps[fromOrigin]
+		}
+		s.expand(v, onward, s.freshAround(bit, onward))
 	}
 	return false
 }
 
-// freshAround returns the set of moves that lead from a bit to a fresh cell.
-func (s *Searcher) freshAround(bit uint) (moves uint64) {
+// freshAround returns the set of those steps that lead from a bit to a fresh cell.
+func (s *Searcher) freshAround(bit uint, onward []step) (moves uint64) {
 	fresh := s.fresh
-	for i := len(s.bitSteps) - 1; i >= 0; i-- {
-		next := bit + s.bitSteps[i]
+	for i := len(onward) - 1; i >= 0; i-- {
+		next := bit + onward[i].bits
 		moves = moves<<1 | fresh[next/64]>>(next%64)&1
 	}
 	return moves
 }
 
-func (s *Searcher) expand(v visit, moves uint64) {
+func (s *Searcher) expand(v visit, onward []step, moves uint64) {
 	nearest := math.MaxInt
 	for ; moves != 0; moves &= moves - 1 {
-		m := bits.TrailingZeros64(moves) % maxMoveCount
-		next := v.cell().Plus(s.steps[m])
+		step := &onward[bits.TrailingZeros64(moves)]
+		next := v.cell().Plus(step.Offset)
 		rest := next.To(s.target)
 		estimate := s.bound.moves(rest)
 		rise := 1 + estimate - int(v.estimateAndMove/maxMoveCount)
-		s.waiting[rise] = append(s.waiting[rise], visit{uint16(next.Row), uint16(next.Col), uint32(estimate*maxMoveCount + m)})
+		s.waiting[rise] = append(s.waiting[rise], visit{uint16(next.Row), uint16(next.Col), uint32(estimate*maxMoveCount) + step.move})
 		if rise != 0 {
 			continue
 		}
@@ -214,7 +217,7 @@ func (s *Searcher) walkBack() {
 	for i, at := len(s.visited)-1, s.target; i > 0; i-- {
 		if v := s.visited[i]; v.cell() == at {
 			m := v.estimateAndMove % maxMoveCount
-			s.legs, at = route.AppendLeg(s.legs, s.world.Moves[m].Offset, 1), at.Plus(s.steps[m].Times(-1))
+			s.legs, at = route.AppendLeg(s.legs, s.world.Moves[m].Offset, 1), at.Plus(s.world.Moves[m].Times(-s.sign))
 		}
 	}
 	if s.sign > 0 {
