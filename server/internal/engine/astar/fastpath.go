@@ -1,12 +1,17 @@
 package astar
 
-import "example.com/gridpath/server/internal/grid"
+import (
+	"example.com/gridpath/server/internal/grid"
+	"example.com/gridpath/server/internal/route"
+)
 
 // advanceFast does what advance does, in the same order, for the case that takes most
 // time: near moves, a compass estimate and nobody watching. It stops at the first
 // state that needs more, or after n expansions, and returns how many it made.
 func (s *Searcher) advanceFast(n int) (taken int) {
 	f, near := s.frontier, s.near
+	// Only a named algorithm must expand the states that lead nowhere.
+	skipsDeadEnds := s.canonical && s.algorithm == route.Fastest
 	for taken < n && f.Ready() {
 		p, index := s.states.locate(f.Peek())
 		marks := p.marks[index]
@@ -48,8 +53,11 @@ func (s *Searcher) advanceFast(n int) (taken int) {
 			if cost+bar >= p.cost[next] {
 				continue
 			}
-			if key := cost + price + s.estimate.Across(int(p.rowGaps[next/grid.TileSide]), int(p.colGaps[next%grid.TileSide])); key <= s.keyLimit {
-				p.cost[next], p.marks[next] = cost+price, p.marks[next]&^wayBack|step.marks
+			marks := p.marks[next]&^wayBack | step.marks
+			if skipsDeadEnds && near.useful[marks%arrivalKinds][p.legal[next]] == 0 && marks&isGoal == 0 {
+				p.cost[next], p.marks[next] = cost+price, marks&^waiting
+			} else if key := cost + price + s.estimate.Across(int(p.rowGaps[next/grid.TileSide]), int(p.colGaps[next%grid.TileSide])); key <= s.keyLimit {
+				p.cost[next], p.marks[next] = cost+price, marks
 				f.Link(f.ListFor(key), key, p.first+uint32(next))
 			}
 		}
