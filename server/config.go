@@ -33,6 +33,9 @@ type Config struct {
 	StoreURL string
 	// NoSavedIndexes keeps the server from saving indexes in the store, and from loading them.
 	NoSavedIndexes bool
+	// GridFolder, if set, lets a caller on this machine hand over a grid's values as files in that
+	// folder, as docs/operations.md describes. Every caller can have any file there read.
+	GridFolder string
 
 	// MemoryBudget is the bytes that requests, searches, streams, uploads and
 	// caches may hold between them. The default is [DefaultMemoryBudget].

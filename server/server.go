@@ -73,6 +73,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		DefaultDeadline: config.DefaultDeadline,
 		StallTimeout:    config.StallTimeout,
 		NoSavedIndexes:  config.NoSavedIndexes,
+		GridFolder:      config.GridFolder,
 		DeleteLag:       config.DeleteLag,
 		Logger:          config.Logger,
 	})

@@ -59,6 +59,8 @@ Neither may be empty.`,
 		},
 	}
 	s.addTo(command.Flags())
+	command.AddCommand(newPrivateCommand(useLogger))
+	command.CompletionOptions.DisableDefaultCmd = true
 	return command
 }
 

@@ -30,6 +30,9 @@ func (c *call) readProblem(g *pb.Grid, r *pb.Rules) (*catalog.Problem, error) {
 	}
 	p := &catalog.Problem{Source: source, Edits: edits, Rules: rules, Obstacles: pathfindpb.Obstacles(r)}
 	if source.Inline() {
+		if err := c.readGridFiles(g); err != nil {
+			return nil, err
+		}
 		p.Grid, err = request.Grid(c.meter, g)
 		if err != nil {
 			return nil, err

@@ -48,7 +48,9 @@ type Config struct {
 	DeleteLag time.Duration
 	// NoSavedIndexes keeps indexes in memory alone.
 	NoSavedIndexes bool
-	Logger         *slog.Logger
+	// GridFolder, if set, holds files that a call may name in place of its grid's values.
+	GridFolder string
+	Logger     *slog.Logger
 }
 
 // A Service answers the API's calls on any gRPC server it is registered with.
