@@ -119,7 +119,9 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 			t.Errorf("%s has no example", cmd.CommandPath())
 		}
 		for _, child := range cmd.Commands() {
-			check(child)
+			if !child.Hidden { // Those are for programs.
+				check(child)
+			}
 		}
 	}
 	check(newRootCommand())

@@ -57,6 +57,7 @@ Exit codes: 0 done, 1 no path or a mismatch, 2 error, 130 interrupted.`,
 		newLimitsCommand(),
 		newJudgeCommand(),
 		newScenCommand(),
+		newPipeCommand(),
 	)
 	groupFlagsInHelp(root)
 	root.SetFlagErrorFunc(usageError)
