@@ -42,3 +42,18 @@ func putBytes(to []uint8, eight uint64) {
 		to[i] = uint8(eight >> (8 * i))
 	}
 }
+
+// maskBits gathers 64 cells into a bit each, if all are 0 or 1.
+func maskBits(cells []uint8) (word uint64, isMask bool) {
+	if len(cells) != 64 {
+		return 0, false
+	}
+	for col := 0; col < 64; col += 8 {
+		eight := binary.LittleEndian.Uint64(cells[col:])
+		if eight&^0x0101010101010101 != 0 {
+			return 0, false
+		}
+		word |= eight * 0x0102040810204080 >> 56 << col // The product has every byte's bit in its top byte.
+	}
+	return word, true
+}

@@ -35,6 +35,10 @@ func readWeighted(meter work.Meter, g *Grid) (read ground, err error) {
 
 // scanWeights notes the walls and the weights of a row, and copies it to line.
 func (g *ground) scanWeights(row int, given, line []float64) {
+	if g.tally.seen.partial {
+		g.scanVariedWeights(row, given, line)
+		return
+	}
 	words, last, times := g.floor[row], 0.0, 0
 	for col, weight := range given {
 		weight = asWeight(weight)
@@ -51,6 +55,29 @@ func (g *ground) scanWeights(row int, given, line []float64) {
 	}
 	if times > 0 {
 		g.tally.add(last, times)
+	}
+}
+
+// scanVariedWeights is scanWeights once the tally keeps only its ends, which few cells move.
+func (g *ground) scanVariedWeights(row int, given, line []float64) {
+	words := g.floor[row]
+	low, high, fractions := g.tally.ends()
+	copy(line, given)
+	for i := range words {
+		cells := line[64*i : min(64*i+64, len(line))]
+		word := ^uint64(0) >> (64 - len(cells))
+		for bit, weight := range cells {
+			if weight >= low && weight <= high && (fractions || IsWhole(weight)) {
+				continue
+			}
+			if cells[bit] = asWeight(weight); IsFinite(weight) {
+				g.tally.widen(cells[bit])
+				low, high, fractions = g.tally.ends()
+			} else {
+				word &^= 1 << bit
+			}
+		}
+		words[i] = word
 	}
 }
 

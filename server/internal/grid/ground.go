@@ -116,14 +116,20 @@ func scanValues(meter work.Meter, g *Grid, isFloor *[256]uint64, occurs *[256]bo
 	if err != nil {
 		return nil, err
 	}
-	pace := work.Pace(meter)
+	pace, isPlain := work.Pace(meter), isFloor[0] == 0 && isFloor[1] == 1
 	for row, words := range floor {
 		values := g.Values[row*g.Width:][:g.Width]
 		for i := range words {
-			var word uint64
-			for bit, value := range values[64*i : min(64*i+64, len(values))] {
-				word |= isFloor[value] << (bit & 63)
-				occurs[value] = true
+			cells := values[64*i : min(64*i+64, len(values))]
+			word, isMask := maskBits(cells)
+			if isMask && isPlain {
+				occurs[1] = occurs[1] || word != 0
+			} else {
+				word = 0
+				for bit, value := range cells {
+					word |= isFloor[value] << (bit & 63)
+					occurs[value] = true
+				}
 			}
 			words[i] = word
 		}

@@ -65,6 +65,11 @@ func (t *tally) add(value float64, times int) {
 	}
 }
 
+// ends gives a partial tally's least value above 0, its greatest, and whether it has a fraction.
+func (t *tally) ends() (low, high float64, fractions bool) {
+	return t.seen.values[1], t.seen.values[2], t.seen.fractions
+}
+
 func (t *tally) widen(value float64) {
 	ends := (*[3]float64)(t.seen.values)
 	if value < ends[0] {
