@@ -44,6 +44,7 @@ HILL = Grid([[1, 1, 1]], heights=[[0, 5, 1]])
         ([".."], (0, 0), (0, 1), {"margin": 1}, 1.5),
         ([".."], (0, 0), (0, 1), {"margin": 1, "margin_weight": 4}, 3),
         (OPEN, (0, 0), (0, 2), {"blocked": [(0, 1)]}, 4),
+        (OPEN, (0, 0), {(0, 2), (6, 6)}, {"blocked": {(0, 1), (1, 1)}}, 6),
         (OPEN, (0, 0), (0, 2), {"occupied": np.eye(7, k=1, dtype=bool)}, math.inf),
         (OPEN, (0, 0), (0, 2), {"edits": {(0, 1): False}}, 4),
         (OPEN * 1.0, (0, 0), (0, 2), {"edits": [(np.s_[:, 1], 0)]}, 1),
@@ -118,6 +119,12 @@ def test_fields() -> None:
     assert facing.tolist() == [[[math.inf, 12, 15], [23, 27, math.inf]][i : i + 1] for i in range(2)]
 
 
+@pytest.mark.parametrize("facing", ["up", (0, 1), []])
+def test_facing_is_a_list(facing: Any) -> None:
+    with pytest.raises(ValueError, match=r"^facing: must be a list"):
+        gridpath.field(ROW, (0, 0), facing=facing)
+
+
 def test_reach() -> None:
     reach = gridpath.reach(OPEN, (3, 4), max_cost=1)
     assert (reach.corner, reach.costs.shape) == ((2, 3), (3, 3))
@@ -163,6 +170,7 @@ def test_pictures_show_what_was_asked() -> None:
         ({"grid": np.ones((2, 2, 3))}, "grid: must have two dimensions"),
         ({"grid": np.ones((0, 3))}, "grid: must have two dimensions"),
         ({"grid": np.ones((2, 2), complex)}, "grid: must hold"),
+        ({"grid": np.broadcast_to(1.0, (60_000, 60_000))}, "grid: is 60000 wide"),
         ({"grid": [[1, 1], [1]]}, "grid: must be an array"),
         ({"grid": [[1, -1]]}, "grid: is -1, in row 0 and column 1"),
         ({"grid": ["..", ".x"]}, 'grid[1]: has "x" in column 1, which has no value; add it to legend'),
@@ -188,6 +196,7 @@ def test_pictures_show_what_was_asked() -> None:
         ({"edits": {(0, 0): 1.5}}, "edits: this grid has whole values"),
         ({"start_heading": "north"}, "start_heading: "),
         ({"metres": True}, "metres: the map has no frame"),
+        ({"smooth": True, "moves": "knight"}, "smooth: cannot be combined with these moves or corners"),
         ({"timeout": 0}, "timeout: is 0"),
     ],
 )

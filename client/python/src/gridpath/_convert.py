@@ -40,7 +40,7 @@ def assign(message: Message, field: str, value: Any, argument: str) -> None:
 
 
 def numbers(value: Any) -> NDArray[Any]:
-    array = np.asarray(value if hasattr(value, "__len__") else list(value))
+    array = np.asarray(value if hasattr(value, "__getitem__") else list(value))
     if array.dtype.kind not in "biuf":
         raise TypeError
     return array

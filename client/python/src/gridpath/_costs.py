@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from ._problem import Problem
 from ._results import Field, read_offsets
 from ._session import Session
 from ._stored import GridLike
+from ._units import Units
 
 
 def matrix(
@@ -109,19 +111,21 @@ def _solve_field(problem: Problem, request: Message, origins: Places, facing: An
     if "heading" in options:
         units.set_heading(request.origin_heading, options["heading"], "heading")
     if facing is not None:
-        with expecting("facing", "a list of headings, such as [(0, 1)] or ['up', 'left']", facing):
-            for heading in facing:
-                units.set_heading(request.headings.add(), heading, "facing")
-            # One offset would pass for two angles.
-            if not request.headings or (
-                isinstance(facing, tuple) and np.shape(facing) == (2,) and not isinstance(facing[0], str)
-            ):
-                raise ValueError
+        _add_facing(request, facing, units)
     with problem.sending(request) as encode, problem.session.stream("SolveField", encode(request)) as bands:
         found = _gather(bands, request)
     scene, lowest, corner = problem.scene(), found.lowest, found.corner
     found._draw = lambda: scene.draw_field(request.origins, lowest, corner)
     return found
+
+
+def _add_facing(request: Message, facing: Any, units: Units) -> None:
+    with expecting("facing", "a list of headings, such as [(0, 1)] or ['up', 'left']", facing):
+        is_one_offset = isinstance(facing, tuple) and len(facing) == 2 and all(isinstance(n, Integral) for n in facing)
+        if is_one_offset or isinstance(facing, str) or not (headings := list(facing)):
+            raise ValueError
+    for heading in headings:
+        units.set_heading(request.headings.add(), heading, "facing")
 
 
 def _gather(bands: Iterator[Message], request: Message) -> Field:

@@ -64,6 +64,7 @@ _CLASSES: dict[str, type[Error]] = {
 
 # Both tables apply in order. The first is for the API's names wherever they occur.
 _WORDS = {
+    r"\bthis move_set, moves\b": "these moves",
     r"\bmove_set\b": "moves",
     r"\bagent_(radius|size)\b": r"\1",
     r"\bgrid\.(?=legend|heights|layout|links|frame|wrap|edits)": "",

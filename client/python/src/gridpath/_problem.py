@@ -59,6 +59,8 @@ class Problem:
         source = self._source
         if isinstance(source, Stored):
             return [_stored.reference(source).SerializeToString()]
+        if source.grid.values.size > self.session.limits().max_grid_cells:
+            return source.without_arrays()  # The server refuses it by its size, with no gigabytes copied.
         if source.grid.values.size >= _WORTH_SHRINKING and not (self.rules.terrain or self._edits.edits):
             source.shrink()
         folder = self.session.connection.settings().folder

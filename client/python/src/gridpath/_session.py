@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from numbers import Real
 from typing import Any
 
 import grpc
@@ -120,8 +121,8 @@ class Session:
 
 
 def checked_timeout(timeout: float | None) -> float | None:
-    if timeout is not None and not timeout > 0:
-        raise InvalidArgumentError("timeout", f"is {timeout}, but must be a number of seconds above 0")
+    if timeout is not None and not (isinstance(timeout, Real) and timeout > 0):
+        raise InvalidArgumentError("timeout", f"is {timeout!r}, but must be a number of seconds above 0")
     return timeout
 
 
