@@ -8,18 +8,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { deflateSync, inflateSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import { closeBrowsers, newPage } from "./browser.js";
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"],
-});
+export { browserName } from "./browser.js";
+export { PHONE, pinch, swipe, tap, touch } from "./touch.js";
+
 const folder = mkdtempSync(join(tmpdir(), "gridpath-playground-"));
 const running = new Set();
 
 after(async () => {
-  await browser.close();
-  await Promise.all([...running].map(stop));
+  await closeBrowsers();
+  await Promise.all([...running].map((child) => stop(child)));
   rmSync(folder, { recursive: true });
 });
 
@@ -28,9 +27,10 @@ export function tempFile(name, content) {
   return join(folder, name);
 }
 
-async function stop(child) {
+async function stop(child, signal = "SIGINT") {
   if (!running.delete(child)) return;
-  child.kill("SIGINT");
+  child.kill(signal);
+  child.kill("SIGCONT"); // in case it is frozen
   await once(child, "exit");
 }
 
@@ -43,7 +43,7 @@ function start(program, args, pattern) {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (chunk) => {
         const match = (output += chunk).match(pattern);
-        if (match) resolve({ found: match[1], stop: () => stop(child) });
+        if (match) resolve({ found: match[1], child });
       });
     }
     child.on("error", reject).on("exit", () => {
@@ -53,10 +53,22 @@ function start(program, args, pattern) {
   });
 }
 
+/** Starts gridpathd. `stop` lets its calls finish, `kill` cuts them off, and `restart` keeps its port. */
 export async function startServer(...flags) {
-  const args = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--store", "mem://", "--drain-delay", "0", ...flags];
-  const server = await start("gridpathd", args, /for=web address=(\S+)\s/);
-  return { url: `http://${server.found}/`, stop: server.stop };
+  const listenOn = (address) =>
+    start("gridpathd", ["--listen", "127.0.0.1:0", "--http", address, "--store", "mem://", "--drain-delay", "0", ...flags], /for=web address=(\S+)\s/);
+  let server = await listenOn("127.0.0.1:0");
+  return {
+    url: `http://${server.found}/`,
+    stop: () => stop(server.child),
+    kill: () => stop(server.child, "SIGKILL"),
+    freeze: () => server.child.kill("SIGSTOP"),
+    thaw: () => server.child.kill("SIGCONT"),
+    async restart() {
+      await stop(server.child, "SIGKILL");
+      server = await listenOn(server.found);
+    },
+  };
 }
 
 export async function startView(...args) {
@@ -65,14 +77,10 @@ export async function startView(...args) {
 
 /** Opens a page, and fails the test if it throws, breaks its security policy or calls another host. */
 export async function openPage(t, url, options) {
-  const page = await browser.newPage({
-    viewport: { width: 1360, height: 820 },
-    reducedMotion: "reduce",
-    permissions: ["clipboard-read", "clipboard-write"],
-    ...options,
-  });
+  const page = await newPage({ viewport: { width: 1360, height: 820 }, reducedMotion: "reduce", ...options });
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.stack));
+  // Firefox reports a stream that fails even where the page catches it.
+  page.on("pageerror", (error) => /Failed to read data from the ReadableStream/.test(error.stack) || faults.push(error.stack));
   page.on("console", (message) => /Content.Security.Policy|Trusted/i.test(message.text()) && faults.push(message.text()));
   page.on("request", (request) => new URL(request.url()).origin !== new URL(url).origin && faults.push(request.url()));
   t.after(async () => {
@@ -102,13 +110,31 @@ export async function expectText(page, selector, expected) {
 
 export const expectVerdict = (page, expected) => expectText(page, ".verdict", expected);
 
+export const clipboardText = (page) => page.evaluate(() => navigator.clipboard.readText());
+
 export async function copied(page, button) {
   await page.evaluate(() => navigator.clipboard.writeText(""));
   await press(page, button);
   for (;;) {
-    const text = await page.evaluate(() => navigator.clipboard.readText());
+    const text = await clipboardText(page);
     if (text) return text;
   }
+}
+
+/** Gives files, as {name: text or bytes}, to the page's file input. */
+export function chooseFiles(page, files) {
+  const chosen = Object.entries(files).map(([name, content]) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) }));
+  return page.locator("input[type=file]").setInputFiles(chosen);
+}
+
+/** Drops files, as {name: text or bytes}, on the page. */
+export function dropFiles(page, files) {
+  return page.evaluate((dropped) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of dropped) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+    const target = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+    for (const type of ["dragenter", "dragover", "drop"]) target.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
+  }, Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]));
 }
 
 /** Where the centre of a cell is in the window, for a board that is fitted to its pane. */
