@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -32,10 +30,11 @@ type ascReader struct {
 	header map[string]float64
 	raster *raster.Raster // once the header has ended
 	marks  decimalMarks
+	guard  Guard
 }
 
-func readASC(r io.Reader) (*raster.Raster, error) {
-	a := &ascReader{header: map[string]float64{}}
+func readASC(r io.Reader, guard Guard) (*raster.Raster, error) {
+	a := &ascReader{header: map[string]float64{}, guard: guard}
 	for line, err := range linesWithin(r, maxASCBytes) {
 		if err != nil {
 			return nil, err
@@ -124,7 +123,7 @@ func (a *ascReader) endHeader() error {
 		}
 	}
 	cols, rows := int(a.header["ncols"]), int(a.header["nrows"])
-	if err := CheckSize(int64(cols), int64(rows)); err != nil {
+	if err := raster.Admit(a.guard, int64(cols), int64(rows), raster.BytesPerCell); err != nil {
 		return err
 	}
 	width, height := cmp.Or(a.header["dx"], a.header["cellsize"]), cmp.Or(a.header["dy"], a.header["cellsize"])
@@ -143,13 +142,13 @@ func (a *ascReader) endHeader() error {
 }
 
 // readPRJ returns the projection in the file beside a grid's, and that file's path, if there is one.
-func readPRJ(gridPath string) (geo.Projection, string, error) {
+func (in *input) readPRJ() (geo.Projection, string, error) {
 	for _, ending := range []string{".prj", ".PRJ"} {
-		path := strings.TrimSuffix(gridPath, filepath.Ext(gridPath)) + ending
-		if _, err := os.Stat(path); gridPath == "" || errors.Is(err, fs.ErrNotExist) {
+		path := strings.TrimSuffix(in.path, filepath.Ext(in.path)) + ending
+		if in.path == "" || !in.folder.has(path) {
 			continue
 		}
-		file, err := openNamedFile(path, filepath.Base(path))
+		file, err := in.openNamed(filepath.Base(path))
 		if err != nil {
 			return "", "", fmt.Errorf("its projection: %w", err)
 		}

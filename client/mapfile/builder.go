@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/gridpath/client"
+	"example.com/gridpath/client/internal/raster"
 	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server/pathfind"
 )
@@ -47,6 +48,7 @@ type builder struct {
 	weights []float64
 	// A 0 that no option speaks of is in doubt beside no-data or real weights.
 	hasLooseZero, hasNoData bool
+	reserved                int64 // bytes, from the guard
 }
 
 // A meaning is what a symbol stands for.
@@ -219,7 +221,14 @@ func (b *builder) endRow() error {
 	b.height++
 	b.rowStart = len(b.values)
 	b.values, b.weights = withRoom(b.values, width), withRoom(b.weights, width)
-	return CheckSize(int64(b.width), int64(b.height))
+	return cmp.Or(raster.Admit(b.options.Guard, int64(b.width), int64(b.height), 0), b.reserve())
+}
+
+// reserve covers the lists as they now are, and the copies that they grew from.
+func (b *builder) reserve() error {
+	held := b.reserved
+	b.reserved = 2 * int64(cap(b.values)+8*cap(b.weights))
+	return raster.Reserve(b.options.Guard, b.reserved-held)
 }
 
 // withRoom doubles a list that has no room for another row. Append's smaller steps would copy

@@ -17,7 +17,7 @@ func (m *Map) LoadHeights(path string, options Options) error {
 	if m.IsStored() {
 		return errors.New("a stored grid has to be fetched before it is given heights")
 	}
-	in, err := openInput(path)
+	in, err := disk{}.open(path)
 	if err != nil {
 		return err
 	}

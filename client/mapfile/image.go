@@ -15,6 +15,7 @@ import (
 	_ "golang.org/x/image/bmp" // likewise
 
 	"example.com/gridpath/client"
+	"example.com/gridpath/client/internal/raster"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -24,7 +25,7 @@ const maxImageHeaderBytes = 16 << 20
 // readImage makes walls of the pixels that look dark on a white page, unless
 // the image is a ROS map's, whose light grey is not open ground.
 func readImage(r io.Reader, options Options) (*Map, error) {
-	picture, err := decodeImage(r)
+	picture, err := decodeImage(r, options.Guard)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func readImage(r io.Reader, options Options) (*Map, error) {
 }
 
 // decodeImage checks an image's size before it allocates for it.
-func decodeImage(r io.Reader) (image.Image, error) {
+func decodeImage(r io.Reader, guard Guard) (image.Image, error) {
 	var header bytes.Buffer
 	config, _, err := image.DecodeConfig(io.TeeReader(&cappedReader{Reader: r, what: "the header", limit: maxImageHeaderBytes}, &header))
 	if errors.Is(err, image.ErrFormat) {
@@ -55,7 +56,7 @@ func decodeImage(r io.Reader) (image.Image, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the image: %w", err)
 	}
-	if err := CheckSize(int64(config.Width), int64(config.Height)); err != nil {
+	if err := raster.Admit(guard, int64(config.Width), int64(config.Height), bytesPerPixel(config.ColorModel)); err != nil {
 		return nil, err
 	}
 	picture, _, err := image.Decode(&cappedReader{Reader: io.MultiReader(&header, r), what: "the file", limit: maxFileBytes})
@@ -64,6 +65,14 @@ func decodeImage(r io.Reader) (image.Image, error) {
 	}
 	// A GIF's first frame can be smaller than its header says.
 	return picture, CheckSize(int64(picture.Bounds().Dx()), int64(picture.Bounds().Dy()))
+}
+
+// bytesPerPixel allows for an interlaced PNG's passes, or a progressive JPEG's coefficients, and the cell.
+func bytesPerPixel(model color.Model) int64 {
+	if _, hasPalette := model.(color.Palette); hasPalette || model == color.GrayModel {
+		return 9
+	}
+	return 25
 }
 
 func gridOf(picture image.Image, value func(grey, alpha uint8) byte) *pb.Grid {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"os"
 	"slices"
 )
 
@@ -12,7 +11,8 @@ import (
 type input struct {
 	*bufio.Reader
 	io.Closer
-	path string
+	path   string
+	folder folder
 	// file is set if it is a regular one.
 	file *io.SectionReader
 	head []byte
@@ -20,19 +20,16 @@ type input struct {
 	others []string
 }
 
-func newInput(r io.Reader) *input { return &input{Reader: bufio.NewReaderSize(r, headBytes)} }
+func newInput(r io.Reader, beside folder) *input {
+	return &input{Reader: bufio.NewReaderSize(r, headBytes), folder: beside}
+}
 
-func openInput(path string) (*input, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+// size is 0 for a stream.
+func (in *input) size() int64 {
+	if in.file == nil {
+		return 0
 	}
-	in := newInput(file)
-	in.Closer, in.path = file, path
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		in.file = io.NewSectionReader(file, 0, info.Size())
-	}
-	return in, nil
+	return in.file.Size()
 }
 
 // format returns the one that options name, or else the one that the content suggests.

@@ -58,9 +58,16 @@ type Options struct {
 	Invert bool
 	// Unknown is the value of a ROS map's unknown space: a wall by default.
 	Unknown byte
+	// Guard bounds the size and the memory of a map from a stranger.
+	Guard Guard
 
 	areHeights bool
 }
+
+// A Guard has two optional functions, either of which may stop a reader with an error.
+// CheckSize(width, height) is asked before a map's cells are read, or else as its rows are.
+// Reserve(bytes) is asked for an estimate of memory, each time before more is taken.
+type Guard = raster.Guard
 
 // Map is what a file holds.
 type Map struct {
@@ -123,8 +130,10 @@ var (
 )
 
 // Load reads the map in a file.
-func Load(path string, options Options) (*Map, error) {
-	in, err := openInput(path)
+func Load(path string, options Options) (*Map, error) { return load(disk{}, path, options) }
+
+func load(from folder, path string, options Options) (*Map, error) {
+	in, err := from.open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -133,9 +142,9 @@ func Load(path string, options Options) (*Map, error) {
 }
 
 // Read reads a map from r. A ROS map's image and a Tiled map's tilesets are looked for from
-// the working directory, so set Options.Format to another for input that must not name a file.
+// the working directory, so use a [Bundle] for input that must not name a file.
 func Read(r io.Reader, options Options) (*Map, error) {
-	return newInput(r).read(options)
+	return newInput(r, disk{}).read(options)
 }
 
 func (in *input) read(options Options) (*Map, error) {
@@ -170,7 +179,7 @@ func (in *input) readAs(format Format, options Options) (*Map, error) {
 	case Image:
 		return readImage(in, options)
 	case ROS:
-		return readROS(in, in.path, options)
+		return in.readROS(options)
 	case Tiled:
 		return in.readTiled(options)
 	case ASC, GeoTIFF, NPY:

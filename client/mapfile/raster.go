@@ -18,11 +18,11 @@ import (
 func (in *input) readRaster(format Format, options Options) (r *raster.Raster, err error) {
 	switch format {
 	case NPY:
-		return raster.ReadNPY(in)
+		return raster.ReadNPY(in, options.Guard)
 	case GeoTIFF:
-		r, err = in.readTIFF()
+		r, err = in.readTIFF(options.Guard)
 	default:
-		r, err = in.readASC()
+		r, err = in.readASC(options.Guard)
 	}
 	switch {
 	case err != nil || r.Transform == nil:
@@ -34,28 +34,28 @@ func (in *input) readRaster(format Format, options Options) (r *raster.Raster, e
 	return r, err
 }
 
-func (in *input) readASC() (*raster.Raster, error) {
-	r, err := readASC(in)
+func (in *input) readASC(guard Guard) (*raster.Raster, error) {
+	r, err := readASC(in, guard)
 	if err != nil {
 		return nil, err
 	}
 	var path string
-	if r.Projection, path, err = readPRJ(in.path); path != "" {
+	if r.Projection, path, err = in.readPRJ(); path != "" {
 		in.others = append(in.others, path)
 	}
 	return r, err
 }
 
 // readTIFF holds the whole file only if it is a stream, as a TIFF's parts come in any order.
-func (in *input) readTIFF() (*raster.Raster, error) {
+func (in *input) readTIFF(guard Guard) (*raster.Raster, error) {
 	if in.file != nil {
-		return raster.ReadTIFF(in.file)
+		return raster.ReadTIFF(in.file, guard)
 	}
 	data, err := io.ReadAll(&cappedReader{Reader: in, what: "the file", limit: maxFileBytes})
 	if err != nil {
 		return nil, err
 	}
-	return raster.ReadTIFF(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+	return raster.ReadTIFF(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), guard)
 }
 
 // mapOfRaster takes over r's values.

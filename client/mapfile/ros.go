@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"io"
 	"math"
-	"os"
 	"slices"
 
+	"example.com/gridpath/client/internal/raster"
 	pb "example.com/gridpath/gen/gridpath/v1"
 )
 
@@ -34,33 +33,28 @@ const (
 
 var errNoUnknownSpace = errors.New("only a ROS map has unknown space")
 
-func readROS(r io.Reader, yamlPath string, options Options) (*Map, error) {
-	file, err := readROSFile(r)
+func (in *input) readROS(options Options) (*Map, error) {
+	if err := raster.Reserve(options.Guard, yamlNodeBytes*min(in.size(), maxYAMLBytes)); err != nil {
+		return nil, err
+	}
+	file, err := readROSFile(in)
 	if err != nil {
 		return nil, err
 	}
-	path, err := findNamedFile(yamlPath, file.image)
+	imageFile, err := in.openNamed(file.image)
 	if err != nil {
 		return nil, fmt.Errorf("its image: %w", err)
 	}
-	picture, err := loadImage(path)
+	defer imageFile.Close()
+	picture, err := decodeImage(imageFile, options.Guard)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", quote(file.image), err)
 	}
 	m := file.occupancyMap(ROS, picture, countGreys(picture), options)
-	m.ImagePath = path
+	m.ImagePath = imageFile.path
 	m.Grid.Frame = &pb.Frame{CellSize: file.resolution, X: file.origin[0], Y: file.origin[1], Yaw: file.origin[2]}
 	m.PlaceBy(m.Grid)
 	return m, nil
-}
-
-func loadImage(path string) (image.Image, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return decodeImage(file)
 }
 
 func (f *rosFile) occupancyMap(format Format, picture image.Image, greys *greyCounts, options Options) *Map {

@@ -13,6 +13,9 @@ import (
 // maxYAMLBytes is thousands of times what a map needs, and still cheap to parse.
 const maxYAMLBytes = 1 << 20
 
+// yamlNodeBytes is the most memory that a byte of YAML is parsed into.
+const yamlNodeBytes = 256
+
 // rosFile is the YAML that a map server reads.
 type rosFile struct {
 	image, mode                string

@@ -42,7 +42,7 @@ func (p Problem) Matches(result *pb.Result) bool {
 // MapPath finds the problem's map, given the scenario's own path. Scenarios often
 // name folders of their author's, so a map beside the scenario will do.
 func (p Problem) MapPath(scenarioPath string) string {
-	path, _ := findNamedFile(scenarioPath, p.Map) // opening it gives the error
+	path, _ := disk{}.find(scenarioPath, p.Map) // opening it gives the error
 	return path
 }
 

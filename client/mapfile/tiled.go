@@ -17,13 +17,13 @@ const maxTiledBytes = 256 << 20
 func (in *input) readTiled(options Options) (*Map, error) {
 	all := &cappedReader{Reader: in, what: "the map with its tilesets", limit: maxTiledBytes}
 	level, err := tiled.Read(decodeText(all, maxFileBytes), tiled.Options{
-		WallLayers: options.WallLayers, FloorLayers: options.FloorLayers, Legend: options.Legend,
+		WallLayers: options.WallLayers, FloorLayers: options.FloorLayers, Legend: options.Legend, Guard: options.Guard,
 		Open: func(name string) (io.ReadCloser, error) {
-			file, err := openNamedFile(in.path, name)
+			file, err := in.openNamed(name)
 			if err != nil {
 				return nil, err
 			}
-			all.Reader, in.others = file, append(in.others, file.Name())
+			all.Reader, in.others = file, append(in.others, file.path)
 			return struct {
 				io.Reader
 				io.Closer

@@ -17,6 +17,8 @@ const (
 	subfileMask = 4
 	// maxDirectories is room for an image, its overviews and all their masks.
 	maxDirectories = 64
+	// tagsPerImage is how many lists of numbers are held at once. Each may be the whole file.
+	tagsPerImage = 6
 	// maxKeyValues is several times what the longest projection needs, in numbers or in characters.
 	maxKeyValues = 8 << 10
 )
@@ -24,12 +26,15 @@ const (
 var gdalScaling = regexp.MustCompile(`role="(scale|offset)"[^>]*>([-+.\deE]+)<`)
 
 // ReadTIFF reads the first image of a TIFF, which must have one band.
-func ReadTIFF(r *io.SectionReader) (*Raster, error) {
+func ReadTIFF(r *io.SectionReader, guard Guard) (*Raster, error) {
+	if err := Reserve(guard, tagsPerImage*8*min(r.Size(), maxTagValues)); err != nil {
+		return nil, err
+	}
 	d, err := openTIFF(r)
 	if err != nil {
 		return nil, err
 	}
-	image, err := d.image()
+	image, err := d.image(guard)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +51,7 @@ func ReadTIFF(r *io.SectionReader) (*Raster, error) {
 	if hasNoData {
 		raster.MarkNoData(noData)
 	}
-	return raster, d.applyMask(raster)
+	return raster, d.applyMask(raster, guard)
 }
 
 func (d *directory) noData() (number float64, present bool) {
@@ -75,7 +80,7 @@ func (d *directory) scalingNotes() []string {
 }
 
 // applyMask makes no-data of what a further image, marked as the mask, leaves out.
-func (d *directory) applyMask(raster *Raster) error {
+func (d *directory) applyMask(raster *Raster, guard Guard) error {
 	for range maxDirectories {
 		if d.next == 0 || d.err != nil {
 			break
@@ -83,7 +88,7 @@ func (d *directory) applyMask(raster *Raster) error {
 		if d = d.directoryAt(d.next); d.whole(tagSubfileType, 0) != subfileMask {
 			continue
 		}
-		mask, err := d.image()
+		mask, err := d.image(guard)
 		if err != nil {
 			return fmt.Errorf("its mask: %w", err)
 		}

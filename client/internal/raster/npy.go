@@ -26,7 +26,7 @@ var (
 )
 
 // ReadNPY reads a NumPy array of two dimensions.
-func ReadNPY(r io.Reader) (*Raster, error) {
+func ReadNPY(r io.Reader, guard Guard) (*Raster, error) {
 	header, err := readNPYHeader(r)
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func ReadNPY(r io.Reader) (*Raster, error) {
 	if err != nil {
 		return nil, err
 	}
-	width, height, err := npySize(shape[1])
+	width, height, err := npySize(shape[1], guard)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func npySample(order, kind, size string) (sample, error) {
 }
 
 // npySize takes one band of three dimensions too, as rasterio's read gives it.
-func npySize(shape string) (width, height int, _ error) {
+func npySize(shape string, guard Guard) (width, height int, _ error) {
 	sides := digits.FindAllString(shape, -1)
 	switch {
 	case len(sides) == 3 && sides[0] == "1":
@@ -114,7 +114,7 @@ func npySize(shape string) (width, height int, _ error) {
 	}
 	rows, _ := strconv.ParseInt(sides[0], 10, 64) // which saturates
 	cols, _ := strconv.ParseInt(sides[1], 10, 64)
-	return int(cols), int(rows), CheckSize(cols, rows)
+	return int(cols), int(rows), Admit(guard, cols, rows, BytesPerCell)
 }
 
 // NewNPYWriter starts an array of float64.

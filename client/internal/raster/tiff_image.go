@@ -37,7 +37,7 @@ type tiffImage struct {
 }
 
 // image checks every size, and reads no pixels.
-func (d *directory) image() (*tiffImage, error) {
+func (d *directory) image(guard Guard) (*tiffImage, error) {
 	m := &tiffImage{
 		file:   d.tiffFile,
 		sample: sample{kind: map[int]byte{1: 'u', 2: 'i', 3: 'f'}[d.whole(tagSampleFormat, 1)], bits: d.whole(tagBits, 1), order: d.offset.order},
@@ -64,9 +64,10 @@ func (d *directory) image() (*tiffImage, error) {
 	case m.predictor < noPredictor || m.predictor > floatPredictor || m.predictor != noPredictor && m.sample.bits < 8:
 		return nil, fmt.Errorf("predictor %d is not one for samples of %d bits", m.predictor, m.sample.bits)
 	}
-	if err := CheckSize(int64(m.width), int64(m.height)); err != nil {
+	if err := Admit(guard, int64(m.width), int64(m.height), BytesPerCell); err != nil {
 		return nil, err
 	}
+	m.unpacker.Reserve = guard.Reserve
 	return m, m.checkBlocks()
 }
 

@@ -9,11 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gridpath/client/internal/raster"
 	"example.com/gridpath/client/internal/wording"
 )
 
 // maxShapeWork bounds the corners times the cells of all objects together.
 const maxShapeWork = 4 * maxTiles
+
+// canvasCellBytes adds whether a cell has a tile, and whether it has a floor.
+const canvasCellBytes = raster.BytesPerCell + 2
 
 // A canvas takes the layers from the lowest. A cost replaces those under it, and a wall stays.
 type canvas struct {
@@ -35,7 +39,7 @@ func (c *canvas) paint() (err error) {
 		sets = nil
 	}
 	if c.palette, err = newPalette(sets, c.options); err != nil && !byName && len(c.leaves) > 0 {
-		return c.askForLayer(err.Error())
+		return c.askForLayer(err)
 	} else if err != nil {
 		return err
 	}
@@ -73,7 +77,7 @@ func (c *canvas) put(at int, m meaning) {
 func (c *canvas) paintByName() error {
 	for _, name := range slices.Concat(c.options.WallLayers, c.options.FloorLayers) {
 		if !slices.ContainsFunc(c.leaves, func(l *leaf) bool { return l.isCalled(name) }) {
-			return c.askForLayer(fmt.Sprintf("the map has no layer %q", name))
+			return c.askForLayer(fmt.Errorf("the map has no layer %q", name))
 		}
 	}
 	wall, hasFloor := meaning{isWall: new(true)}, make([]bool, len(c.weights))
@@ -115,7 +119,7 @@ func (c *canvas) paintByMeaning() error {
 		}
 	}
 	if !isSaid {
-		return c.askForLayer("no property or collision shape says which tiles are walls")
+		return c.askForLayer(errors.New("no property or collision shape says which tiles are walls"))
 	}
 	return nil
 }
@@ -197,7 +201,7 @@ func (c *canvas) eachCellUnder(l *leaf, o object, use func(at int)) error {
 	return nil
 }
 
-func (c *canvas) askForLayer(why string) error {
+func (c *canvas) askForLayer(why error) error {
 	const mostListed = 50
 	var list strings.Builder
 	for _, l := range c.leaves[:min(len(c.leaves), mostListed)] {
@@ -213,5 +217,5 @@ func (c *canvas) askForLayer(why string) error {
 	if len(c.leaves) == 0 {
 		return errors.New("the map has no layers of tiles or objects")
 	}
-	return fmt.Errorf("%s; %w:%s", why, ErrWhichLayer, &list)
+	return fmt.Errorf("%w; %w:%s", why, ErrWhichLayer, &list)
 }

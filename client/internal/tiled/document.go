@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/gridpath/client/internal/raster"
 )
 
 // The types here decode from both TMX and JSON, which name most things alike.
@@ -209,6 +211,12 @@ func (p *properties) UnmarshalJSON(text []byte) error {
 // maxParts bounds memory, as a few characters can stand for a layer of hundreds of bytes.
 const maxParts = 1 << 21
 
+// Decoding takes at most this much memory for each byte of text, and for each part.
+const (
+	textCopies = 16
+	partBytes  = 1 << 10
+)
+
 // countParts counts XML's tags, or JSON's values other than tiles.
 func countParts(text string) (parts int) {
 	if strings.HasPrefix(text, "<") {
@@ -224,15 +232,21 @@ func countParts(text string) (parts int) {
 }
 
 // decode reads UTF-8 that is XML or JSON.
-func decode(r io.Reader, into any) error {
+func decode(r io.Reader, into any, guard raster.Guard) error {
 	var whole strings.Builder
 	if _, err := io.Copy(&whole, r); err != nil {
 		return err
 	}
 	text := whole.String()
-	switch trimmed := strings.TrimSpace(text); {
-	case countParts(trimmed) > maxParts:
+	trimmed := strings.TrimSpace(text)
+	parts := countParts(trimmed)
+	if parts > maxParts {
 		return fmt.Errorf("the file is past the limit of %d elements: save its layers as CSV or base64", maxParts)
+	}
+	if err := raster.Reserve(guard, textCopies*int64(len(text))+partBytes*int64(parts)); err != nil {
+		return err
+	}
+	switch {
 	case strings.HasPrefix(trimmed, "<"):
 		decoder := xml.NewDecoder(strings.NewReader(text))
 		decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }

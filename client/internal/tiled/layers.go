@@ -24,6 +24,8 @@ const (
 	flipBits = 0xf << 28
 	// maxTiles bounds all layers together.
 	maxTiles = pathfind.MaxGridCells
+	// tileBytes is a tile's number, in a list that grows.
+	tileBytes = 10
 	// maxDepth bounds groups within groups.
 	maxDepth = 32
 	// maxName bounds a group's name, which is in the path of each layer within it.
@@ -111,11 +113,11 @@ func (l *leaf) each() iter.Seq2[image.Point, uint32] {
 }
 
 // readTiles checks every size, and then decodes the layers.
-func readTiles(d *document, leaves []*leaf) error {
+func readTiles(d *document, leaves []*leaf, guard raster.Guard) error {
 	total := 0
 	for _, l := range leaves {
 		for _, c := range l.chunks(d) {
-			if err := raster.CheckSize(int64(c.Width), int64(c.Height)); err != nil {
+			if err := raster.Admit(guard, int64(c.Width), int64(c.Height), tileBytes); err != nil {
 				return err
 			}
 			if total += int(c.Width) * int(c.Height); total > maxTiles {
@@ -123,7 +125,7 @@ func readTiles(d *document, leaves []*leaf) error {
 			}
 		}
 	}
-	var decoder tileDecoder
+	decoder := tileDecoder{unpacker: unpack.Unpacker{Reserve: guard.Reserve}}
 	for _, l := range leaves {
 		for _, c := range l.chunks(d) {
 			c.Data.Encoding = cmp.Or(c.Data.Encoding, l.Data.Encoding, l.Encoding)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"sort"
@@ -91,7 +90,7 @@ type paletteSet struct {
 func newPalette(sets []tileset, options Options) (*palette, error) {
 	p := &palette{byID: map[uint32]meaning{}}
 	for _, set := range sets {
-		err := set.load(options.Open)
+		err := set.load(options)
 		if err == nil {
 			err = p.add(&set, options.Legend)
 		}
@@ -111,17 +110,17 @@ func newPalette(sets []tileset, options Options) (*palette, error) {
 }
 
 // load reads an external tileset, which cannot name another.
-func (t *tileset) load(open func(string) (io.ReadCloser, error)) error {
+func (t *tileset) load(options Options) error {
 	if t.Source == "" {
 		return nil
 	}
-	file, err := open(t.Source)
+	file, err := options.Open(t.Source)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	var external tileset
-	if err := decode(file, &external); err != nil {
+	if err := decode(file, &external, options.Guard); err != nil {
 		return err
 	}
 	if root := external.XMLName.Local; root != "" && root != "tileset" {

@@ -19,7 +19,8 @@ type Options struct {
 	// Legend gives a value, 0 for a wall, by a class or a tile's global number. "" is a cell with no tile.
 	Legend map[string]int32
 	// Open opens a tileset that the map names.
-	Open func(name string) (io.ReadCloser, error)
+	Open  func(name string) (io.ReadCloser, error)
+	Guard raster.Guard
 }
 
 // A Map has a weight for each cell, and NaN for a wall.
@@ -34,7 +35,7 @@ var ErrWhichLayer = errors.New("its layers are")
 // Read reads TMX or JSON, as UTF-8.
 func Read(r io.Reader, options Options) (*Map, error) {
 	d := &document{}
-	if err := decode(r, d); err != nil {
+	if err := decode(r, d, options.Guard); err != nil {
 		return nil, err
 	}
 	if d.Orientation == "" {
@@ -42,13 +43,13 @@ func Read(r io.Reader, options Options) (*Map, error) {
 	}
 	leaves, err := leavesOf(d.Layers, nil)
 	if err == nil {
-		err = readTiles(d, leaves)
+		err = readTiles(d, leaves, options.Guard)
 	}
 	if err != nil {
 		return nil, err
 	}
 	c := &canvas{document: d, leaves: leaves, options: options, bounds: boundsOf(d, leaves)}
-	if err := raster.CheckSize(int64(c.bounds.Dx()), int64(c.bounds.Dy())); err != nil {
+	if err := raster.Admit(options.Guard, int64(c.bounds.Dx()), int64(c.bounds.Dy()), canvasCellBytes); err != nil {
 		return nil, err
 	}
 	m := &Map{}

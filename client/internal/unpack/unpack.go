@@ -16,6 +16,9 @@ const maxZstdWindow = 128 << 20
 // An Unpacker keeps its decoders, which cost more to make than a small block does to
 // read. Opening a block ends the one before. The zero value is ready for use.
 type Unpacker struct {
+	// Reserve, if set, is asked for the memory of a Zstandard window, which a few bytes can call for.
+	Reserve func(bytes int64) error
+
 	zlib io.Reader
 	gzip gzip.Reader
 	zstd *zstd.Decoder
@@ -38,6 +41,11 @@ func (u *Unpacker) Gzip(r io.Reader) (io.Reader, error) {
 // Zstd opens a Zstandard block.
 func (u *Unpacker) Zstd(r io.Reader) (_ io.Reader, err error) {
 	if u.zstd == nil {
+		if u.Reserve != nil {
+			if err := u.Reserve(maxZstdWindow); err != nil {
+				return nil, err
+			}
+		}
 		// With no concurrency it starts no goroutines, and so needs no closing.
 		u.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow), zstd.WithDecodeBuffersBelow(0))
 		if err != nil {
