@@ -11,6 +11,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server/internal/web"
 )
 
 // A role is what a caller may do. Each includes the ones before it.
@@ -39,6 +40,8 @@ var openTo = map[string]role{
 	pb.GridPathService_PrepareGrid_FullMethodName:  reader,
 	pb.GridPathService_WatchPrepare_FullMethodName: reader,
 	pb.GridPathService_GetLimits_FullMethodName:    reader,
+
+	web.ReadMapPath: reader,
 }
 
 func roleNeeded(fullMethod string) role {

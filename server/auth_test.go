@@ -87,6 +87,7 @@ func TestHTTPPortsTakeTheSameTokens(t *testing.T) {
 		{r.webAddr + pb.GridPathService_GetLimits_FullMethodName, "{}", [4]int{401, 401, 200, 200}},
 		{r.webAddr + pb.GridPathService_DeleteGrid_FullMethodName, unknownID, [4]int{401, 401, 403, 404}},
 		{r.webAddr + healthpb.Health_Check_FullMethodName, "{}", [4]int{200, 200, 200, 200}},
+		{r.webAddr + "/read-map", "{}", [4]int{401, 401, 400, 400}},
 		{r.metricsAddr + "/metrics", "", [4]int{401, 401, 200, 200}},
 		{r.metricsAddr + "/debug/pprof/", "", [4]int{401, 401, 403, 200}},
 		{r.metricsAddr + "/healthz", "", [4]int{200, 200, 200, 200}},

@@ -15,9 +15,14 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
+	pb "example.com/gridpath/gen/gridpath/v1"
 	"example.com/gridpath/server/internal/rpc/request"
 	"example.com/gridpath/server/internal/web"
+	"example.com/gridpath/server/internal/web/playground"
 )
+
+// CheckPlaygroundGrid refuses a grid that is too large for the playground.
+func CheckPlaygroundGrid(grid *pb.Grid) error { return playground.CheckGrid(grid) }
 
 // newHTTPServer sets no timeout on a whole exchange, which would cut long traces.
 func (s *Server) newHTTPServer(handler http.Handler) *http.Server {

@@ -4,6 +4,7 @@ FROM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
+COPY client client
 COPY gen gen
 COPY internal internal
 COPY server server

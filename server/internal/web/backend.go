@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -50,16 +51,31 @@ type backend struct {
 // maxBodyBytes leaves room for the largest message's bytes to be in base64.
 func (b *backend) maxBodyBytes() int64 { return b.maxBytes * 4 / 3 }
 
+// limitOn returns the limit on a call's body, which depends on its encoding.
+func (b *backend) limitOn(c *call) bodyLimit {
+	if strings.HasSuffix(c.mediaType, "json") {
+		return bodyLimit{b.maxBodyBytes(), tooLarge(b.maxBodyBytes())}
+	}
+	return bodyLimit{b.maxBytes + envelopeBytes, tooLarge(b.maxBytes)}
+}
+
 func (b *backend) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	call := &transcodedCall{backend: b, call: callOf(r), w: w, r: r}
-	err := b.admit(withHeaders(r.Context(), r.Header), r.URL.Path, call)
-	if err == nil || call.answered {
-		return
+	if refusal := b.run(r, call, call.call); refusal != nil {
+		writeStatus(w, refusal)
+	}
+}
+
+// run has a call admitted and served, and returns any error that its caller has yet to hear.
+func (b *backend) run(r *http.Request, job Call, wire *call) *status.Status {
+	err := b.admit(withHeaders(r.Context(), r.Header), r.URL.Path, job)
+	if err == nil || wire.answered {
+		return nil
 	}
 	if status.Code(err) == codes.Unavailable {
-		call.discardBody(b.discards, b.maxBodyBytes())
+		wire.discardBody(b.discards, b.maxBodyBytes())
 	}
-	writeStatus(w, status.Convert(err))
+	return status.Convert(err)
 }
 
 // A transcodedCall is a [Call] as vanguard gives it to the backend.
@@ -75,7 +91,7 @@ type transcodedCall struct {
 func (c *transcodedCall) Read(meter *fair.Meter) error {
 	memory := &work.Account{Meter: meter}
 	defer memory.Close()
-	chunks, size, err := c.receive(meter, memory, c.backend.maxBodyBytes())
+	chunks, size, err := c.receive(meter, memory, c.backend.limitOn(c.call))
 	if err != nil {
 		return err
 	}

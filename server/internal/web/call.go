@@ -46,9 +46,8 @@ type call struct {
 
 type callKey struct{}
 
-// beginCall returns the writer and the request to give to vanguard.
-func beginCall(w http.ResponseWriter, r *http.Request, mediaType string) (http.ResponseWriter, *http.Request) {
-	c := &call{
+func newCall(w http.ResponseWriter, r *http.Request, mediaType string) *call {
+	return &call{
 		ResponseWriter:  w,
 		body:            r.Body,
 		isHTTP1:         r.ProtoMajor == 1,
@@ -58,6 +57,11 @@ func beginCall(w http.ResponseWriter, r *http.Request, mediaType string) (http.R
 		bodyEncoding:    takeEncoding(r.Header, "Content-Encoding"),
 		messageEncoding: cmp.Or(takeEncoding(r.Header, "Connect-Content-Encoding"), takeEncoding(r.Header, "Grpc-Encoding")),
 	}
+}
+
+// beginCall returns the writer and the request to give to vanguard.
+func beginCall(w http.ResponseWriter, r *http.Request, mediaType string) (http.ResponseWriter, *http.Request) {
+	c := newCall(w, r, mediaType)
 	r = r.WithContext(context.WithValue(r.Context(), callKey{}, c))
 	r.Body = io.NopCloser(&c.received)
 	if c.bodyEncoding != "" {
@@ -84,8 +88,14 @@ func (c *call) WriteHeader(code int) {
 
 func (c *call) Flush() { _ = http.NewResponseController(c.ResponseWriter).Flush() }
 
+// A bodyLimit is the most bytes that a body may have, and what is said of more.
+type bodyLimit struct {
+	bytes   int64
+	refusal error
+}
+
 // receive reads the whole body, inflated. A large one waits to be let in first.
-func (c *call) receive(meter *fair.Meter, memory work.Meter, limit int64) (chunks [][]byte, size int64, err error) {
+func (c *call) receive(meter *fair.Meter, memory work.Meter, limit bodyLimit) (chunks [][]byte, size int64, err error) {
 	body := chunkReader{meter: meter, memory: memory, limit: limit}
 	err = meter.Idle(func() (err error) {
 		body.source, err = c.open(limit)
@@ -96,7 +106,7 @@ func (c *call) receive(meter *fair.Meter, memory work.Meter, limit int64) (chunk
 	}
 	readAll := func() error {
 		c.awaitsContinue = false
-		return body.readPast(limit)
+		return body.readPast(limit.bytes)
 	}
 	if c.contentLength >= 0 && c.bodyEncoding == "" {
 		err = meter.Receive(c.contentLength, bodyCopies*c.contentLength, readAll)
@@ -120,7 +130,7 @@ type chunkReader struct {
 	source io.Reader
 	meter  *fair.Meter
 	memory work.Meter
-	limit  int64
+	limit  bodyLimit
 
 	chunks [][]byte
 	size   int64
@@ -145,8 +155,8 @@ func (r *chunkReader) readPast(mark int64) error {
 		unused := length - int64(chunk.Len())
 		r.memory.Release(unused)
 		r.chunks, r.size, r.ended = append(r.chunks, chunk.Bytes()), r.size+int64(chunk.Len()), unused > 0
-		if r.size > r.limit {
-			return tooLarge(r.limit)
+		if r.size > r.limit.bytes {
+			return r.limit.refusal
 		}
 	}
 	return nil
@@ -163,16 +173,16 @@ func (c *call) discardBody(allowance *rate.Limiter, limit int64) {
 	}
 }
 
-func (c *call) open(limit int64) (io.Reader, error) {
+func (c *call) open(limit bodyLimit) (io.Reader, error) {
 	switch {
-	case c.contentLength > limit:
-		return nil, tooLarge(limit)
+	case c.contentLength > limit.bytes:
+		return nil, limit.refusal
 	case c.messageEncoding != "" || c.bodyEncoding != "" && c.bodyEncoding != "gzip":
 		return nil, status.Error(codes.Unimplemented, "the only compression on this port is Content-Encoding: gzip")
 	case c.bodyEncoding == "":
 		return c.body, nil
 	}
-	inflated, err := gzip.NewReader(io.LimitReader(c.body, limit))
+	inflated, err := gzip.NewReader(io.LimitReader(c.body, limit.bytes))
 	if err != nil {
 		return nil, readError(err)
 	}

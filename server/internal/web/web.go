@@ -1,7 +1,7 @@
 // Package web serves a gRPC server to browsers and curl, as Connect and
 // gRPC-Web, together with the playground.
 //
-// Every call ends in the gRPC server itself, so its interceptors and limits
+// Every RPC ends in the gRPC server itself, so its interceptors and limits
 // apply. What this package adds is a bound on the work done before that point:
 // reading, inflating and decoding a body.
 package web
@@ -75,6 +75,7 @@ func Handler(server *grpc.Server, options Options) (http.Handler, error) {
 
 	mux := http.NewServeMux()
 	mux.Handle("/", playground.Handler())
+	mux.HandleFunc("POST "+ReadMapPath, backend.readMap)
 	for name, service := range server.GetServiceInfo() {
 		// Only reflection streams both ways. It takes plain gRPC, for grpcurl's sake.
 		handler := http.MaxBytesHandler(server, maxReflectionBytes)

@@ -11,8 +11,6 @@ async function openBoard(t) {
   return page;
 }
 
-const load = (page, name, text) => page.locator("#file").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-
 test("walls and terrain are painted, and the ends dragged", async (t) => {
   const page = await openBoard(t);
   await drag(page, grid, [0, 3], [3, 3]);
@@ -82,51 +80,6 @@ test("the server's error is shown until its cause is put right", async (t) => {
   await page.getByLabel("Step cost").fill("0");
   await expectVerdict(page, "Cost 0");
   assert.ok(await page.locator("#problem").isHidden());
-});
-
-test("maps load as people save them", async (t) => {
-  const page = await openBoard(t);
-  for (const [name, text, verdict] of [
-    ["windows.txt", "\uFEFFS#E \r\n...\r\n\r\n", "Cost 4"],
-    ["weights.csv", '1, 5,"1"\n0,9,1\n', "Cost 7"],
-    ["numpy.txt", "1.0e+00 2.0e+01\n", "Cost 20"],
-    ["rows.json", "[\n[1,9],\n[2,1]]", "Cost 3"],
-    ["arena.map", "type octile\nheight 2\nwidth 3\nmap\nT..\nT..", "Cost 2"],
-  ]) {
-    await load(page, name, text);
-    await expectVerdict(page, verdict);
-  }
-});
-
-test("masks and mazes ask which is the wall", async (t) => {
-  const page = await openBoard(t);
-  for (const [text, wall, verdict] of [
-    ["[[0,0,0],[1,1,0]]", 1, "Cost 3"],
-    ["0,100,0\n0,0,0\n0,100,0\n", 100, "Cost 4"],
-    ["255,0\n255,255\n", 0, "Cost 510"],
-    ["2,0\n1,0\n0,3\n", 1, "Cost 5"],
-  ]) {
-    await load(page, "mask.txt", text);
-    await press(page, `${wall} is the wall`);
-    await expectVerdict(page, verdict);
-  }
-});
-
-test("a bad map is reported as text, with its line, and the board is kept", async (t) => {
-  const page = await openBoard(t);
-  for (const [text, message] of [
-    ["\n...\n..\n", /line 3 has 2 cells/],
-    ["..\n.<\n", /line 2 has the unknown character "<"/],
-    ["1,2\n3,256", /line 2 has "256"/],
-    ["0,1,2\n5,5,5\n", /labels or cells/],
-    ['1,"1,000"\n2,1,1\n', /line 1 has/],
-    ["0,5\n1,6\n2,7\n", /labels or cells/],
-    [" \n", /empty/],
-  ]) {
-    await load(page, "<b>map.txt", text);
-    assert.match(await expectText(page, "#problem", message), /^Cannot load <b>map.txt/);
-  }
-  await expectVerdict(page, "Cost 6");
 });
 
 test("a new board has the size asked for", async (t) => {

@@ -12,6 +12,7 @@
  * @typedef {{grid: {width: number, height: number, cells: string}, firstRow: number, totalHeight: number}} GridBand
  */
 
+const SERVICE = "gridpath.v1.GridPathService";
 const ENVELOPE_BYTES = 5;
 const END_OF_STREAM = 2;
 
@@ -41,7 +42,7 @@ export const getGrid = (id) => stream("GetGrid", { id });
 
 /** @type {(request: object, signal: AbortSignal) => Promise<Result>} */
 export async function solve(request, signal) {
-  const response = await post("Solve", "application/json", JSON.stringify(request), signal);
+  const response = await post(`${SERVICE}/Solve`, JSON.stringify(request), { signal, contentType: "application/json" });
   return (await response.json()).result;
 }
 
@@ -53,7 +54,7 @@ export async function solve(request, signal) {
  * @returns {AsyncGenerator<Message>}
  */
 async function* stream(method, request, signal) {
-  const response = await post(method, "application/connect+json", envelop(request), signal);
+  const response = await post(`${SERVICE}/${method}`, envelop(request), { signal, contentType: "application/connect+json" });
   for await (const { flags, text } of envelopes(response)) {
     const message = JSON.parse(text);
     if (flags !== END_OF_STREAM) yield message;
@@ -64,15 +65,14 @@ async function* stream(method, request, signal) {
 }
 
 /**
- * @param {string} method
- * @param {string} contentType
+ * @param {string} path
  * @param {BodyInit} body
- * @param {AbortSignal} [signal]
+ * @param {{signal?: AbortSignal, contentType: string}} options
  */
-async function post(method, contentType, body, signal) {
+export async function post(path, body, { signal, contentType }) {
   const headers = new Headers({ "Content-Type": contentType });
   if (token) headers.set("Authorization", `Bearer ${token}`);
-  const response = await fetch(`gridpath.v1.GridPathService/${method}`, { method: "POST", headers, body, signal })
+  const response = await fetch(path, { method: "POST", headers, body, signal })
     .catch((cause) => {
       throw new Error("The server cannot be reached. Is it still running?", { cause });
     });

@@ -1,7 +1,6 @@
 // The worked examples.
 
-import { parseText } from "./map-file.js";
-import { WALL, defaultRules, indexOf, openBoard, queryBetween } from "./scene.js";
+import { OPEN, WALL, cellAt, defaultRules, indexOf, openBoard, queryBetween } from "./scene.js";
 
 /** @import { Algorithm, Board, Cell, Rules, Scene } from "./scene.js" */
 
@@ -64,6 +63,15 @@ S....
 #...#
 .##.G`;
 
+/** @type {(drawing: string) => {board: Board, start: Cell, goals: Cell[]}} */
+function drawn(drawing) {
+  const rows = drawing.trim().split("\n");
+  const symbols = rows.join("");
+  const board = openBoard(rows[0].length, rows.length);
+  board.cells.set([...symbols].map((symbol) => (symbol === "#" ? WALL : Number(symbol) || OPEN)));
+  return { board, start: cellAt(board, symbols.indexOf("S")), goals: [cellAt(board, symbols.indexOf("G"))] };
+}
+
 const RACE_RULES = { stepCost: 100, turns: { cost: 500, costPer90: 0, maxAngle: 180 } };
 
 /** @type {Example[]} */
@@ -76,7 +84,7 @@ export const EXAMPLES = [
       "The estimate knows nothing of walls, so the search fills the dead end first. Each step in the hatched marsh costs four times as much, so the path goes round.",
       "Drag G into the marsh, or draw a wall across the path.",
     ],
-    scene: () => sceneOf(parseText(MARSH), { moveSet: "MOVE_SET_OCTILE" }, ["ALGORITHM_A_STAR"]),
+    scene: () => sceneOf(drawn(MARSH), { moveSet: "MOVE_SET_OCTILE" }, ["ALGORITHM_A_STAR"]),
   },
   {
     name: "Death knight",
@@ -98,7 +106,7 @@ export const EXAMPLES = [
       "Road costs 100 a cell, and 500 more at each corner. The shortest roads here have 12 steps, but the cheapest goes the long way round to save corners.",
       "What a cell is worth now depends on the heading, so the search keeps a cost for each. Set the turn cost to 0 and watch the road change.",
     ],
-    scene: () => sceneOf(parseText(TRACK), RACE_RULES, ["ALGORITHM_A_STAR"]),
+    scene: () => sceneOf(drawn(TRACK), RACE_RULES, ["ALGORITHM_A_STAR"]),
   },
   {
     name: "Cheaper loses",
@@ -109,7 +117,7 @@ export const EXAMPLES = [
       "A search that kept one cost for each cell would drop the winner and answer 3,300. Keeping one for each heading finds 3,000.",
     ],
     spotlight: { row: 3, col: 3 },
-    scene: () => sceneOf(parseText(CHEAPER_LOSES), RACE_RULES, ["ALGORITHM_DIJKSTRA"]),
+    scene: () => sceneOf(drawn(CHEAPER_LOSES), RACE_RULES, ["ALGORITHM_DIJKSTRA"]),
   },
   {
     name: "A* vs Dijkstra",

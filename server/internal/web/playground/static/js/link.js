@@ -81,14 +81,19 @@ async function readBoard(json) {
   return { ...board, cells: values };
 }
 
+/** @param {{cells: string}} grid as the server sent it */
+export function cellsOf(grid) {
+  const unshown = Object.entries(grid).find(([name, value]) => name in UNSHOWN && isSet(value));
+  if (unshown) throw cannotShow(unshown[0]);
+  return Uint8Array.fromBase64(grid.cells);
+}
+
 /** @type {(id: string) => Promise<Board>} */
 async function storedBoard(id) {
   let board;
   for await (const { grid, firstRow, totalHeight } of getGrid(id)) {
-    const unshown = Object.entries(grid).find(([name, value]) => name in UNSHOWN && isSet(value));
-    if (unshown) throw cannotShow(unshown[0]);
     board ??= openBoard(grid.width, totalHeight);
-    board.cells.set(Uint8Array.fromBase64(grid.cells), firstRow * grid.width);
+    board.cells.set(cellsOf(grid), firstRow * grid.width);
   }
   if (!board) throw invalid("grid.id");
   return board;

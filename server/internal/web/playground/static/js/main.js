@@ -7,7 +7,7 @@ import { EXAMPLES, OWN_STORY, blankScene } from "./examples.js";
 import { toGrpcurl } from "./grpcurl.js";
 import { inspect } from "./inspector.js";
 import { GroundLayer } from "./layers.js";
-import { fromLink, toLink } from "./link.js";
+import { cellsOf, fromLink, toLink } from "./link.js";
 import { readMap } from "./map-file.js";
 import { ask, clearProblem, copy, showProblem } from "./notices.js";
 import { Pane } from "./pane.js";
@@ -123,11 +123,12 @@ function edited() {
 
 /**
  * Swaps the board, and keeps the rules that are not about particular cells.
- * @param {MapFile} map
+ * @param {Scene["board"]} board
+ * @param {MapFile["query"]} [query]
  */
-function openMap({ board, ...ends }) {
+function openOwnBoard(board, query) {
   const rules = { ...scene.rules, terrain: [], blocked: [], occupied: [] };
-  leaveFor({ ...scene, board, rules, query: queryBetween(board, rules, ends) }, OWN_STORY);
+  leaveFor({ ...scene, board, rules, query: queryBetween(board, rules, query ?? {}) }, OWN_STORY);
 }
 
 /** @param {number} other the number that could be the wall, in place of 0 */
@@ -136,11 +137,11 @@ function askForWall(other) {
   return ask("#wall-dialog");
 }
 
-/** @param {File | undefined} file */
-async function openFile(file) {
+/** @param {FileList | null | undefined} files */
+async function openFiles(files) {
   try {
-    const map = file && (await readMap(file, askForWall));
-    if (map) openMap(map);
+    const map = await readMap([...(files ?? [])], askForWall);
+    if (map) openOwnBoard({ width: map.grid.width, height: map.grid.height, cells: cellsOf(map.grid) }, map.query);
   } catch (error) {
     showProblem(error);
   }
@@ -149,7 +150,7 @@ async function openFile(file) {
 async function openBlank() {
   if (!(await ask("#new-dialog"))) return;
   const [width, height] = ["#new-width", "#new-height"].map((selector) => find(selector, HTMLInputElement).valueAsNumber);
-  openMap({ board: openBoard(width, height) });
+  openOwnBoard(openBoard(width, height));
 }
 
 async function openAddress() {
@@ -168,13 +169,13 @@ async function openAddress() {
 
 const fileInput = find("#file", HTMLInputElement);
 fileInput.addEventListener("change", () => {
-  openFile(fileInput.files?.[0]);
+  openFiles(fileInput.files);
   fileInput.value = ""; // so that the same file can be chosen again
 });
 document.addEventListener("dragover", (event) => event.preventDefault());
 document.addEventListener("drop", (event) => {
   event.preventDefault();
-  openFile(event.dataTransfer?.files[0]);
+  openFiles(event.dataTransfer?.files);
 });
 
 for (const [selector, action] of Object.entries({
