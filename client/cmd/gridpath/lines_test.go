@@ -32,7 +32,6 @@ func TestSmoothing(t *testing.T) {
 
 		{"", "solve" + across + " --turn-cost 1", exitError, "--smooth: options.smooth: cannot be combined with turns"},
 		{"0,0,2,4\n", "batch 5x3 - --smooth --wrap rows", exitError, "--smooth: options.smooth: cannot be combined with wrap_rows"},
-		{"", "view" + across, exitError, "cannot show smoothing"},
 	})
 	if got := written(t, meadow, inMetres, "way.geojson"); !strings.Contains(got, `"coordinates":[[1005,2015],[1025,2005]]`) {
 		t.Errorf("the GeoJSON is %s", got)
@@ -80,7 +79,6 @@ func TestAnyAngle(t *testing.T) {
 		{pillar, "solve" + anyAngle + " --turn-cost 1", exitError, "--moves: rules.move_set: is any-angle, which cannot be combined with turns"},
 		{pillar, "solve" + anyAngle + " --smooth", exitError, "--smooth: "},
 		{pillar, "field" + anyAngle, exitError, "cannot be combined with a field"},
-		{pillar, "view" + anyAngle, exitError, "cannot show any-angle lines"},
 	})
 	if got := written(t, field, "solve"+inMetres, "way.geojson"); !strings.Contains(got, `[[1005,2015],[1010,2010],[1020,2010],[1025,2015]]`) {
 		t.Errorf("the GeoJSON is %s", got)

@@ -52,6 +52,9 @@ func (f *mapFlags) addFileFlags(cmd *cobra.Command) {
 	flags.StringVar(&f.format, "format", "", "read the map as this `FORMAT`: text|table|json|movingai|image|ros|tiled|asc|geotiff|npy (default: by content)")
 }
 
+// readingFlags mean nothing unless MAP is a file.
+var readingFlags = []string{"legend", "wall", "labels", "empty", "unknown", "invert", "format", "zero", "wall-layer", "floor-layer"}
+
 // namePrefix marks MAP as a name, whatever else it looks like.
 const namePrefix = "map:"
 
@@ -121,7 +124,7 @@ func (f *mapFlags) read(cmd *cobra.Command, name string) (*mapfile.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, flag := range []string{"legend", "wall", "labels", "empty", "unknown", "invert", "format", "zero", "wall-layer", "floor-layer"} {
+	for _, flag := range readingFlags {
 		if cmd.Flags().Changed(flag) {
 			return nil, fmt.Errorf("--%s is for reading a file, and there is no file %q; to reprice a stored grid's values, use --terrain", flag, name)
 		}

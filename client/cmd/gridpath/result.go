@@ -26,10 +26,14 @@ func (f *resultFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	addAlgorithmFlag(cmd, &f.algorithm)
 	flags.Var(enumFlag[pb.PathFormat]{&f.pathFormat}, "path-format", "list the whole path in this `FORMAT`: "+enumChoices[pb.PathFormat]())
-	flags.BoolVar(&f.smooth, "smooth", false, "also give the points of a straighter line through the path's cells, which is no dearer")
+	addSmoothFlag(cmd, &f.smooth)
 	flags.BoolVar(&f.draw, "draw", false, "draw the path as text, on maps up to 256 × 256; solve and trace do so unless --json or --draw=false")
 	flags.BoolVar(&f.stats, "stats", false, "also print the engine, its expansions and its time")
 	flags.BoolVar(&f.json, "json", false, "print proto3 JSON, one object a line")
+}
+
+func addSmoothFlag(cmd *cobra.Command, smooth *bool) {
+	cmd.Flags().BoolVar(smooth, "smooth", false, "also give the points of a straighter line through the path's cells, which is no dearer")
 }
 
 // options asks for what print needs. By default, people get waypoints and a

@@ -38,7 +38,6 @@ func TestShapesAndTheirRules(t *testing.T) {
 		{"", across + "--layout hex-odd-rows --wrap rows", exitError, "--wrap: grid.wrap_rows"},
 		{"", across + "--exits 1=up-left", exitError, "--exits: rules.terrain[0].exits[0]"},
 		{"", across + "--max-up 1", exitError, "--max-up: rules.climb"},
-		{"", "view 4x4 --wrap cols --min-run 2", exitError, "cannot show wrapping, limits on runs"},
 	})
 }
 

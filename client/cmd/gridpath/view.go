@@ -1,9 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -12,7 +11,10 @@ import (
 	"example.com/gridpath/client/internal/viewer"
 	"example.com/gridpath/client/mapfile"
 	pb "example.com/gridpath/gen/gridpath/v1"
+	"example.com/gridpath/server"
 )
+
+const defaultBoard = "32x24"
 
 type viewFlags struct {
 	query             queryFlags
@@ -29,7 +31,8 @@ func newViewCommand() *cobra.Command {
 		Short: "Open the playground, to edit a map and watch searches in a browser",
 		Long: `Open the playground, to edit a map and watch searches in a browser. It is served on
 this machine alone until Ctrl-C, and changes no file. Ends that are not given go in
-the first and last cells where the agent fits.
+the first and last cells where the agent fits. With no MAP it opens on an example or,
+given any rules or ends, on an open board of ` + defaultBoard + `.
 
 ` + mapHelp,
 		Example: `  gridpath view
@@ -37,9 +40,6 @@ the first and last cells where the agent fits.
   gridpath view office.yaml --moves octile --radius 0.2m --no-browser --port 8080`,
 		Args: needsArgs(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if flags.smooth {
-				return errors.New("the playground cannot show smoothing; trace --out and trace --watch can")
-			}
 			request, err := flags.request(cmd, args)
 			if err != nil {
 				return err
@@ -52,17 +52,17 @@ the first and last cells where the agent fits.
 	addAlgorithmFlag(cmd, &flags.algorithm)
 	cmd.Flags().Uint16Var(&flags.port, "port", 0, "listen on this `PORT` of 127.0.0.1 (default: any that is free)")
 	cmd.Flags().BoolVar(&flags.noBrowser, "no-browser", false, "only print the address")
-	cmd.Flags().BoolVar(&flags.smooth, "smooth", false, "is refused by name, and not as an unknown flag")
-	cmd.Flags().Lookup("smooth").Hidden = true
+	addSmoothFlag(cmd, &flags.smooth)
 	return cmd
 }
 
 // request returns what the page should open on, or nil for its own example.
-func (f *viewFlags) request(cmd *cobra.Command, args []string) (*pb.TraceRequest, error) {
-	if len(args) == 0 {
-		return nil, refuseMapFlags(cmd)
+func (f *viewFlags) request(cmd *cobra.Command, args []string) (*pb.SolveRequest, error) {
+	name, err := mapToView(cmd, args)
+	if name == "" {
+		return nil, err
 	}
-	j, err := f.job.open(cmd, args[0])
+	j, err := f.job.open(cmd, name)
 	if err != nil {
 		return nil, err
 	}
@@ -85,20 +85,29 @@ func (f *viewFlags) request(cmd *cobra.Command, args []string) (*pb.TraceRequest
 	if err != nil {
 		return nil, err
 	}
-	request := &pb.TraceRequest{Grid: grid, Rules: j.Rules, Query: query, Options: &pb.Options{Algorithm: f.algorithm}}
+	request := &pb.SolveRequest{Grid: grid, Rules: j.Rules, Query: query, Options: &pb.Options{Algorithm: f.algorithm, Smooth: f.smooth}}
 	if j.HasBody() {
 		return request, viewer.PlaceEnds(cmd.Context(), request)
 	}
 	return request, nil
 }
 
-func refuseMapFlags(cmd *cobra.Command) (err error) {
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if flag.Name != "port" && flag.Name != "no-browser" {
-			err = fmt.Errorf("--%s needs a MAP, such as 32x24 for an open board", flag.Name)
+// mapToView returns MAP, or an open board if flags describe a search without one, or else "".
+func mapToView(cmd *cobra.Command, args []string) (name string, _ error) {
+	if len(args) > 0 {
+		return args[0], nil
+	}
+	for _, flag := range slices.Concat(readingFlags, []string{"heights", "heights-labels", "metres", "assume-metres"}) {
+		if cmd.Flags().Changed(flag) {
+			return "", fmt.Errorf("--%s needs a MAP", flag)
+		}
+	}
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && flag.Name != "port" && flag.Name != "no-browser" {
+			name = defaultBoard
 		}
 	})
-	return err
+	return name, nil
 }
 
 // viewableGrid returns the job's grid itself, from the store or --addr if MAP is an id or a name.
@@ -115,8 +124,8 @@ func viewableGrid(cmd *cobra.Command, j *job.Job) (grid *pb.Grid, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if unshown := job.Features(grid, j.Rules); len(unshown) > 0 {
-		return nil, fmt.Errorf("the playground cannot show %s; trace --out and trace --watch can", strings.Join(unshown, ", "))
+	if err := server.CheckPlaygroundGrid(grid); err != nil {
+		return nil, fmt.Errorf("%w; trace --out draws any size", err)
 	}
-	return grid, viewer.CheckSize(grid)
+	return grid, nil
 }

@@ -17,7 +17,7 @@ import (
 
 // playgroundFragment writes a request as the page's links hold it: JSON, deflated,
 // in base64url. The grid goes in the server's store, which keeps the link short.
-func playgroundFragment(ctx context.Context, c *client.Client, request *pb.TraceRequest) (string, error) {
+func playgroundFragment(ctx context.Context, c *client.Client, request *pb.SolveRequest) (string, error) {
 	id, err := c.PutGrid(ctx, request.GetGrid())
 	if err != nil {
 		return "", err
@@ -39,13 +39,13 @@ func playgroundFragment(ctx context.Context, c *client.Client, request *pb.Trace
 
 // checkRequest has the server look for faults, with a search that may spend
 // nothing, so that they are reported in the terminal where they were typed.
-func checkRequest(ctx context.Context, c *client.Client, request *pb.TraceRequest) error {
+func checkRequest(ctx context.Context, c *client.Client, request *pb.SolveRequest) error {
 	query := proto.CloneOf(request.GetQuery())
 	query.MaxCost = proto.Float64(min(query.GetMaxCost(), 0))
 	query.Start = cmp.Or(query.GetStart(), &pb.Cell{})
 	if len(query.GetGoals()) == 0 {
 		query.Goal = query.GetStart()
 	}
-	_, err := c.Solve(ctx, &pb.SolveRequest{Grid: request.GetGrid(), Rules: request.GetRules(), Query: query})
+	_, err := c.Solve(ctx, &pb.SolveRequest{Grid: request.GetGrid(), Rules: request.GetRules(), Query: query, Options: request.GetOptions()})
 	return err
 }

@@ -16,24 +16,9 @@ import (
 	"example.com/gridpath/server/pathfindpb"
 )
 
-// The largest board that the page takes.
-const (
-	maxViewCells = 4096 * 4096
-	maxViewSide  = 16384
-)
-
-// CheckSize refuses a grid that the page cannot show.
-func CheckSize(grid *pb.Grid) error {
-	if width, height := int64(grid.GetWidth()), int64(grid.GetHeight()); width*height > maxViewCells || max(width, height) > maxViewSide {
-		return fmt.Errorf("a map of %d × %d is past the playground's limit of %d cells, and %d on a side; trace --out draws any size",
-			width, height, maxViewCells, maxViewSide)
-	}
-	return nil
-}
-
 // PlaceEnds puts the ends that a request lacks in the first and last cells where its
 // agent fits. The page would choose corners, as it knows only where the walls are.
-func PlaceEnds(ctx context.Context, request *pb.TraceRequest) error {
+func PlaceEnds(ctx context.Context, request *pb.SolveRequest) error {
 	m, err := pathfindpb.Compile(ctx, request.GetGrid(), request.GetRules())
 	if err != nil {
 		return err
@@ -59,7 +44,7 @@ func PlaceEnds(ctx context.Context, request *pb.TraceRequest) error {
 
 // Serve runs the playground on a port of 127.0.0.1 until ctx ends. It opens on the
 // request or, if that is nil, on its own example.
-func Serve(ctx context.Context, screen console.Console, request *pb.TraceRequest, port uint16, inBrowser bool) error {
+func Serve(ctx context.Context, screen console.Console, request *pb.SolveRequest, port uint16, inBrowser bool) error {
 	own, err := server.New(ctx, server.Config{StoreURL: "mem://"})
 	if err != nil {
 		return err
