@@ -180,12 +180,17 @@ func (b Bitmap) Differences(other Bitmap) iter.Seq2[Cell, uint64] {
 	}
 }
 
-// Count returns how many bits are set.
+// Count returns how many bits are set. It reads a run of rows that share memory once.
 func (b Bitmap) Count() (count int) {
-	for _, words := range b {
-		for _, word := range words {
-			count += bits.OnesCount64(word)
+	inRow := 0
+	for row, words := range b {
+		if row == 0 || &words[0] != &b[row-1][0] {
+			inRow = 0
+			for _, word := range words {
+				inRow += bits.OnesCount64(word)
+			}
 		}
+		count += inRow
 	}
 	return count
 }
