@@ -1,23 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { copied, drag, expectText, expectVerdict, fragmentOf, openPage, press, requestOf, startServer } from "./rig.js";
+import { click, drawWall, field, grid, linkedRequest, openBoard, pointAt, takeTool } from "./board.js";
+import { drag, expectText, expectVerdict, press, startServer } from "./rig.js";
 
 const { url } = await startServer();
-const grid = { width: 7, height: 5 };
-
-async function openBoard(t) {
-  const page = await openPage(t, url + fragmentOf({ grid, query: { start: { row: 2 }, goal: { row: 2, col: 6 } } }));
-  await expectVerdict(page, "Cost 6");
-  return page;
-}
 
 test("walls and terrain are painted, and the ends dragged", async (t) => {
-  const page = await openBoard(t);
+  const page = await openBoard(t, url);
   await drag(page, grid, [0, 3], [3, 3]);
   await expectVerdict(page, "Cost 10");
   await drag(page, grid, [4, 3], [4, 3]);
   await expectVerdict(page, "No path");
-  await page.getByRole("spinbutton", { name: "Weight", exact: true }).fill("3");
+  await takeTool(page, "Terrain");
+  await field(page, "Weight").fill("3");
   await drag(page, grid, [2, 3], [2, 3]);
   await expectVerdict(page, "Cost 8");
   await drag(page, grid, [2, 6], [0, 1]);
@@ -26,18 +21,8 @@ test("walls and terrain are painted, and the ends dragged", async (t) => {
   await expectVerdict(page, "The start is blocked");
 });
 
-test("Back returns to a board that an example replaced", async (t) => {
-  const page = await openBoard(t);
-  await drag(page, grid, [0, 3], [3, 3]);
-  await press(page, "Death knight");
-  await expectVerdict(page, "Cost 8");
-  await page.waitForURL(url);
-  await page.goBack();
-  await expectVerdict(page, "Cost 10");
-});
-
 test("the board works from the keyboard", async (t) => {
-  const page = await openBoard(t);
+  const page = await openBoard(t, url);
   await page.getByRole("button", { name: "Fit" }).focus();
   for (const key of ["Tab", "ArrowRight", "Enter"]) await page.keyboard.press(key);
   await expectVerdict(page, "Cost 8");
@@ -48,7 +33,7 @@ test("the board works from the keyboard", async (t) => {
 });
 
 test("moves are picked, or clicked out", async (t) => {
-  const page = await openBoard(t);
+  const page = await openBoard(t, url);
   await page.getByLabel("Move set").selectOption("MOVE_SET_DEATH_KNIGHT");
   await expectVerdict(page, "Cost 3");
   await page.getByRole("button", { name: "The piece" }).focus();
@@ -58,11 +43,11 @@ test("moves are picked, or clicked out", async (t) => {
   await page.getByLabel("A move costs its length").check();
   await expectVerdict(page, "Cost 6");
   await press(page, "Move by 0, 2");
-  assert.equal(requestOf(await copied(page, "Copy link")).rules.moves.length, 6);
+  assert.equal((await linkedRequest(page)).rules.moves.length, 6);
 });
 
 test("turns and headings are priced", async (t) => {
-  const page = await openBoard(t);
+  const page = await openBoard(t, url);
   await page.getByLabel("Turn cost").fill("10");
   await page.getByLabel("Start heading").selectOption("-1,0");
   await expectVerdict(page, "Cost 16");
@@ -72,21 +57,32 @@ test("turns and headings are priced", async (t) => {
   await expectVerdict(page, "No path");
 });
 
-test("the server's error is shown until its cause is put right", async (t) => {
-  const page = await openBoard(t);
-  await page.getByLabel("Step cost").fill("-1");
-  await expectText(page, "#problem", /step_?cost/i);
-  await expectText(page, "#narration", "A* did not run.");
-  await page.getByLabel("Step cost").fill("0");
-  await expectVerdict(page, "Cost 0");
-  assert.ok(await page.locator("#problem").isHidden());
-});
-
 test("a new board has the size asked for", async (t) => {
-  const page = await openBoard(t);
+  const page = await openBoard(t, url);
   await press(page, "New…");
-  await page.getByLabel("Width").fill("11");
-  await page.getByLabel("Height").fill("3");
+  await page.getByLabel("Width", { exact: true }).fill("11");
+  await page.getByLabel("Height", { exact: true }).fill("3");
   await press(page, "Create");
   await expectVerdict(page, "Cost 12");
+});
+
+test("a drag from a wall's end extends it, and only a click rubs out", async (t) => {
+  const page = await openBoard(t, url);
+  await drawWall(page);
+  await drag(page, grid, [3, 3], [4, 3]);
+  await expectVerdict(page, "No path");
+  await click(page, [2, 3]);
+  await expectVerdict(page, "Cost 6");
+});
+
+test("the keyboard's cursor stays put while the mouse crosses the board and leaves", async (t) => {
+  const page = await openBoard(t, url);
+  await page.locator(".pane canvas").first().focus();
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowUp"]) await page.keyboard.press(key);
+  await pointAt(page, grid, [4, 5]);
+  await expectText(page, "#cell-title", /^\(4,\s5\)/);
+  await page.mouse.move(5, 5);
+  await expectText(page, "#cell-title", /^\(1,\s2\)/);
+  await page.keyboard.press("ArrowRight");
+  await expectText(page, "#cell-title", /^\(1,\s3\)/);
 });

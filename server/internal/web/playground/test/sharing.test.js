@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
+import { copiedCommand } from "./board.js";
 import { copied, expectText, expectVerdict, fragmentOf, openPage, press, requestOf, startServer, startView, tempFile } from "./rig.js";
 
 const { url } = await startServer();
@@ -8,7 +9,7 @@ const { url } = await startServer();
 /** Runs a copied grpcurl command in a shell, and returns the cost in its last message. */
 function costFrom(command, env) {
   const output = execFileSync("sh", { input: command, encoding: "utf8", env: { ...process.env, ...env } });
-  return JSON.parse(output.slice(output.lastIndexOf("\n{"))).result.cost;
+  return JSON.parse(output.slice(output.lastIndexOf("\n{") + 1)).result.cost;
 }
 
 function storeGrid(grid) {
@@ -34,13 +35,17 @@ test("a link carries every part of a request", async (t) => {
   const page = await openPage(t, url + fragmentOf(request));
   await expectVerdict(page, "Cost 1,206"); // 3 × 2 × 200 for the heavy cell, and 6 for the turn
   assert.deepEqual(requestOf(await copied(page, "Copy link")), request);
-  assert.equal(costFrom(await copied(page, "Copy grpcurl")), 1206);
+  for (const method of ["Solve", "Trace"]) {
+    const command = await copiedCommand(page, method);
+    assert.ok(command.includes(`GridPathService/${method} `));
+    assert.equal(costFrom(command), 1206);
+  }
 });
 
 test("the copied command runs for a board too large to be an argument", async (t) => {
   const page = await openPage(t, url + fragmentOf({ grid: { width: 512, height: 512 }, query: { goal: { col: 9 } } }));
   await expectVerdict(page, "Cost 9");
-  assert.equal(costFrom(await copied(page, "Copy grpcurl")), 9);
+  assert.equal(costFrom(await copiedCommand(page, "Solve")), 9);
 });
 
 test("a bad link names its fault, and none of it becomes markup", async (t) => {
@@ -54,11 +59,6 @@ test("a bad link names its fault, and none of it becomes markup", async (t) => {
     [fragmentOf({ grid, rules: { stepCost: "$(id)" } }), /rules.stepCost is not valid/],
     [fragmentOf({ grid, rules: { [markup]: 1 } }), /rules is not valid/],
     [fragmentOf({ grid: { ...grid, cells: "AQ==" } }), /grid.cells is not valid/],
-    [fragmentOf({ grid: { ...grid, layout: "LAYOUT_HEX_ODD_ROWS" } }), /cannot show hexes/],
-    [fragmentOf({ grid, rules: { turns: { maxRun: 3 } } }), /cannot show limits on runs/],
-    [fragmentOf({ grid, rules: { moveSet: "MOVE_SET_ANY_ANGLE" } }), /cannot show any-angle lines/],
-    [fragmentOf({ grid, options: { smooth: true } }), /cannot show smoothing/],
-    [fragmentOf({ grid: { id: storeGrid({ ...grid, wrapCols: true }) } }), /cannot show wrapping/],
     [fragmentOf({ grid: { width: 60000, height: 60000 } }), /cannot show a board of 60000/],
     [fragmentOf({ grid: { id: markup } }), /\bid\b/],
     [fragmentOf("x".repeat(40 << 20)), /damaged/],
@@ -81,18 +81,9 @@ test("a server that needs a token gets a field for it, and nothing copied holds 
   await press(page, "Connect");
   await expectVerdict(page, "Cost 4");
 
-  const command = await copied(page, "Copy grpcurl");
+  const command = await copiedCommand(page, "Solve");
   assert.ok(!(command + JSON.stringify(requestOf(await copied(page, "Copy link")))).includes(token));
   assert.equal(costFrom(command, { GRIDPATH_TOKEN: token }), 4);
-});
-
-test("a server that has gone is reported", async (t) => {
-  const server = await startServer();
-  const page = await openPage(t, server.url);
-  await expectVerdict(page, /^Cost/);
-  await server.stop();
-  await press(page, "Race track");
-  await expectText(page, "#problem", /cannot be reached/);
 });
 
 test("gridpath view loads a 512 × 512 map with its ends and rules", async (t) => {
@@ -114,4 +105,41 @@ test("a body, a margin, occupied cells and a snap reach the server from gridpath
   assert.equal(query.snap, 1);
   await page.getByLabel("Snap start within").fill("");
   await expectVerdict(page, "The start is blocked, as the agent does not fit there");
+});
+
+test("a stored grid opens with its shape, and comes back whole in a link and a command", async (t) => {
+  const grid = {
+    width: 4,
+    height: 2,
+    weights: [1, 0.5, "Infinity", 1, 2, 2, 2, 2],
+    heights: [0, 1, 0, 0, 0, 0, 0, 3],
+    layout: "LAYOUT_HEX_EVEN_ROWS",
+    wrapCols: true,
+    links: [{ from: { row: 0, col: 0 }, to: { row: 1, col: 2 }, cost: 9 }],
+    frame: { cellSize: 2, x: 1, y: 0, yaw: 0, projection: "EPSG:4326\nJSON\n$(exit 1)" },
+  };
+  const rules = { charge: "CHARGE_MEAN", climb: { costUp: 2 }, turns: { maxRun: 3 } };
+  const page = await openPage(t, url + fragmentOf({ grid: { id: storeGrid(grid) }, rules }));
+  await expectVerdict(page, "Cost 8.5"); // 1 round the edge, 1.5 down, and 6 for the rise
+  const linked = requestOf(await copied(page, "Copy link"));
+  assert.deepEqual([linked.grid, linked.rules], [grid, rules]);
+  assert.equal(costFrom(await copiedCommand(page, "Solve")), 8.5);
+});
+
+test("a link's edits are made", async (t) => {
+  const edits = [{ at: { col: 1 }, width: 2, value: 5 }, { at: { col: 2 }, cells: "Bw==" }];
+  await expectVerdict(await openPage(t, url + fragmentOf({ grid: { width: 4, height: 1, edits } })), "Cost 13");
+});
+
+test("the page needs none of the byte methods that browsers gained in 2025", async (t) => {
+  const page = await openPage(t, url);
+  await page.addInitScript(() => {
+    for (const owner of [Uint8Array, Uint8Array.prototype, Response.prototype, Blob.prototype]) {
+      for (const name of ["toBase64", "fromBase64", "toHex", "fromHex", "bytes"]) delete owner[name];
+    }
+  });
+  await page.goto(`${url}?afresh${fragmentOf({ grid: { width: 2, height: 1, cells: "Af8=" } })}`);
+  await expectVerdict(page, "Cost 255");
+  assert.equal(await page.evaluate(() => typeof Uint8Array.fromBase64), "undefined");
+  assert.equal(requestOf(await copied(page, "Copy link")).grid.cells, "Af8=");
 });

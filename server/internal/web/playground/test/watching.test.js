@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { choose, expectOnScreen, field, grid as board, openBoard, pointAt, request } from "./board.js";
 import { browserName, centreOf, expectText, expectVerdict, fragmentOf, openPage, picture, press, startServer } from "./rig.js";
 
 const { url } = await startServer();
@@ -10,7 +11,7 @@ test("it opens on a worked example that plays by itself, and can be paused", asy
   await expectText(page, "#narration", /^A\* expands .* plus estimate .* is the lowest on the frontier/);
   await press(page, "Pause");
   const paused = await picture(page);
-  await page.waitForTimeout(300);
+  await picture(page);
   assert.equal(await picture(page), paused);
   await page.getByLabel("Speed").selectOption("10");
   await press(page, "Play");
@@ -31,9 +32,9 @@ test("the cheaper arrival loses a step later, at the costs that the story gives"
   const page = await openPage(t, url);
   await press(page, "Cheaper loses");
   await expectVerdict(page, "Cost 3,000");
-  await expectText(page, "#cell-states", /right\s+2,100\s.*\n.*down\s+2,300/);
+  await expectText(page, "#cell-states", /right\s+from \(3,\s2\)\s→\S*\s+2,100[^]*down\s+from \(2,\s3\)\s←\S*\s+2,300/);
   await page.mouse.move(...(await centreOf(page, { width: 5, height: 5 }, 4, 3)));
-  await expectText(page, "#cell-states", /down\s+2,400/);
+  await expectText(page, "#cell-states", /down\s+from \(3,\s3\)\s↓\S*\s+2,400/);
 });
 
 test("stepping shows each state waiting, then expanded", async (t) => {
@@ -41,7 +42,7 @@ test("stepping shows each state waiting, then expanded", async (t) => {
   const page = await openPage(t, url + fragmentOf({ grid }));
   await expectVerdict(page, "Cost 4");
   await page.mouse.move(...(await centreOf(page, grid, 0, 2)));
-  for (const [key, counter, state] of [["[", 0, /Not reached/], [".", 1, /Not reached/], [".", 2, /2\s+waiting/], [".", 3, /2\s+step 3/], [",", 2, /waiting/]]) {
+  for (const [key, counter, state] of [["[", 0, /Not reached/], [".", 1, /Not reached/], [".", 2, /2\s+2\s+waiting/], [".", 3, /2\s+2\s+step 3/], [",", 2, /waiting/]]) {
     await page.keyboard.press(key);
     await expectText(page, "#counter", `${counter} / 5`);
     assert.match(await page.locator("#cell-states").innerText(), state);
@@ -65,7 +66,7 @@ test("two algorithms cross 512 × 512 cells side by side, and agree", async (t) 
   await press(page, "A* vs Dijkstra");
   const dijkstra = await expectText(page, ".pane:nth-of-type(2) .verdict", /^Cost/);
   await expectVerdict(page, dijkstra);
-  const expanded = page.locator(".expanded");
+  const expanded = page.locator(".count:first-of-type b");
   assert.ok((await count(expanded.first())) < (await count(expanded.last())));
   assert.ok((await count(expanded.last())) > 100_000);
 });
@@ -78,4 +79,47 @@ test("the board follows the colour scheme", { skip: browserName === "firefox" &&
   // The page hears of the change in one frame, and repaints by the next.
   await page.evaluate(() => new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame)));
   assert.notEqual(await picture(page), light);
+});
+
+test("at step 0 the start is waiting", async (t) => {
+  const page = await openBoard(t, url);
+  await pointAt(page, board, [2, 0]);
+  await page.keyboard.press("[");
+  await expectText(page, ".pane header", /0 expanded\s+1 waiting/);
+  await expectText(page, "#cell-states", /at the start\s+0\s+6\s+waiting/);
+});
+
+test("the inspector is beside the board in a narrow window, and turns are accounted for", async (t) => {
+  const page = await openBoard(t, url, { viewport: { width: 900, height: 700 } });
+  await field(page, "Turn cost").fill("10");
+  await choose(page, "goalHeading", "1,0");
+  await expectText(page, ".count", /^\d+ headings expanded$/);
+  await expectText(page, "#narration", /once for each heading[^]*Cost 16.*arrives for 6, and the last turn, to face ↓\S*\sdown, adds 10/);
+  await page.evaluate(() => scrollTo(0, 0));
+  await pointAt(page, board, [2, 3]);
+  await expectOnScreen(page, "#inspector", /Estimate[^]*right\s+from \(2,\s2\)\s→\S*\s+3\s+\d+\s+step 4/);
+});
+
+test("past the recording limit, nothing is said to be unreached", async (t) => {
+  const page = await openPage(t, url);
+  const script = await (await fetch(`${url}js/recording.js`)).text();
+  await page.route("**/recording.js", (route) => route.fulfill({ contentType: "text/javascript", body: script.replace("4_000_000", "100") }));
+  const grid = { width: 40, height: 40 };
+  await page.goto(`${url}?afresh${fragmentOf({ grid, options: { algorithm: "ALGORITHM_DIJKSTRA" } })}`);
+  await expectVerdict(page, "Cost 78");
+  await expectText(page, "#counter", /^(\d+) \/ \1 recorded$/);
+  await expectText(page, ".pane header", /1,600 expanded\s+\d+ recorded/);
+  await pointAt(page, grid, [35, 35]);
+  await expectText(page, "#cell-states", /^Unknown: not among the first \d+ steps/);
+});
+
+test("Space plays after a click on a button, but presses one that the keyboard reached", async (t) => {
+  const page = await openPage(t, url + fragmentOf(request));
+  await press(page, "Race track");
+  await expectVerdict(page, "Cost 2,800");
+  await page.keyboard.press("Space");
+  await field(page, "Pause").waitFor();
+  await page.getByRole("button", { name: "Death knight" }).focus();
+  await page.keyboard.press("Space");
+  await expectVerdict(page, "Cost 8");
 });

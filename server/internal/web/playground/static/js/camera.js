@@ -1,12 +1,11 @@
 // Which part of the board is on screen. Panes share one camera, so they move together.
 
-/** @import { Cell } from "./scene.js" */
+import { cellUnder, centreOf, clamp, extentOf, nearestOn } from "./geometry.js";
+
+/** @import { Cell, Shape } from "./geometry.js" */
 
 const MAX_CELL_PIXELS = 128;
 const MARGIN_PIXELS = 14;
-
-/** @type {(value: number, low: number, high: number) => number} */
-export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class Camera {
   /** Pixels a cell. */
@@ -17,14 +16,27 @@ export class Camera {
   /** The size of a pane, in pixels. */
   width = 1;
   height = 1;
-  #board = { width: 1, height: 1 };
+  /** @type {Shape} */
+  #board = { width: 1, height: 1, layout: "LAYOUT_SQUARE", wrapRows: false, wrapCols: false };
+
+  /** The board's size, in pixels. */
+  get span() {
+    const { x, y } = extentOf(this.#board);
+    return { x: x * this.scale, y: y * this.scale };
+  }
 
   /**
-   * Shows the whole board.
-   * @param {{width: number, height: number}} board
+   * Keeps the view, unless the board has another shape than the last.
+   * @param {Shape} board
    */
-  fit(board = this.#board) {
+  follow(board) {
+    const { width, height, layout } = this.#board;
     this.#board = board;
+    if (board.width !== width || board.height !== height || board.layout !== layout) this.fit();
+  }
+
+  /** Shows the whole board. */
+  fit() {
     this.scale = this.#fittingScale();
     this.pan(0, 0);
   }
@@ -42,7 +54,8 @@ export class Camera {
 
   #fittingScale() {
     const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * MARGIN_PIXELS, 1);
-    return Math.min(room(this.width) / this.#board.width, room(this.height) / this.#board.height, MAX_CELL_PIXELS);
+    const extent = extentOf(this.#board);
+    return Math.min(room(this.width) / extent.x, room(this.height) / extent.y, MAX_CELL_PIXELS);
   }
 
   /** @param {number} factor about the point (x, y), which stays where it is */
@@ -61,8 +74,8 @@ export class Camera {
   pan(dx, dy) {
     /** @type {(offset: number, slack: number) => number} */
     const place = (offset, slack) => (slack >= 2 * MARGIN_PIXELS ? slack / 2 : clamp(offset, slack - MARGIN_PIXELS, MARGIN_PIXELS));
-    this.left = place(this.left + dx, this.width - this.#board.width * this.scale);
-    this.top = place(this.top + dy, this.height - this.#board.height * this.scale);
+    this.left = place(this.left + dx, this.width - this.span.x);
+    this.top = place(this.top + dy, this.height - this.span.y);
   }
 
   /** @param {Cell} cell */
@@ -72,8 +85,9 @@ export class Camera {
   }
 
   /** @param {Cell} cell */
-  centreOf({ row, col }) {
-    return { x: this.left + (col + 0.5) * this.scale, y: this.top + (row + 0.5) * this.scale };
+  centreOf(cell) {
+    const { x, y } = centreOf(this.#board, cell);
+    return { x: this.left + x * this.scale, y: this.top + y * this.scale };
   }
 
   /**
@@ -83,16 +97,20 @@ export class Camera {
    * @returns {Cell}
    */
   cellUnder(x, y) {
-    return { row: Math.floor((y - this.top) / this.scale), col: Math.floor((x - this.left) / this.scale) };
+    return cellUnder(this.#board, { x: (x - this.left) / this.scale, y: (y - this.top) / this.scale });
   }
 
-  /** @type {(cell: Cell) => Cell} */
-  nearestOnBoard({ row, col }) {
-    return { row: clamp(row, 0, this.#board.height - 1), col: clamp(col, 0, this.#board.width - 1) };
-  }
-
-  /** The corners of the block of cells on screen. */
+  /** The corners of the block of cells on screen, and one more each way for the tips of hexes. */
   visible() {
-    return { first: this.nearestOnBoard(this.cellUnder(0, 0)), last: this.nearestOnBoard(this.cellUnder(this.width, this.height)) };
+    const first = this.cellUnder(-this.scale, -this.scale);
+    const last = this.cellUnder(this.width + this.scale, this.height + this.scale);
+    return { first: nearestOn(this.#board, first), last: nearestOn(this.#board, last) };
+  }
+
+  *visibleCells() {
+    const { first, last } = this.visible();
+    for (let row = first.row; row <= last.row; row++) {
+      for (let col = first.col; col <= last.col; col++) yield { row, col };
+    }
   }
 }

@@ -1,160 +1,225 @@
 // Painting, dragging the ends and moving the view, by pointer or keyboard.
 
-import { clamp } from "./camera.js";
-import { find } from "./dom.js";
+import { ground, link } from "./brushes.js";
+import { contains, nearestOn, sameCell } from "./geometry.js";
 import { endRadius } from "./marks.js";
-import { OPEN, WALL, contains, indexOf, sameCell } from "./scene.js";
+import { watchPointers } from "./pointers.js";
+import { OPEN, endsOf, weightAt } from "./scene.js";
 
 /**
+ * @import { Brush } from "./brushes.js"
  * @import { Camera } from "./camera.js"
- * @import { Cell, Scene } from "./scene.js"
+ * @import { Cell, Point } from "./geometry.js"
+ * @import { Drag } from "./pointers.js"
+ * @import { Scene } from "./scene.js"
+ * @import { Tools } from "./tools.js"
+ * @import { Change } from "./undo.js"
  */
 
 /**
  * @typedef {object} Host
  * @property {() => Scene} scene
- * @property {() => void} onEdit the scene has changed
- * @property {() => void} onLook only the camera or the pointed cell has
+ * @property {(change: Change, gesture: object) => void} stroke makes part of a gesture's change
+ * @property {() => void} finish the gesture is complete
+ * @property {(gesture: object) => void} abandon
+ * @property {() => void} onLook only the camera or the pointed cell has changed
  */
 
 const ZOOM_STEP = 1.5;
 // A brush is at least this many pixels from centre to edge, so that it shows on a large map.
 const BRUSH_PIXELS = 3;
+// A press that strays less than this is a tap.
+const TAP_PIXELS = 8;
 
 /** @type {Record<string, [number, number]>} */
 const ARROW_KEYS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export class Editor {
-  /** @type {Cell | undefined} the cell under the pointer, or the keyboard's cursor */
-  pointed;
-  /** @type {((event: PointerEvent) => void) | undefined} */
-  #drag;
+  /** @type {Cell | undefined} under the mouse */
+  #hovered;
+  /** @type {Cell | undefined} where the arrow keys, a click or a tap left off */
+  #cursor;
+  #cursorShows = false;
+  /** @type {Cell | undefined} */
+  #linkFrom;
   #camera;
+  #tools;
   #host;
-  #weight = find("#weight", HTMLInputElement);
 
   /**
    * @param {Camera} camera
+   * @param {Tools} tools
    * @param {Host} host
    */
-  constructor(camera, host) {
+  constructor(camera, tools, host) {
     this.#camera = camera;
+    this.#tools = tools;
     this.#host = host;
     for (const button of document.querySelectorAll(".zoom button")) {
       button.addEventListener("click", () => this.#press(button.ariaKeyShortcuts ?? "", 1));
     }
-    this.#weight.addEventListener("input", () => {
-      find("[name=tool][value=terrain]", HTMLInputElement).checked = true;
-    });
+  }
+
+  get pointed() {
+    return this.#ifOnBoard(this.#hovered ?? (this.#cursorShows ? this.#cursor : undefined));
+  }
+
+  /** Where a link that is being drawn begins. */
+  get linkFrom() {
+    return this.#tools.current === "link" ? this.#ifOnBoard(this.#linkFrom) : undefined;
+  }
+
+  reset() {
+    this.#hovered = this.#cursor = this.#linkFrom = undefined;
   }
 
   /** @param {HTMLCanvasElement} canvas */
   attach(canvas) {
-    canvas.addEventListener("pointerdown", (event) => {
-      canvas.setPointerCapture(event.pointerId);
-      this.#drag = this.#beginDrag(event);
-      this.#move(canvas, event);
+    watchPointers(canvas, {
+      begin: (at, event) => this.#begin(at, event),
+      hover: (at) => {
+        this.#hovered = at && this.#ifOnBoard(this.#cellUnder(at));
+        canvas.dataset.grab = String(this.#tools.current === "pan" || (at !== undefined && this.#endUnder(at) >= 0));
+        this.#host.onLook();
+      },
+      zoom: (factor, about, by) => {
+        this.#camera.zoom(factor, about.x, about.y);
+        this.#camera.pan(by.x, by.y);
+        this.#host.onLook();
+      },
     });
-    canvas.addEventListener("pointermove", (event) => this.#move(canvas, event));
-    canvas.addEventListener("lostpointercapture", () => (this.#drag = undefined));
-    canvas.addEventListener("pointerleave", (event) => {
-      if (event.pointerType !== "touch") this.#point(undefined);
+    canvas.addEventListener("focus", () => {
+      if (canvas.matches(":focus-visible")) this.#placeCursor(this.#cursor ?? this.#host.scene().query.start, true);
     });
-    canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-    canvas.addEventListener("wheel", (event) => {
-      event.preventDefault();
-      this.#camera.zoom(Math.exp(-event.deltaY / 400), event.offsetX, event.offsetY);
-      this.#point(this.#camera.cellUnder(event.offsetX, event.offsetY));
-    }, { passive: false });
-    canvas.addEventListener("focus", () => this.#point(this.pointed ?? this.#host.scene().query.start));
     canvas.addEventListener("keydown", (event) => {
       if (!event.ctrlKey && !event.metaKey && !event.altKey && this.#press(event.key, event.shiftKey ? 10 : 1)) event.preventDefault();
     });
   }
 
-  get #tool() {
-    return find("[name=tool]:checked", HTMLInputElement).value;
+  /** @param {Cell | undefined} cell */
+  #ifOnBoard(cell) {
+    return cell && contains(this.#host.scene().board, cell) ? cell : undefined;
   }
 
-  /** @param {Cell | undefined} cell */
-  #point(cell) {
-    this.pointed = cell && contains(this.#host.scene().board, cell) ? { ...cell } : undefined;
+  /** @param {Point} at */
+  #cellUnder({ x, y }) {
+    return this.#camera.cellUnder(x, y);
+  }
+
+  /** @type {(cell: Cell, shows: boolean) => void} */
+  #placeCursor(cell, shows) {
+    this.#cursor = this.#ifOnBoard({ ...cell });
+    this.#cursorShows = shows;
     this.#host.onLook();
   }
 
   /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {PointerEvent} event
+   * The index among the scene's ends of the one at a point, or -1.
+   * @param {Point} at
    */
-  #move(canvas, event) {
-    this.#drag?.(event);
-    canvas.dataset.grab = String(this.#tool === "pan" || this.#endUnder(event) !== undefined);
-    this.#point(this.#camera.cellUnder(event.offsetX, event.offsetY));
-  }
-
-  /** @param {PointerEvent} event */
-  #endUnder({ offsetX, offsetY }) {
-    const { start, goals } = this.#host.scene().query;
-    const under = this.#camera.cellUnder(offsetX, offsetY);
-    return [start, ...goals].find((end) => {
-      const { x, y } = this.#camera.centreOf(end);
-      return sameCell(end, under) || Math.hypot(x - offsetX, y - offsetY) <= endRadius(this.#camera.scale);
+  #endUnder(at) {
+    return endsOf(this.#host.scene()).findIndex(({ cell }) => {
+      const { x, y } = this.#camera.centreOf(cell);
+      return sameCell(cell, this.#cellUnder(at)) || Math.hypot(x - at.x, y - at.y) <= endRadius(this.#camera.scale);
     });
   }
 
-  /** @type {(down: PointerEvent) => (event: PointerEvent) => void} */
-  #beginDrag(down) {
-    const camera = this.#camera;
-    const cellOf = (/** @type {PointerEvent} */ event) => camera.cellUnder(event.offsetX, event.offsetY);
-    const end = down.button === 0 && this.#endUnder(down);
-    if (end) return (event) => this.#moveEnd(end, camera.nearestOnBoard(cellOf(event)));
+  /** @type {(at: Point, event: PointerEvent) => Drag} */
+  #begin(at, { button, pointerType }) {
+    const byTouch = pointerType === "touch";
+    if (byTouch) this.#tools.noticeTouch();
+    const first = this.#cellUnder(at);
+    const end = this.#tools.current === "link" ? -1 : this.#endUnder(at);
+    const gesture = {};
+    /** @type {Drag} */
+    let drag;
+    if (button !== 0 || (end < 0 && this.#tools.current === "pan")) drag = { move: (_, by) => this.#pan(by, byTouch) };
+    else if (end >= 0) drag = { move: (to) => this.#moveEnd(end, nearestOn(this.#host.scene().board, this.#cellUnder(to)), gesture) };
+    else if (this.#tools.current === "link") drag = this.#linkDrag(first);
+    else drag = this.#paintDrag(first, gesture, Math.floor(BRUSH_PIXELS / this.#camera.scale));
 
-    let previous = { x: down.offsetX, y: down.offsetY, cell: cellOf(down) };
-    const pans = down.button !== 0 || this.#tool === "pan";
-    const value = this.#brushValue(previous.cell);
-    return (event) => {
-      if (pans) camera.pan(event.offsetX - previous.x, event.offsetY - previous.y);
-      else this.#paint(previous.cell, cellOf(event), value, Math.floor(BRUSH_PIXELS / camera.scale));
-      previous = { x: event.offsetX, y: event.offsetY, cell: cellOf(event) };
+    let strayed = false;
+    let waiting = { x: 0, y: 0 };
+    return {
+      move: (to, by) => {
+        waiting = { x: waiting.x + by.x, y: waiting.y + by.y };
+        strayed ||= Math.hypot(waiting.x, waiting.y) >= (byTouch ? TAP_PIXELS : 1);
+        if (!strayed) return;
+        drag.move(to, waiting);
+        waiting = { x: 0, y: 0 };
+      },
+      finish: () => {
+        drag.finish?.();
+        if (!strayed) this.#placeCursor(first, byTouch);
+        this.#host.finish();
+      },
+      abandon: () => {
+        this.#linkFrom = undefined;
+        this.#host.abandon(gesture);
+      },
+    };
+  }
+
+  /** @type {(by: Point, byTouch: boolean) => void} */
+  #pan({ x, y }, byTouch) {
+    const { top } = this.#camera;
+    this.#camera.pan(x, y);
+    // What the board cannot use of a swipe scrolls the page, which the board may all but fill.
+    if (byTouch) scrollBy(0, this.#camera.top - top - y);
+    this.#host.onLook();
+  }
+
+  /** @type {(index: number, to: Cell, gesture: object) => void} */
+  #moveEnd(index, to, gesture) {
+    if (index < 0 || sameCell(endsOf(this.#host.scene())[index].cell, to)) return;
+    this.#host.stroke((scene) => Object.assign(endsOf(scene)[index].cell, to), gesture);
+  }
+
+  /**
+   * A stroke always paints. Only a click that stays on what it would paint rubs that out.
+   * @type {(first: Cell, gesture: object, radius: number) => Drag}
+   */
+  #paintDrag(first, gesture, radius) {
+    const brush = this.#tools.brush();
+    if (!brush) return { move() {} };
+    const scene = this.#host.scene();
+    /** @type {(chosen: Brush, from: Cell, to: Cell) => void} */
+    const paint = (chosen, from, to) => {
+      const cells = [...stroke(from, to, radius)].filter((cell) => contains(scene.board, cell));
+      if (cells.length) this.#host.stroke((draft) => chosen(draft, cells), gesture);
+    };
+    let rubsOut = contains(scene.board, first) && weightAt(scene, first) === this.#tools.weight();
+    let last = first;
+    if (!rubsOut) paint(brush, first, first);
+    return {
+      move: (to) => {
+        const cell = this.#cellUnder(to);
+        if (sameCell(cell, last)) return;
+        rubsOut = false;
+        paint(brush, last, cell);
+        last = cell;
+      },
+      finish: () => rubsOut && paint(ground(OPEN), first, first),
     };
   }
 
   /**
-   * @param {Cell} end the start or a goal, which is changed in place
-   * @param {Cell} to
+   * A link is dragged out, or made by choosing one end and then the other.
+   * @type {(first: Cell) => Drag}
    */
-  #moveEnd(end, to) {
-    if (sameCell(end, to)) return;
-    Object.assign(end, to);
-    this.#host.onEdit();
-  }
-
-  /**
-   * A stroke that begins on what it would paint rubs that out instead.
-   * @param {Cell} cell
-   */
-  #brushValue(cell) {
-    const { board } = this.#host.scene();
-    const weight = clamp(Math.round(this.#weight.valueAsNumber) || OPEN, OPEN, 255);
-    const value = { wall: WALL, terrain: weight }[this.#tool] ?? OPEN;
-    return contains(board, cell) && board.cells[indexOf(board, cell)] === value ? OPEN : value;
-  }
-
-  /** @type {(from: Cell, to: Cell, value: number, radius: number) => void} */
-  #paint(from, to, value, radius) {
-    const { board } = this.#host.scene();
-    let changed = false;
-    for (const centre of stroke(from, to)) {
-      for (let row = centre.row - radius; row <= centre.row + radius; row++) {
-        for (let col = centre.col - radius; col <= centre.col + radius; col++) {
-          const index = indexOf(board, { row, col });
-          if (!contains(board, { row, col }) || board.cells[index] === value) continue;
-          board.cells[index] = value;
-          changed = true;
-        }
-      }
-    }
-    if (changed) this.#host.onEdit();
+  #linkDrag(first) {
+    const begins = !this.linkFrom;
+    if (begins) this.#linkFrom = first;
+    let last = first;
+    return {
+      move: (to) => this.#placeCursor((last = this.#cellUnder(to)), true),
+      finish: () => {
+        const [from, cost] = [this.linkFrom, this.#tools.linkCost()];
+        if (begins && sameCell(first, last)) return;
+        this.#linkFrom = undefined;
+        if (from && this.#ifOnBoard(last) && !sameCell(from, last) && cost !== undefined) this.#host.stroke((scene) => link(scene, from, last, cost), {});
+      },
+    };
   }
 
   /**
@@ -164,21 +229,29 @@ export class Editor {
    */
   #press(key, stride) {
     const camera = this.#camera;
-    const { query } = this.#host.scene();
-    const cursor = this.pointed ?? query.start;
+    const scene = this.#host.scene();
+    const cell = this.pointed ?? this.#ifOnBoard(this.#cursor) ?? { ...scene.query.start };
     if (Object.hasOwn(ARROW_KEYS, key)) {
       const [dRow, dCol] = ARROW_KEYS[key];
-      this.pointed = camera.nearestOnBoard({ row: cursor.row + dRow * stride, col: cursor.col + dCol * stride });
-      camera.reveal(this.pointed);
+      const from = (this.#cursorShows && this.#cursor) || cell;
+      const to = nearestOn(scene.board, { row: from.row + dRow * stride, col: from.col + dCol * stride });
+      this.#hovered = undefined;
+      this.#placeCursor(to, true);
+      camera.reveal(to);
     } else if (key === "Enter") {
-      if (this.#tool !== "pan") this.#paint(cursor, cursor, this.#brushValue(cursor), 0);
+      (this.#tools.current === "link" ? this.#linkDrag(cell) : this.#paintDrag(cell, {}, 0)).finish?.();
+      this.#host.finish();
     } else if (/^[sg]$/i.test(key)) {
-      this.#moveEnd(/s/i.test(key) ? query.start : query.goals[0], cursor);
+      this.#moveEnd(endsOf(scene).findIndex(({ letter }) => letter === key.toUpperCase()), cell, {});
+      this.#host.finish();
     } else if (/^[-+=]$/.test(key)) {
       camera.zoom(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP);
       if (this.pointed) camera.reveal(this.pointed);
     } else if (key === "0") {
       camera.fit();
+    } else if (key === "Escape") {
+      this.#linkFrom = undefined;
+      this.#cursorShows = false;
     } else {
       return false;
     }
@@ -188,15 +261,19 @@ export class Editor {
 }
 
 /**
- * The cells along a line, joined edge to edge so that no diagonal move slips through a painted wall.
+ * The cells within a radius of a line, joined edge to edge so that no diagonal move slips through a painted wall.
  * @param {Cell} from
  * @param {Cell} to
+ * @param {number} radius
  */
-function* stroke(from, to) {
+function* stroke(from, to, radius) {
   const [rows, cols] = [to.row - from.row, to.col - from.col];
   const length = Math.abs(rows) + Math.abs(cols);
-  for (let i = 0; i <= length; i++) {
+  for (let i = 0; i <= length; i += Math.max(1, Math.min(radius, length - i))) {
     const down = Math.round((Math.abs(rows) * i) / (length || 1));
-    yield { row: from.row + Math.sign(rows) * down, col: from.col + Math.sign(cols) * (i - down) };
+    const centre = { row: from.row + Math.sign(rows) * down, col: from.col + Math.sign(cols) * (i - down) };
+    for (let row = centre.row - radius; row <= centre.row + radius; row++) {
+      for (let col = centre.col - radius; col <= centre.col + radius; col++) yield { row, col };
+    }
   }
 }

@@ -1,12 +1,12 @@
-// The worked examples.
+// The worked examples of the first screen.
 
-import { OPEN, WALL, cellAt, defaultRules, indexOf, openBoard, queryBetween } from "./scene.js";
+import { drawn, generated } from "./sketch.js";
 
-/** @import { Algorithm, Board, Cell, Rules, Scene } from "./scene.js" */
+/** @import { Cell } from "./geometry.js" */
 
 /**
- * @typedef {{title: string, paragraphs: string[], spotlight?: Cell}} Story
- * @typedef {Story & {name: string, scene: () => Scene}} Example
+ * @typedef {{name?: string, title: string, paragraphs: string[], spotlight?: Cell}} Story
+ * @typedef {Story & {name: string, request: () => object}} Example its request is as a link holds it
  */
 
 /** @type {Story} */
@@ -14,7 +14,7 @@ export const OWN_STORY = {
   title: "Your board",
   paragraphs: [
     "Every edit asks the server again. Paint walls and terrain, drag S and G, or change the rules, then press play to watch the search.",
-    "Scroll to zoom. Close up, each cell shows its cost.",
+    "Scroll or pinch to zoom. Close up, each cell shows its cost.",
   ],
 };
 
@@ -63,16 +63,7 @@ S....
 #...#
 .##.G`;
 
-/** @type {(drawing: string) => {board: Board, start: Cell, goals: Cell[]}} */
-function drawn(drawing) {
-  const rows = drawing.trim().split("\n");
-  const symbols = rows.join("");
-  const board = openBoard(rows[0].length, rows.length);
-  board.cells.set([...symbols].map((symbol) => (symbol === "#" ? WALL : Number(symbol) || OPEN)));
-  return { board, start: cellAt(board, symbols.indexOf("S")), goals: [cellAt(board, symbols.indexOf("G"))] };
-}
-
-const RACE_RULES = { stepCost: 100, turns: { cost: 500, costPer90: 0, maxAngle: 180 } };
+const RACE_RULES = { stepCost: 100, turns: { cost: 500 } };
 
 /** @type {Example[]} */
 export const EXAMPLES = [
@@ -84,7 +75,7 @@ export const EXAMPLES = [
       "The estimate knows nothing of walls, so the search fills the dead end first. Each step in the hatched marsh costs four times as much, so the path goes round.",
       "Drag G into the marsh, or draw a wall across the path.",
     ],
-    scene: () => sceneOf(drawn(MARSH), { moveSet: "MOVE_SET_OCTILE" }, ["ALGORITHM_A_STAR"]),
+    request: () => ({ ...drawn(MARSH), rules: { moveSet: "MOVE_SET_OCTILE" } }),
   },
   {
     name: "Death knight",
@@ -93,11 +84,12 @@ export const EXAMPLES = [
       "This piece has six leaps, shown on the pad. Each costs 1, so breadth-first search finds the fewest by trying everything one leap away, then two, and so on.",
       "It can only ever land on one cell in four. Drag G one cell aside: the server knows from the moves alone that there is no path.",
     ],
-    scene: () => sceneOf(
-      { board: openBoard(15, 13), start: { row: 12, col: 13 }, goals: [{ row: 2, col: 2 }] },
-      { moveSet: "MOVE_SET_DEATH_KNIGHT" },
-      ["ALGORITHM_BFS"],
-    ),
+    request: () => ({
+      grid: { width: 15, height: 13 },
+      query: { start: { row: 12, col: 13 }, goal: { row: 2, col: 2 } },
+      rules: { moveSet: "MOVE_SET_DEATH_KNIGHT" },
+      options: { algorithm: "ALGORITHM_BFS" },
+    }),
   },
   {
     name: "Race track",
@@ -106,7 +98,7 @@ export const EXAMPLES = [
       "Road costs 100 a cell, and 500 more at each corner. The shortest roads here have 12 steps, but the cheapest goes the long way round to save corners.",
       "What a cell is worth now depends on the heading, so the search keeps a cost for each. Set the turn cost to 0 and watch the road change.",
     ],
-    scene: () => sceneOf(drawn(TRACK), RACE_RULES, ["ALGORITHM_A_STAR"]),
+    request: () => ({ ...drawn(TRACK), rules: RACE_RULES }),
   },
   {
     name: "Cheaper loses",
@@ -117,7 +109,7 @@ export const EXAMPLES = [
       "A search that kept one cost for each cell would drop the winner and answer 3,300. Keeping one for each heading finds 3,000.",
     ],
     spotlight: { row: 3, col: 3 },
-    scene: () => sceneOf(drawn(CHEAPER_LOSES), RACE_RULES, ["ALGORITHM_DIJKSTRA"]),
+    request: () => ({ ...drawn(CHEAPER_LOSES), rules: RACE_RULES, options: { algorithm: "ALGORITHM_DIJKSTRA" } }),
   },
   {
     name: "A* vs Dijkstra",
@@ -126,35 +118,23 @@ export const EXAMPLES = [
       "Two searches cross the same 512 × 512 islands, one expansion at a time. Dijkstra spreads evenly in all directions. A* leans towards the goal, and is done sooner.",
       "Both are exact, so their costs agree. Scroll to zoom in on the frontier.",
     ],
-    scene: () => sceneOf(islands(), { moveSet: "MOVE_SET_OCTILE" }, ["ALGORITHM_A_STAR", "ALGORITHM_DIJKSTRA"]),
+    request: () => ({ ...islands(), rules: { moveSet: "MOVE_SET_OCTILE" }, compareWith: "ALGORITHM_DIJKSTRA" }),
   },
 ];
 
-export const blankScene = () => sceneOf({ board: openBoard(24, 16) }, {}, ["ALGORITHM_A_STAR"]);
-
-/** @type {(map: {board: Board, start?: Cell, goals?: Cell[]}, changes: Partial<Rules>, algorithms: Algorithm[]) => Scene} */
-function sceneOf({ board, ...ends }, changes, algorithms) {
-  const rules = { ...defaultRules(), ...structuredClone(changes) };
-  return { board, rules, query: queryBetween(board, rules, ends), algorithms };
-}
-
 /** Land where a sum of crossing waves is high, and open water around both ends. */
 function islands() {
-  const side = 512;
-  const board = openBoard(side, side);
   const start = { row: 390, col: 70 };
   const goal = { row: 195, col: 450 };
   const waves = Array.from({ length: 14 }, (_, i) => {
     const frequency = 0.035 * 1.17 ** i;
     return { down: frequency * Math.sin(i * 2.4), across: frequency * Math.cos(i * 2.4), phase: i * i, height: 0.88 ** i };
   });
-  for (let row = 0; row < side; row++) {
-    for (let col = 0; col < side; col++) {
-      let level = 0;
-      for (const { down, across, phase, height } of waves) level += height * Math.sin(row * down + col * across + phase);
-      const nearestEnd = Math.min(Math.hypot(row - start.row, col - start.col), Math.hypot(row - goal.row, col - goal.col));
-      if (level > 0.55 + Math.max(0, 30 - nearestEnd) / 5) board.cells[indexOf(board, { row, col })] = WALL;
-    }
-  }
-  return { board, start, goals: [goal] };
+  const grid = generated(512, 512, (row, col) => {
+    let level = 0;
+    for (const { down, across, phase, height } of waves) level += height * Math.sin(row * down + col * across + phase);
+    const nearestEnd = Math.min(Math.hypot(row - start.row, col - start.col), Math.hypot(row - goal.row, col - goal.col));
+    return level > 0.55 + Math.max(0, 30 - nearestEnd) / 5;
+  });
+  return { grid, query: { start, goal } };
 }

@@ -1,8 +1,9 @@
 // Bitmaps of one pixel a cell, which a pane scales onto the screen.
 
 import { contextOf } from "./dom.js";
-import { indexOf, weights } from "./scene.js";
-import { pixel } from "./theme.js";
+import { indexOf } from "./geometry.js";
+import { hasRealWeights, weigher } from "./scene.js";
+import { blend, pixel } from "./theme.js";
 
 /**
  * @import { Recording } from "./recording.js"
@@ -13,8 +14,15 @@ import { pixel } from "./theme.js";
 const SHADES = 64;
 // Terrain shows through expanded cells.
 const EXPANDED_ALPHA = 175;
+// So that one raised cell does not look like a mountain.
+const MIN_RELIEF = 4;
 
-class Bitmap {
+/** @param {Theme} theme */
+function shadesOf({ early, late }) {
+  return Uint32Array.from({ length: SHADES }, (_, i) => blend(pixel(early, EXPANDED_ALPHA), pixel(late, EXPANDED_ALPHA), i / (SHADES - 1)));
+}
+
+export class Bitmap {
   canvas = document.createElement("canvas");
   #image = new ImageData(1, 1);
   pixels = new Uint32Array(this.#image.data.buffer);
@@ -33,25 +41,65 @@ class Bitmap {
   }
 }
 
-/** Walls and terrain. */
+/** Walls, terrain and heights. */
 export class GroundLayer extends Bitmap {
   /**
    * @param {Scene} scene
    * @param {Theme} theme
    */
-  paint({ board, rules }, theme) {
+  paint(scene, theme) {
+    const { board, rules } = scene;
+    const { cells } = board;
+    const [wall, ground, light, heavy] = [theme.wall, theme.ground, theme.lightTerrain, theme.heavyTerrain].map((colour) => pixel(colour));
+    const weigh = weigher(scene);
+    /** @param {number} value */
+    const colourOf = (value) => {
+      const weight = weigh(value);
+      if (weight === Infinity) return wall;
+      return weight <= 1 ? ground : blend(light, heavy, 1 - 1 / Math.sqrt(weight));
+    };
     this.resize(board);
-    const palette = Uint32Array.from(weights(rules), (weight) => {
-      if (weight === Infinity) return pixel(theme.wall);
-      if (weight <= 1) return pixel(theme.ground);
-      return pixel(theme.lightTerrain, theme.heavyTerrain, 1 - 1 / Math.sqrt(weight));
-    });
-    for (let i = 0; i < board.cells.length; i++) this.pixels[i] = palette[board.cells[i]];
-    const occupied = pixel(theme.ground, theme.wall, 0.5);
-    for (const cell of rules.occupied) this.pixels[indexOf(board, cell)] = occupied;
-    const wall = pixel(theme.wall);
+    if (hasRealWeights(board)) {
+      for (let i = 0; i < cells.length; i++) this.pixels[i] = colourOf(cells[i]);
+    } else {
+      const palette = Uint32Array.from({ length: 256 }, (_, value) => colourOf(value));
+      for (let i = 0; i < cells.length; i++) this.pixels[i] = palette[cells[i]];
+    }
+    if (board.heights) this.#tint(board.heights, pixel(theme.peak), wall);
+    for (const cell of rules.occupied) this.pixels[indexOf(board, cell)] = blend(ground, wall, 0.5);
     for (const cell of rules.blocked) this.pixels[indexOf(board, cell)] = wall;
     this.commit();
+  }
+
+  /** @type {(heights: Float64Array, peak: number, wall: number) => void} */
+  #tint(heights, peak, wall) {
+    const lowest = heights.reduce((a, b) => Math.min(a, b));
+    const relief = Math.max(heights.reduce((a, b) => Math.max(a, b)) - lowest, MIN_RELIEF);
+    heights.forEach((height, i) => {
+      if (this.pixels[i] !== wall) this.pixels[i] = blend(this.pixels[i], peak, (0.9 * (height - lowest)) / relief);
+    });
+  }
+}
+
+/** A number for each cell, as a shade of blue. */
+export class ShadeLayer extends Bitmap {
+  /** @type {{values: Float64Array, theme: Theme} | undefined} */
+  #painted;
+
+  /**
+   * @param {Float64Array} values Infinity leaves a cell bare. The same array is painted only once.
+   * @param {{width: number, height: number}} size
+   * @param {Theme} theme
+   * @param {(value: number) => number} strength from 0 to 1
+   */
+  paint(values, size, theme, strength) {
+    if (this.#painted?.values === values && this.#painted.theme === theme) return this;
+    this.#painted = { values, theme };
+    const shades = shadesOf(theme);
+    this.resize(size);
+    values.forEach((value, i) => (this.pixels[i] = value === Infinity ? 0 : shades[Math.round(strength(value) * (SHADES - 1))]));
+    this.commit();
+    return this;
   }
 }
 
@@ -66,12 +114,13 @@ export class SearchLayer extends Bitmap {
   /**
    * Repaints only the cells that differ from the step last shown, in either direction.
    * @param {Recording} recording
+   * @param {boolean} finished
    * @param {number} step
    * @param {Theme} theme
    */
-  paint(recording, step, theme) {
+  paint(recording, finished, step, theme) {
     // Shades spread over the whole search, whose length is known only at its end.
-    const span = recording.finished ? recording.length : 2 ** Math.ceil(Math.log2(recording.length + 1));
+    const span = finished ? recording.length : 2 ** Math.ceil(Math.log2(recording.length + 1));
     const painted = this.#painted;
     if (painted?.recording !== recording || painted.theme !== theme || painted.span !== span) {
       this.#painted = { recording, theme, span };
@@ -91,6 +140,7 @@ export class SearchLayer extends Bitmap {
     }
     if (touched.length) this.commit(Math.floor(first / width), Math.floor(last / width));
     this.#step = step;
+    return this;
   }
 
   /**
@@ -101,8 +151,8 @@ export class SearchLayer extends Bitmap {
     this.resize(recording);
     this.pixels.fill(0);
     this.commit();
-    this.#step = 0;
+    this.#step = -1;
     this.#frontier = pixel(theme.frontier);
-    this.#shades = Uint32Array.from({ length: SHADES }, (_, i) => pixel(theme.early, theme.late, i / (SHADES - 1), EXPANDED_ALPHA));
+    this.#shades = shadesOf(theme);
   }
 }

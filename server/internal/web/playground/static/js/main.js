@@ -1,198 +1,189 @@
-// Joins the parts: an edit changes the scene, the scene starts searches, and frames draw them.
+// Joins the parts: a change makes a scene, the scene is kept and asked about, and the stage draws the answers.
 
+import { keep, keepRecalled, recall, visit } from "./address.js";
+import { Answers } from "./answers.js";
+import { hasCode } from "./api.js";
+import { offerBoards } from "./boards.js";
 import { Camera } from "./camera.js";
-import { find, make, setText } from "./dom.js";
+import { find } from "./dom.js";
 import { Editor } from "./editor.js";
-import { EXAMPLES, OWN_STORY, blankScene } from "./examples.js";
-import { toGrpcurl } from "./grpcurl.js";
-import { inspect } from "./inspector.js";
-import { GroundLayer } from "./layers.js";
-import { cellsOf, fromLink, toLink } from "./link.js";
-import { readMap } from "./map-file.js";
-import { ask, clearProblem, copy, showProblem } from "./notices.js";
-import { Pane } from "./pane.js";
+import { EXAMPLES } from "./examples.js";
+import { labelOf } from "./fields.js";
+import { ask, clearProblem, showProblem } from "./notices.js";
 import { Player } from "./player.js";
+import { readScene } from "./read-scene.js";
 import { RulesForm } from "./rules-form.js";
-import { openBoard, queryBetween } from "./scene.js";
-import { Searches } from "./searches.js";
-import { darkScheme, readTheme } from "./theme.js";
+import { blankScene } from "./scene.js";
+import { offerCopies } from "./sharing.js";
+import { onUndoKeys } from "./shortcuts.js";
+import { Stage } from "./stage.js";
+import { offerExamples, tell } from "./stories.js";
+import { Tools } from "./tools.js";
+import { UndoStack } from "./undo.js";
 
 /**
- * @import { Story } from "./examples.js"
- * @import { MapFile } from "./map-file.js"
- * @import { Scene } from "./scene.js"
+ * @import { Example } from "./examples.js"
+ * @import { Change, Sheet } from "./undo.js"
  */
 
-let scene = blankScene();
-let story = OWN_STORY;
-let theme = readTheme();
-let groundIsStale = true;
-let frameRequested = false;
+const NOTHING = { scene: blankScene() };
 
+const stack = new UndoStack(NOTHING);
+const scene = () => stack.current.scene;
+const redraw = () => stage.redraw();
+/** Counts the sheets asked for, so that a slow link cannot replace a later one. */
+let openings = 0;
+let strokeIsUnkept = false;
+
+const undoButton = find("#undo", HTMLButtonElement);
+const redoButton = find("#redo", HTMLButtonElement);
 const camera = new Camera();
-const ground = new GroundLayer();
-const searches = new Searches({ onProgress: redraw, onError: (error) => showProblem(error, () => open(scene, story)) });
-const player = new Player(searches, redraw);
-const editor = new Editor(camera, { scene: () => scene, onEdit: edited, onLook: redraw });
-const form = new RulesForm({ scene: () => scene, onEdit: edited });
-const panes = [addPane(), addPane()];
-const exampleButtons = EXAMPLES.map((example) => make("button", { onclick: () => leaveFor(example.scene(), example) }, example.name));
+const tools = new Tools();
+const answers = new Answers({ onProgress: redraw, onError: report, onReconnect: () => refresh() });
+const player = new Player(answers, redraw);
+const form = new RulesForm({ scene, edit, recheck: () => refresh() }, NOTHING.scene);
+const editor = new Editor(camera, tools, { scene, stroke, finish: keepStroke, abandon, onLook: redraw });
+const stage = new Stage({ sheet: () => stack.current, camera, editor, answers, player });
 
-function addPane() {
-  const template = find("#pane", HTMLTemplateElement);
-  const pane = new Pane(find(".pane", HTMLElement, document.importNode(template.content, true)));
-  template.before(pane.element);
-  editor.attach(pane.canvas);
-  new ResizeObserver(redraw).observe(pane.canvas);
-  return pane;
-}
-
-function redraw() {
-  if (frameRequested) return;
-  frameRequested = true;
-  requestAnimationFrame(() => {
-    frameRequested = false;
-    drawFrame();
-  });
-}
-
-function drawFrame() {
-  player.advance();
-  if (groundIsStale) ground.paint(scene, theme);
-  groundIsStale = false;
-  panes.forEach((pane, i) => (pane.element.hidden = i >= Math.max(searches.shown.length, 1)));
-  camera.resize(panes[0].canvas.clientWidth, panes[0].canvas.clientHeight);
-
-  const frame = { scene, ground, camera, theme, step: player.step, pointed: editor.pointed ?? story.spotlight };
-  searches.shown.forEach((recording, i) => panes[i].render(frame, recording));
-  player.render(theme);
-  inspect(frame, searches.shown, player.playing);
-}
-
-/** @param {Story} next */
-function tell(next) {
-  story = next;
-  setText(find("#story h2", HTMLElement), story.title);
-  find("#story div", HTMLElement).replaceChildren(...story.paragraphs.map((text) => make("p", {}, text)));
-  exampleButtons.forEach((button, i) => (button.ariaCurrent = String(EXAMPLES[i] === story)));
-}
-
-/** @type {(next: Scene, nextStory: Story) => void} */
-function show(next, nextStory) {
-  scene = next;
-  groundIsStale = true;
-  editor.pointed = undefined;
-  tell(nextStory);
+/** Brings all but the answers into line with the scene. */
+function follow() {
+  tell(stack.current.story);
+  form.follow(scene());
+  tools.follow(scene());
+  camera.follow(scene().board);
+  undoButton.disabled = !stack.canUndo;
+  redoButton.disabled = !stack.canRedo;
   clearProblem();
-  form.show(scene);
-  camera.fit(scene.board);
-  redraw();
+  stage.repaint();
 }
 
-/**
- * Shows a scene and plays its search from the beginning.
- * @type {typeof show}
- */
-function open(next, nextStory) {
-  show(next, nextStory);
-  searches.start(scene);
+/** Shows the scene and asks about it, unless a field is at fault. */
+function refresh(midStroke = false) {
+  const hadCrowd = answers.crowd !== undefined;
+  follow();
+  const fault = form.check(scene());
+  if (fault) answers.refuse(scene(), `Check “${labelOf(fault)}”`);
+  else if (midStroke) answers.askSoon(scene());
+  else answers.ask(scene());
+  // After an edit the answer matters more than the search, so that goes straight to the end.
+  if (!answers.crowd) player.seek(Infinity);
+  else if (!hadCrowd) play();
+}
+
+function play() {
   player.seek(Infinity);
   if (!matchMedia("(prefers-reduced-motion)").matches) player.toggle();
 }
 
-/**
- * Opens another scene, and leaves the user's own where the Back button finds it.
- * @type {typeof show}
- */
-async function leaveFor(next, nextStory) {
-  const link = story === OWN_STORY && toLink(scene).catch(() => location.href);
-  open(next, nextStory);
-  if (!link) return;
-  history.replaceState(null, "", await link);
-  history.pushState(null, "", location.pathname);
-}
-
-/** After an edit the answer matters more than the search, so this goes straight to the end. */
-function edited() {
-  groundIsStale = true;
-  if (story !== OWN_STORY) tell(OWN_STORY);
-  clearProblem();
-  searches.update(scene);
-  player.seek(Infinity);
-}
-
-/**
- * Swaps the board, and keeps the rules that are not about particular cells.
- * @param {Scene["board"]} board
- * @param {MapFile["query"]} [query]
- */
-function openOwnBoard(board, query) {
-  const rules = { ...scene.rules, terrain: [], blocked: [], occupied: [] };
-  leaveFor({ ...scene, board, rules, query: queryBetween(board, rules, query ?? {}) }, OWN_STORY);
-}
-
-/** @param {number} other the number that could be the wall, in place of 0 */
-function askForWall(other) {
-  Object.assign(find("#other-wall", HTMLButtonElement), { value: String(other), textContent: `${other} is the wall` });
-  return ask("#wall-dialog");
-}
-
-/** @param {FileList | null | undefined} files */
-async function openFiles(files) {
-  try {
-    const map = await readMap([...(files ?? [])], askForWall);
-    if (map) openOwnBoard({ width: map.grid.width, height: map.grid.height, cells: cellsOf(map.grid) }, map.query);
-  } catch (error) {
-    showProblem(error);
+/** @param {unknown} error */
+function report(error) {
+  if (hasCode(error, "invalid_argument")) {
+    const { text, control } = form.blame(error.message);
+    answers.refuse(scene(), control ? `Check “${labelOf(control)}”` : "No answer");
+    if (!control || !control.closest("fieldset")?.contains(document.activeElement)) showProblem(text);
+  } else {
+    showProblem(hasCode(error, "unavailable") ? `${error.message} Trying to reconnect…` : error, () => refresh());
   }
 }
 
-async function openBlank() {
-  if (!(await ask("#new-dialog"))) return;
-  const [width, height] = ["#new-width", "#new-height"].map((selector) => find(selector, HTMLInputElement).valueAsNumber);
-  openOwnBoard(openBoard(width, height));
+/** @type {(change: Change, gesture?: unknown) => void} */
+function edit(change, gesture) {
+  if (!stack.edit(change, gesture)) return;
+  keep(stack.current);
+  refresh();
 }
 
-async function openAddress() {
-  const fragment = location.hash.slice(1);
-  if (!fragment) return open(EXAMPLES[0].scene(), EXAMPLES[0]);
+/** @type {(change: Change, gesture: object) => void} */
+function stroke(change, gesture) {
   try {
-    const linked = await fromLink(fragment);
-    if (location.hash.slice(1) === fragment) open(linked, OWN_STORY);
+    if (!stack.edit(change, gesture)) return;
   } catch (error) {
-    // An example must not pass for the link's scene, so the error stands over an empty board.
-    show(blankScene(), OWN_STORY);
-    searches.clear(scene);
-    showProblem(error, openAddress);
+    return showProblem(error); // a brush that cannot paint this board
+  }
+  strokeIsUnkept = true;
+  refresh(true);
+}
+
+function keepStroke() {
+  if (strokeIsUnkept) keep(stack.current);
+  strokeIsUnkept = false;
+}
+
+/** @param {object} gesture */
+function abandon(gesture) {
+  strokeIsUnkept = false;
+  if (stack.abandon(gesture)) refresh();
+}
+
+/** @param {"undo" | "redo"} direction */
+function travel(direction) {
+  // Text that the scene never took is the latest thing to undo.
+  const dropsTypo = direction === "undo" && form.mistyped(scene());
+  if (!dropsTypo && !stack[direction]()) return;
+  keep(stack.current);
+  form.show(scene());
+  refresh();
+}
+
+/** @param {Sheet} sheet */
+function put(sheet) {
+  openings++;
+  stack.push(sheet);
+  editor.reset();
+  answers.disperse();
+  form.show(scene());
+  camera.follow(scene().board);
+  camera.fit();
+}
+
+/**
+ * Shows a sheet and plays its search from the beginning.
+ * @param {Sheet} sheet
+ */
+function open(sheet) {
+  put(sheet);
+  refresh();
+  play();
+}
+
+/** @param {Sheet} sheet */
+function leaveFor(sheet) {
+  visit(sheet);
+  open(sheet);
+}
+
+/** @type {(example: Example) => Promise<Sheet>} */
+const sheetOf = async ({ request, ...story }) => ({ scene: await readScene(request()), story });
+
+async function openEntry() {
+  const opening = ++openings;
+  try {
+    const sheet = (await recall()) ?? (await sheetOf(EXAMPLES[0]));
+    if (opening !== openings) return;
+    keepRecalled(sheet);
+    open(sheet);
+  } catch (error) {
+    if (opening !== openings) return;
+    // Another scene must not pass for the link's, so the error stands over an empty board.
+    put(NOTHING);
+    follow();
+    answers.refuse(scene(), "No board");
+    showProblem(error, openEntry);
   }
 }
 
-const fileInput = find("#file", HTMLInputElement);
-fileInput.addEventListener("change", () => {
-  openFiles(fileInput.files);
-  fileInput.value = ""; // so that the same file can be chosen again
+offerExamples(async (example) => leaveFor(await sheetOf(example)));
+offerBoards({ scene, open: (next) => leaveFor({ scene: next }) });
+offerCopies(() => {
+  const typo = form.mistyped(scene());
+  if (!typo) return scene();
+  typo.focus();
+  showProblem(`Nothing was copied. Correct “${labelOf(typo)}” first.`);
+  return undefined;
 });
-document.addEventListener("dragover", (event) => event.preventDefault());
-document.addEventListener("drop", (event) => {
-  event.preventDefault();
-  openFiles(event.dataTransfer?.files);
-});
-
-for (const [selector, action] of Object.entries({
-  "#load": () => fileInput.click(),
-  "#new": openBlank,
-  "#help": () => ask("#help-dialog"),
-  "#copy-link": () => toLink(scene).then((link) => copy("Link", link), showProblem),
-  "#copy-grpcurl": () => copy("Command", toGrpcurl(scene)),
-})) {
-  find(selector, HTMLButtonElement).addEventListener("click", action);
-}
-find("#examples", HTMLElement).append(...exampleButtons);
-
-darkScheme.addEventListener("change", () => {
-  theme = readTheme();
-  groundIsStale = true;
-  redraw();
-});
-addEventListener("hashchange", openAddress);
-openAddress();
+onUndoKeys(() => travel("undo"), () => travel("redo"));
+undoButton.addEventListener("click", () => travel("undo"));
+redoButton.addEventListener("click", () => travel("redo"));
+find("#help", HTMLButtonElement).addEventListener("click", () => ask("#help-dialog"));
+addEventListener("popstate", openEntry);
+openEntry();

@@ -1,78 +1,67 @@
-// What is drawn over the bitmaps: lines, costs, routes and the ends.
+// What is drawn over the board: routes, bodies, units, costs and the ends.
 
-import { clamp } from "./camera.js";
-import { indexOf, weights } from "./scene.js";
-import { arrow, formatShort } from "./words.js";
+import { angleOf, clamp, indexOf, keyOf, sameCell, unwrapped } from "./geometry.js";
+import { Pen } from "./pen.js";
+import { endsOf, exitsByValue } from "./scene.js";
+import { bendOf, drawScenery } from "./scenery.js";
 
-/**
- * @import { Camera } from "./camera.js"
- * @import { Recording } from "./recording.js"
- * @import { Cell, Offset, Query, Scene } from "./scene.js"
- * @import { Theme } from "./theme.js"
- */
+/** @import { Cell, Offset } from "./geometry.js" */
 
-// The size of cell, in pixels, from which each detail is legible.
-const LINES_FROM = 9;
+/** @typedef {{lines: {text: string, faint?: boolean}[], small?: boolean, onFrontier?: boolean}} Label */
+
+// The size of cell, in pixels, from which a cost is legible.
 const COSTS_FROM = 34;
-const HEADINGS_FROM = 60;
-const MAX_COSTS_IN_CELL = 4;
 
 /** @type {(scale: number) => number} */
 export const endRadius = (scale) => clamp(scale * 0.42, 9, 20);
 
-/** @type {(cell: Cell) => string} */
-const keyOf = ({ row, col }) => `${row},${col}`;
+/** @type {(from: Cell, to: Cell) => string} */
+const hopKey = (from, to) => `${keyOf(from)} ${keyOf(to)}`;
 
-export class Marks {
+export class Marks extends Pen {
   /** @type {Map<string, string>} the colour of the route through each cell */
   #crossed = new Map();
   /** @type {Set<string>} the moves of those routes */
   #taken = new Set();
+  /** @type {Set<string> | undefined} */
+  #links;
 
-  /**
-   * @param {CanvasRenderingContext2D} context
-   * @param {Camera} camera
-   * @param {Theme} theme
-   */
-  constructor(context, camera, theme) {
-    this.context = Object.assign(context, { lineCap: "round", lineJoin: "round", textAlign: "center", textBaseline: "middle" });
-    this.camera = camera;
-    this.theme = theme;
+  scenery() {
+    drawScenery(this);
   }
 
-  *#visibleCells() {
-    const { first, last } = this.camera.visible();
-    for (let row = first.row; row <= last.row; row++) {
-      for (let col = first.col; col <= last.col; col++) yield { row, col };
-    }
+  /** @type {(from: Cell, to: Cell) => boolean} */
+  #isLink(from, to) {
+    this.#links ??= new Set(this.scene.board.links.map((link) => hopKey(link.from, link.to)));
+    return this.#links.size > 0 && this.#links.has(hopKey(from, to));
   }
 
   /**
-   * Rules the board, and hatches terrain so that it does not rely on colour.
-   * @param {Scene} scene
+   * A line through cells, which arcs along links and leaves by one wrapped edge to come in at the other.
+   * @param {Cell[]} cells
    */
-  lines({ board, rules }) {
-    const { context, camera, theme } = this;
-    const { scale, left, top } = camera;
-    const [width, height] = [board.width * scale, board.height * scale];
-    Object.assign(context, { strokeStyle: theme.ink, fillStyle: theme.ink, lineWidth: 1, globalAlpha: 0.2 });
-    context.strokeRect(left, top, width, height);
-    if (scale >= LINES_FROM) {
-      const table = weights(rules);
-      context.beginPath();
-      for (const cell of this.#visibleCells()) {
-        const weight = table[board.cells[indexOf(board, cell)]];
-        if (weight === 1 || weight === Infinity) continue;
-        context.moveTo(left + cell.col * scale, top + (cell.row + 1) * scale);
-        context.lineTo(left + (cell.col + 1) * scale, top + cell.row * scale);
+  #line(cells, arcs = true) {
+    const { camera, scene: { board } } = this;
+    const line = new Path2D();
+    cells.forEach((cell, i) => {
+      const to = camera.centreOf(cell);
+      if (i === 0) return line.moveTo(to.x, to.y);
+      const previous = cells[i - 1];
+      const from = camera.centreOf(previous);
+      if (this.#isLink(previous, cell)) {
+        const bend = bendOf(from, to);
+        return arcs ? line.quadraticCurveTo(bend.x, bend.y, to.x, to.y) : line.moveTo(to.x, to.y);
       }
-      context.stroke();
-      context.globalAlpha = 0.08;
-      const { first, last } = camera.visible();
-      for (let row = first.row + 1; row <= last.row; row++) context.fillRect(left, Math.round(top + row * scale), width, 1);
-      for (let col = first.col + 1; col <= last.col; col++) context.fillRect(Math.round(left + col * scale), top, 1, height);
-    }
-    context.globalAlpha = 1;
+      const beyond = unwrapped(board, previous, cell);
+      if (!sameCell(beyond, cell)) {
+        const out = camera.centreOf(beyond);
+        const [dx, dy] = [(out.x - from.x) * 0.6, (out.y - from.y) * 0.6];
+        line.lineTo(from.x + dx, from.y + dy);
+        line.moveTo(to.x - dx, to.y - dy);
+      }
+      line.lineTo(to.x, to.y);
+    });
+    return line;
   }
 
   /**
@@ -80,117 +69,121 @@ export class Marks {
    * @param {"path" | "trail" | "dashed"} style
    */
   route(cells, style) {
-    const { context, camera, theme } = this;
+    const { camera, theme } = this;
     const colour = style === "path" ? theme.path : theme.ink;
     const width = clamp(camera.scale * 0.2, 2.5, 5) * (style === "path" ? 1 : 0.5);
-    const line = new Path2D();
-    for (const cell of cells) {
-      const { x, y } = camera.centreOf(cell);
-      line.lineTo(x, y);
-    }
-    if (camera.scale >= COSTS_FROM) this.#noteRoute(cells, colour);
-    if (style === "path") {
-      Object.assign(context, { strokeStyle: theme.ground, lineWidth: width + 3 });
-      context.stroke(line);
-    }
-    Object.assign(context, { strokeStyle: colour, lineWidth: width });
-    context.setLineDash(style === "dashed" ? [width * 2, width * 2.5] : []);
-    context.stroke(line);
-    context.setLineDash([]);
-  }
-
-  /** @type {(cells: Cell[], colour: string) => void} */
-  #noteRoute(cells, colour) {
+    const line = this.#line(cells);
+    if (style === "path") this.stroke(line, theme.ground, width + 3);
+    this.stroke(line, colour, width, { dash: style === "dashed" ? [width * 2, width * 2.5] : [] });
+    if (camera.scale < COSTS_FROM) return;
     cells.forEach((cell, i) => {
       if (!this.#crossed.has(keyOf(cell))) this.#crossed.set(keyOf(cell), colour);
-      if (i > 0) this.#taken.add(`${keyOf(cells[i - 1])} ${keyOf(cell)}`);
+      if (i > 0) this.#taken.add(hopKey(cells[i - 1], cell));
     });
   }
 
-  /** @type {(cell: Cell, heading: Offset) => boolean} */
-  #routeArrives(cell, { dRow, dCol }) {
-    return this.#taken.has(`${keyOf({ row: cell.row - dRow, col: cell.col - dCol })} ${keyOf(cell)}`);
+  /** @type {(from: Cell, to: Cell) => boolean} */
+  routeTakes(from, to) {
+    return this.#taken.has(hopKey(from, to));
   }
 
   /**
-   * Writes in each cell but the ends its cost: for each heading if there is room, or else the lowest.
-   * @param {Recording} recording
-   * @param {number} step
-   * @param {Query} query
+   * The ground that the agent's body sweeps along a route, and the body itself at the beginning.
+   * @param {Cell[]} cells
    */
-  costs(recording, step, { start, goals }) {
-    const { context, camera, theme } = this;
-    if (camera.scale < COSTS_FROM) return;
-    const byHeading = recording.hasHeadings && camera.scale >= HEADINGS_FROM;
-    const size = Math.min(camera.scale * (byHeading ? 0.16 : 0.28), 15);
-    const ends = new Set([start, ...goals].map(keyOf));
-    context.font = `500 ${size}px ${theme.font}`;
-    for (const cell of this.#visibleCells()) {
-      const states = recording.statesAt(cell, step).slice(0, byHeading ? MAX_COSTS_IN_CELL : 1);
-      if (states.length === 0 || ends.has(keyOf(cell))) continue;
-      const lines = states.map(({ heading, cost }) => (byHeading && heading
-        ? { text: `${arrow(heading)} ${formatShort(cost)}`, offRoute: !this.#routeArrives(cell, heading) }
-        : { text: formatShort(cost), offRoute: false }));
-      const firstExpanded = recording.firstExpanded[indexOf(recording, cell)];
-      this.#label(cell, lines, size * 1.2, firstExpanded > 0 && firstExpanded <= step ? theme.ink : theme.onFrontier);
+  body(cells) {
+    const { camera, theme, scene: { rules: { agentRadius, agentSize } } } = this;
+    if (cells.length === 0) return;
+    if (agentRadius > 0) {
+      this.stroke(this.#line(cells, false), theme.path, 2 * agentRadius * camera.scale, { alpha: 0.16 });
+      this.stroke(this.traceDisc(new Path2D(), camera.centreOf(cells[0]), agentRadius * camera.scale), theme.path, 1.5);
+    } else if (agentSize > 1) {
+      const squares = (/** @type {Cell[]} */ places) => {
+        const shape = new Path2D();
+        for (const { x, y } of places.map((cell) => camera.centreOf(cell))) {
+          shape.rect(x - camera.scale / 2, y - camera.scale / 2, agentSize * camera.scale, agentSize * camera.scale);
+        }
+        return shape;
+      };
+      this.fill(squares(cells), theme.path, 0.16);
+      this.stroke(squares([cells[0]]), theme.path, 1.5);
+    }
+  }
+
+  /** @type {(walkers: {route: Cell[], progress: number}[], colour: string) => void} */
+  walkers(walkers, colour) {
+    const { camera, scene: { board } } = this;
+    this.discs(walkers.map(({ route: [cell, next = cell], progress }) => {
+      const [from, to] = [cell, this.#isLink(cell, next) ? next : unwrapped(board, cell, next)].map((end) => camera.centreOf(end));
+      return { x: from.x + (to.x - from.x) * progress, y: from.y + (to.y - from.y) * progress };
+    }), colour, 0.28);
+  }
+
+  /**
+   * Writes in each cell but the ends, if there is room.
+   * @param {(cell: Cell) => Label} labelOf
+   */
+  labels(labelOf) {
+    if (this.camera.scale < COSTS_FROM) return;
+    const ends = new Set(endsOf(this.scene).map(({ cell }) => keyOf(cell)));
+    const { board, rules } = this.scene;
+    const oneWay = exitsByValue(rules); // their arrows need the room
+    let size = 0;
+    for (const cell of this.camera.visibleCells()) {
+      const label = labelOf(cell);
+      if (label.lines.length === 0 || ends.has(keyOf(cell)) || oneWay.has(board.cells[indexOf(board, cell)])) continue;
+      if (!size) {
+        size = Math.min(this.camera.scale * (label.small ? 0.16 : 0.28), 15);
+        this.context.font = `500 ${size}px ${this.theme.font}`;
+      }
+      this.#label(cell, label, size * 1.2);
     }
   }
 
   /**
    * Writes in a cell, on a plate if a route runs through it, where other headings are fainter.
-   * @type {(cell: Cell, lines: {text: string, offRoute: boolean}[], lineHeight: number, colour: string) => void}
+   * @type {(cell: Cell, label: Label, lineHeight: number) => void}
    */
-  #label(cell, lines, lineHeight, colour) {
+  #label(cell, { lines, onFrontier }, lineHeight) {
     const { context, camera, theme } = this;
     const { x, y } = camera.centreOf(cell);
     const routeColour = this.#crossed.get(keyOf(cell));
     if (routeColour) {
       const height = (lines.length + 0.5) * lineHeight;
       const width = Math.max(...lines.map(({ text }) => context.measureText(text).width)) + lineHeight * 0.9;
-      Object.assign(context, { fillStyle: theme.ground, strokeStyle: routeColour, lineWidth: 2 });
-      context.beginPath();
-      context.roundRect(x - width / 2, y - height / 2, width, height, lineHeight * 0.6);
-      context.fill();
-      context.stroke();
+      const plate = new Path2D();
+      plate.roundRect(x - width / 2, y - height / 2, width, height, lineHeight * 0.6);
+      this.fill(plate, theme.ground);
+      this.stroke(plate, routeColour, 2);
     }
-    lines.forEach(({ text, offRoute }, i) => {
-      const onPlate = offRoute ? theme.faint : theme.ink;
-      context.fillStyle = routeColour ? onPlate : colour;
+    lines.forEach(({ text, faint }, i) => {
+      if (routeColour) context.fillStyle = faint ? theme.faint : theme.ink;
+      else context.fillStyle = onFrontier ? theme.onFrontier : theme.ink;
       context.fillText(text, x, y + 0.5 + (i - (lines.length - 1) / 2) * lineHeight, camera.scale - 4);
     });
   }
 
   /** @param {Cell} cell */
   outline(cell) {
-    const { context, camera, theme } = this;
-    const { x, y } = camera.centreOf(cell);
-    const side = Math.max(camera.scale, 7);
-    for (const [strokeStyle, lineWidth] of [[theme.ground, 4.5], [theme.ink, 2]]) {
-      Object.assign(context, { strokeStyle, lineWidth });
-      context.strokeRect(x - side / 2, y - side / 2, side, side);
-    }
+    const shape = this.traceCell(new Path2D(), cell, Math.max(this.camera.scale, 7));
+    this.stroke(shape, this.theme.ground, 4.5);
+    this.stroke(shape, this.theme.ink, 2);
   }
 
-  /**
-   * @param {Cell} cell
-   * @param {"S" | "G"} letter
-   * @param {Offset | undefined} heading
-   */
-  end(cell, letter, heading) {
+  /** @param {{cell: Cell, letter: "S" | "G", heading?: Offset}} end */
+  end({ cell, letter, heading }) {
     const { context, camera, theme } = this;
     const { x, y } = camera.centreOf(cell);
     const radius = endRadius(camera.scale);
-    const shape = new Path2D();
-    shape.arc(x, y, radius, 0, 2 * Math.PI);
+    const shape = this.traceDisc(new Path2D(), { x, y }, radius);
     if (heading) {
-      const angle = Math.atan2(heading.dRow, heading.dCol);
+      const angle = angleOf(this.scene.board, heading);
       shape.moveTo(x + radius * Math.cos(angle - 0.8), y + radius * Math.sin(angle - 0.8));
       shape.lineTo(x + radius * 1.8 * Math.cos(angle), y + radius * 1.8 * Math.sin(angle));
       shape.lineTo(x + radius * Math.cos(angle + 0.8), y + radius * Math.sin(angle + 0.8));
     }
-    Object.assign(context, { strokeStyle: theme.ground, lineWidth: 4, fillStyle: letter === "S" ? theme.ink : theme.path });
-    context.stroke(shape);
-    context.fill(shape);
+    this.stroke(shape, theme.ground, 4);
+    this.fill(shape, letter === "S" ? theme.ink : theme.path);
     Object.assign(context, { fillStyle: theme.ground, font: `700 ${radius * 1.15}px ${theme.font}` });
     context.fillText(letter, x, y + radius * 0.07);
   }

@@ -1,56 +1,34 @@
 // A pad of buttons that shows the moves in use. Pressing one makes the set a custom one.
 
-import { find, make } from "./dom.js";
-import { MOVE_SETS } from "./scene.js";
+import { find, make, setText } from "./dom.js";
+import { isHex, lengthOf, sameOffset, vectorOf } from "./geometry.js";
+import { OFFSETS, REACH, cutsOneCorner, movesOf, toggled } from "./moves.js";
 
-/** @import { Move, Offset, Rules } from "./scene.js" */
+/**
+ * @import { Offset } from "./geometry.js"
+ * @import { Host } from "./rules-form.js"
+ * @import { Scene } from "./scene.js"
+ */
 
-const REACH = 3;
 const SIDE = 2 * REACH + 1;
 const CENTRE = (SIDE * SIDE - 1) / 2;
-const OFFSETS = Array.from({ length: SIDE * SIDE }, (_, i) => ({ dRow: Math.floor(i / SIDE) - REACH, dCol: (i % SIDE) - REACH }));
-
-/** @type {(a: Offset) => (b: Offset) => boolean} */
-const equalTo = (a) => (b) => a.dRow === b.dRow && a.dCol === b.dCol;
-
-/** @type {(offset: Offset, byLength: boolean) => Move} */
-export const priced = (offset, byLength) => ({ ...offset, cost: byLength ? Math.hypot(offset.dRow, offset.dCol) : undefined });
-
-/**
- * The moves in use, whether listed or named.
- * @type {(rules: Rules) => Move[]}
- */
-export function movesOf({ moveSet, moves }) {
-  if (!moveSet) return moves;
-  return OFFSETS
-    .filter(({ dRow, dCol }) => MOVE_SETS[moveSet](Math.abs(dRow), Math.abs(dCol)))
-    .map((offset) => priced(offset, moveSet === "MOVE_SET_OCTILE"));
-}
-
-/** @type {(rules: Rules) => boolean} */
-export const isPricedByLength = (rules) => movesOf(rules).every(({ dRow, dCol, cost }) => cost === Math.hypot(dRow, dCol));
-
-/**
- * The moves with one added or taken away. The last one stays, as none would mean the default four.
- * @type {(rules: Rules, offset: Offset) => Move[]}
- */
-export function toggled(rules, offset) {
-  const moves = movesOf(rules);
-  if (!moves.some(equalTo(offset))) return [...moves, priced(offset, isPricedByLength(rules))];
-  return moves.length > 1 ? moves.filter((move) => !equalTo(offset)(move)) : moves;
-}
+const HINT = "Click to add or drop a move.";
 
 export class MovePad {
+  #pad = find("#move-pad", HTMLElement);
+  #hint = find("#pad-hint", HTMLElement);
   #buttons;
+  #host;
 
-  /** @param {(offset: Offset) => void} onPress */
-  constructor(onPress) {
+  /** @param {Host} host */
+  constructor(host) {
+    this.#host = host;
     this.#buttons = OFFSETS.map((offset, i) => make("button", {
       type: "button",
       tabIndex: i === CENTRE ? 0 : -1, // one tab stop; the arrow keys do the rest
       className: i === CENTRE ? "piece" : "",
       ariaLabel: i === CENTRE ? "The piece. Arrow keys choose a move." : `Move by ${offset.dRow}, ${offset.dCol}`,
-      onclick: () => i !== CENTRE && onPress(offset),
+      onclick: () => i !== CENTRE && this.#toggle(offset),
       onkeydown: (event) => {
         const jump = { ArrowUp: -SIDE, ArrowDown: SIDE, ArrowLeft: -1, ArrowRight: 1 }[event.key];
         if (jump === undefined) return;
@@ -58,14 +36,43 @@ export class MovePad {
         this.#buttons[i + jump]?.focus();
       },
     }));
-    find("#move-pad", HTMLElement).append(...this.#buttons);
+    this.#pad.append(...this.#buttons);
   }
 
-  /** @param {Rules} rules */
-  show(rules) {
-    const moves = movesOf(rules);
+  /** @param {Offset} offset */
+  #toggle(offset) {
+    const moves = toggled(this.#host.scene(), offset);
+    if (moves.length === 0) return this.#warn("The last move has to stay. Add another first.");
+    this.customise(moves);
+  }
+
+  /** @param {Scene["rules"]["moves"]} moves */
+  customise(moves) {
+    const tightens = cutsOneCorner(this.#host.scene());
+    this.#host.edit(({ rules }) => Object.assign(rules, { moves, moveSet: undefined }));
+    if (tightens) this.#warn("Custom moves need both sides open, or neither.");
+  }
+
+  /** @param {string} text */
+  #warn(text) {
+    setText(this.#hint, text);
+    this.#hint.className = "fault";
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    const { board } = scene;
+    const moves = movesOf(scene);
+    setText(this.#hint, HINT);
+    this.#hint.className = "hint";
+    this.#pad.classList.toggle("hex", isHex(board));
     OFFSETS.forEach((offset, i) => {
-      if (i !== CENTRE) this.#buttons[i].ariaPressed = String(moves.some(equalTo(offset)));
+      const button = this.#buttons[i];
+      const { x, y } = vectorOf(board, offset);
+      button.style.setProperty("--x", String(x));
+      button.style.setProperty("--y", String(y));
+      button.hidden = isHex(board) && lengthOf(board, offset) > REACH;
+      if (i !== CENTRE) button.ariaPressed = String(moves.some((move) => sameOffset(move, offset)));
     });
   }
 }

@@ -1,6 +1,6 @@
 // Errors, the request for a token, and copying.
 
-import { ServiceError, hasToken, useToken } from "./api.js";
+import { hasCode, hasToken, useToken } from "./api.js";
 import { find, setText } from "./dom.js";
 
 const problem = find("#problem", HTMLElement);
@@ -12,29 +12,41 @@ export function clearProblem() {
   problem.hidden = true;
 }
 
+find("#dismiss", HTMLButtonElement).addEventListener("click", clearProblem);
+
 /**
  * @param {unknown} error
  * @param {() => void} [retry] offered as a button, or called once the user gives a token
  */
 export function showProblem(error, retry) {
-  const code = error instanceof ServiceError ? error.code : "";
   const message = error instanceof Error ? error.message : String(error);
-  const needsToken = code === "unauthenticated";
+  const needsToken = hasCode(error, "unauthenticated");
   const tokenMessage = hasToken() ? "The server refused that token." : "This server needs a token.";
   setText(find("p", HTMLElement, problem), needsToken ? tokenMessage : message);
   problem.hidden = false;
+  problem.classList.remove("note");
 
   const retryButton = find("#retry", HTMLButtonElement);
-  retryButton.hidden = !retry || needsToken || code === "invalid_argument";
-  retryButton.onclick = () => retry?.();
+  retryButton.hidden = !retry || needsToken || hasCode(error, "invalid_argument");
+  retryButton.onclick = () => {
+    clearProblem();
+    retry?.();
+  };
   tokenForm.hidden = !needsToken;
   tokenForm.onsubmit = (event) => {
     event.preventDefault();
     useToken(tokenInput.value.trim());
+    clearProblem();
     tokenForm.reset();
     retry?.();
   };
   if (needsToken) tokenInput.focus();
+}
+
+/** @param {string} text worth knowing, though nothing is wrong */
+export function showNote(text) {
+  showProblem(text);
+  problem.classList.add("note");
 }
 
 /**

@@ -1,26 +1,38 @@
-// One algorithm's view of the board, with its counts.
+// One answer's view of the board, with its counts.
 
 import { clearedContext, find, setText } from "./dom.js";
-import { SearchLayer } from "./layers.js";
+import { SearchLayer, ShadeLayer } from "./layers.js";
 import { Marks } from "./marks.js";
-import { ALGORITHMS } from "./scene.js";
-import { formatCount, verdict } from "./words.js";
+import { endsOf } from "./scene.js";
+import { drawLinks } from "./scenery.js";
+import { formatCount } from "./words.js";
 
 /**
+ * @import { Answer } from "./answer.js"
  * @import { Camera } from "./camera.js"
+ * @import { Cell } from "./geometry.js"
  * @import { GroundLayer } from "./layers.js"
- * @import { Recording } from "./recording.js"
- * @import { Cell, Scene } from "./scene.js"
+ * @import { Scene } from "./scene.js"
  * @import { Theme } from "./theme.js"
  */
 
 /**
- * What every pane shows in one frame.
- * @typedef {{scene: Scene, ground: GroundLayer, camera: Camera, theme: Theme, step: number, pointed?: Cell}} Frame
+ * @typedef {object} Frame what every pane shows at one moment
+ * @property {Scene} scene
+ * @property {GroundLayer} ground
+ * @property {Camera} camera
+ * @property {Theme} theme
+ * @property {number} step
+ * @property {boolean} stale the answers are to the scene before the last edit
+ * @property {string} refusal why there are no answers, if so
+ * @property {Cell} [pointed]
+ * @property {Cell} [linkFrom] where a link that is being drawn begins
+ *
+ * @typedef {Frame & {marks: Marks, layers: {search: SearchLayer, shade: ShadeLayer}}} Drawing
  */
 
 export class Pane {
-  #layer = new SearchLayer();
+  #layers = { search: new SearchLayer(), shade: new ShadeLayer() };
 
   /** @param {HTMLElement} element */
   constructor(element) {
@@ -30,47 +42,34 @@ export class Pane {
 
   /**
    * @param {Frame} frame
-   * @param {Recording} recording
+   * @param {Answer} answer
    */
-  render(frame, recording) {
-    const step = Math.min(frame.step, recording.length);
-    const result = step === recording.length ? recording.result : undefined;
-    this.#write("h2", ALGORITHMS[recording.algorithm]);
-    this.#write(".expanded", formatCount(result?.stats.expanded ?? step));
-    this.#write(".frontier", formatCount(recording.frontierSize(step)));
-    this.#write(".verdict", result ? verdict(result) : "");
+  render(frame, answer) {
+    const step = Math.min(frame.step, answer.length);
+    this.#writeHeader(frame, answer, step);
 
-    const { scene, ground, camera, theme, pointed } = frame;
-    const context = clearedContext(this.canvas);
-    this.#layer.paint(recording, step, theme);
-    context.imageSmoothingEnabled = camera.scale * devicePixelRatio < 1;
-    for (const { canvas } of [ground, this.#layer]) {
-      context.drawImage(canvas, camera.left, camera.top, canvas.width * camera.scale, canvas.height * camera.scale);
-    }
-
-    const marks = new Marks(context, camera, theme);
-    marks.lines(scene);
-    if (result) {
-      marks.route(result.path, "path");
-    } else if (step > 0) {
-      marks.route(recording.routeTo(step), "trail");
-      marks.outline(recording.expansion(step).cell);
-    }
-    if (pointed) {
-      const [cheapest] = recording.statesAt(pointed, step);
-      if (cheapest) marks.route([...recording.routeTo(cheapest.parentStep), pointed], "dashed");
-      marks.outline(pointed);
-    }
-    marks.costs(recording, step, scene.query);
-    for (const goal of scene.query.goals) marks.end(goal, "G", scene.query.goalHeading);
-    marks.end(scene.query.start, "S", scene.query.startHeading);
+    const { scene, ground, pointed, linkFrom, refusal } = frame;
+    const marks = new Marks(clearedContext(this.canvas), frame);
+    marks.cover(ground);
+    if (refusal) marks.scenery();
+    else answer.draw({ ...frame, step, marks, layers: this.#layers });
+    if (linkFrom) drawLinks(marks, [{ from: linkFrom, to: pointed ?? linkFrom }]);
+    if (pointed) marks.outline(pointed);
+    for (const end of endsOf(scene).reverse()) marks.end(end);
   }
 
-  /**
-   * @param {string} selector
-   * @param {string} text
-   */
-  #write(selector, text) {
-    setText(find(selector, HTMLElement, this.element), text);
+  /** @type {(frame: Frame, answer: Answer, step: number) => void} */
+  #writeHeader({ stale, refusal }, answer, step) {
+    const { counts, verdict } = answer.summarise(step);
+    setText(find("h2", HTMLElement, this.element), answer.title);
+    this.element.querySelectorAll(".count").forEach((element, i) => {
+      setText(find("b", HTMLElement, element), counts[i] ? formatCount(counts[i][0]) : "");
+      setText(find("span", HTMLElement, element), counts[i]?.[1] ?? "");
+    });
+    const failure = answer.length ? "Cut short" : "No answer";
+    const trouble = refusal || (answer.status === "failed" ? failure : "");
+    const element = find(".verdict", HTMLElement, this.element);
+    element.classList.toggle("trouble", trouble !== "");
+    setText(element, stale ? "" : trouble || verdict);
   }
 }

@@ -1,10 +1,12 @@
 // The controls under the board, and the step that they have reached.
 
 import { clearedContext, find, setText } from "./dom.js";
+import { Search } from "./search.js";
+import { onKeys } from "./shortcuts.js";
 import { formatCount } from "./words.js";
 
 /**
- * @import { Searches } from "./searches.js"
+ * @import { Answers } from "./answers.js"
  * @import { Theme } from "./theme.js"
  */
 
@@ -12,22 +14,12 @@ import { formatCount } from "./words.js";
 const PLAY_SECONDS = 9;
 const MIN_STEPS_PER_SECOND = 4;
 
-/**
- * Whether a key already means something to the browser, or to the control in focus.
- * @param {KeyboardEvent} event
- */
-function isForControl({ key, target, ctrlKey, metaKey }) {
-  const typedIn = "dialog, select, input:not([type=range], [type=radio])";
-  const controls = key === " " ? `${typedIn}, button, summary, [type=radio]` : typedIn;
-  return ctrlKey || metaKey || (target instanceof Element && target.closest(controls) !== null);
-}
-
 export class Player {
   playing = false;
   /** A fractional step. Infinity stays at the end as more of a search arrives. */
   #position = 0;
   #lastFrame = 0;
-  #searches;
+  #answers;
   #onChange;
 
   #button = find("#play", HTMLButtonElement);
@@ -37,11 +29,11 @@ export class Player {
   #chart = find("#chart", HTMLCanvasElement);
 
   /**
-   * @param {Searches} searches
+   * @param {Answers} answers
    * @param {() => void} onChange
    */
-  constructor(searches, onChange) {
-    this.#searches = searches;
+  constructor(answers, onChange) {
+    this.#answers = answers;
     this.#onChange = onChange;
     this.#button.addEventListener("click", () => this.toggle());
     this.#scrubber.addEventListener("input", () => this.seek(this.#scrubber.valueAsNumber));
@@ -57,21 +49,17 @@ export class Player {
     for (const button of document.querySelectorAll(".transport [aria-keyshortcuts]")) {
       button.addEventListener("click", actions[button.ariaKeyShortcuts ?? ""]);
     }
-    document.addEventListener("keydown", (event) => {
-      if (!Object.hasOwn(actions, event.key) || isForControl(event)) return;
-      event.preventDefault();
-      actions[event.key]();
-    });
+    onKeys(actions);
   }
 
   get step() {
-    return Math.min(Math.floor(this.#position), this.#searches.length);
+    return Math.min(Math.floor(this.#position), this.#answers.length);
   }
 
   /** @param {number} step */
   seek(step) {
     this.playing = false;
-    this.#position = step > 0 && step >= this.#searches.length ? Infinity : Math.max(step, 0);
+    this.#position = step > 0 && step >= this.#answers.length ? Infinity : Math.max(step, 0);
     this.#onChange();
   }
 
@@ -85,11 +73,15 @@ export class Player {
   /** Moves on by the time since the last frame. */
   advance() {
     if (!this.playing) return;
-    const { length, finished } = this.#searches;
+    const { length, finished, crowd } = this.#answers;
     const now = performance.now();
     const seconds = Math.min((now - this.#lastFrame) / 1000, 0.25); // a hidden tab gets no frames
     const rate = Math.max(length / PLAY_SECONDS, MIN_STEPS_PER_SECOND) * Number(this.#speed.value);
     this.#lastFrame = now;
+    if (crowd) {
+      crowd.walk(seconds * Number(this.#speed.value));
+      return this.#onChange();
+    }
     this.#position = Math.min(this.#position + rate * seconds, length);
     if (finished && this.#position === length) this.seek(Infinity);
     else this.#onChange();
@@ -97,11 +89,14 @@ export class Player {
 
   /** @param {Theme} theme */
   render(theme) {
-    const { length, finished } = this.#searches;
+    const { length, finished, shown } = this.#answers;
+    let rest = finished ? "" : "…";
+    if (shown.some((answer) => answer instanceof Search && answer.outran(length))) rest = " recorded";
+    if (length && shown.some(({ status }) => status === "failed")) rest = ", cut short";
     this.#button.ariaLabel = this.playing ? "Pause" : "Play";
     this.#scrubber.max = String(length);
     this.#scrubber.valueAsNumber = this.step;
-    setText(this.#counter, `${formatCount(this.step)} / ${formatCount(length)}${finished ? "" : "…"}`);
+    setText(this.#counter, `${formatCount(this.step)} / ${formatCount(length)}${rest}`);
     this.#drawChart(theme);
   }
 
@@ -112,8 +107,8 @@ export class Player {
   #drawChart(theme) {
     const context = clearedContext(this.#chart);
     const { clientWidth: width, clientHeight: height } = this.#chart;
-    const { shown, length } = this.#searches;
-    const curves = shown.map((recording) => Array.from({ length: width }, (_, x) => {
+    const { shown, length } = this.#answers;
+    const curves = shown.filter((answer) => answer instanceof Search).map(({ recording }) => Array.from({ length: width }, (_, x) => {
       const step = Math.ceil(((x + 1) / width) * length);
       return step <= recording.length ? recording.frontierSize(step) : 0;
     }));

@@ -20,19 +20,29 @@ export function readTheme() {
     frontier: colour("frontier"),
     onFrontier: colour("on-frontier"),
     path: colour("path"),
+    peak: colour("peak"),
+    link: colour("link"),
     unplayed: colour("line-strong"),
   };
 }
 
+// Image data is red, green, blue and alpha, which a little-endian Uint32Array reads in reverse.
+
 /**
  * A colour as one element of a Uint32Array over image data.
- * @param {string} from as #rrggbb
- * @param {string} [to] a colour to blend towards
- * @param {number} [share] how far, from 0 to 1
- * @param {number} [alpha]
+ * @param {string} colour as #rrggbb
  */
-export function pixel(from, to = from, share = 0, alpha = 255) {
-  const [a, b] = [from, to].map((colour) => Uint8Array.fromHex(colour.slice(1)));
-  const channels = Uint8Array.of(...a.map((value, i) => value + (b[i] - value) * share), alpha);
-  return new Uint32Array(channels.buffer)[0];
+export function pixel(colour, alpha = 255) {
+  const rgb = parseInt(colour.slice(1), 16);
+  return ((alpha << 24) | ((rgb & 0xff) << 16) | (rgb & 0xff00) | (rgb >> 16)) >>> 0;
 }
+
+/** @type {(from: number, to: number, share: number) => number} */
+export function blend(from, to, share) {
+  let mixed = 0;
+  for (let shift = 0; shift < 32; shift += 8) mixed |= (((from >>> shift) & 0xff) * (1 - share) + ((to >>> shift) & 0xff) * share + 0.5) << shift;
+  return mixed >>> 0;
+}
+
+/** @type {(value: number) => string} */
+export const cssColour = (value) => `rgb(${value & 0xff} ${(value >>> 8) & 0xff} ${(value >>> 16) & 0xff} / ${(value >>> 24) / 255})`;

@@ -1,0 +1,21 @@
+// The buttons that copy a scene, as a link or as a command.
+
+import { find } from "./dom.js";
+import { toGrpcurl } from "./grpcurl.js";
+import { toLink } from "./link.js";
+import { ask, copy, showProblem } from "./notices.js";
+
+/** @import { Scene } from "./scene.js" */
+
+/** @param {() => Scene | undefined} sceneToCopy gives none if the scene is not what the form shows */
+export function offerCopies(sceneToCopy) {
+  find("#copy-link", HTMLButtonElement).addEventListener("click", () => {
+    const scene = sceneToCopy();
+    if (scene) toLink(scene).then((link) => copy("Link", link), showProblem);
+  });
+  find("#copy-grpcurl", HTMLButtonElement).addEventListener("click", async () => {
+    const scene = sceneToCopy();
+    const method = scene && (await ask("#grpcurl-dialog"));
+    if (scene && method) await copy("Command", toGrpcurl(scene, method));
+  });
+}
