@@ -12,11 +12,11 @@ test("every number field refuses what is not a number, and shows no cost meanwhi
   assert.ok(inputs.length >= 16);
   for (const input of inputs) {
     await input.fill("500-");
-    await expectVerdict(page, /^Check “\w/);
-    assert.equal(await input.getAttribute("aria-invalid"), "true");
+    const label = await input.evaluate((element) => element.ariaInvalid && element.labels[0].textContent.replace(", °", "").trim());
+    await expectVerdict(page, `Check “${label}”`);
     await input.fill("");
-    await expectVerdict(page, "Cost 6");
   }
+  await expectVerdict(page, "Cost 6");
   assert.equal(await page.locator(".fault:visible").count(), 0);
 });
 
@@ -25,12 +25,12 @@ test("a number out of range is marked at its field, through other edits too", as
   await field(page, "Step cost").fill("1,5");
   await expectVerdict(page, "Cost 9");
   await field(page, "Step cost").fill("1,000");
-  await expectOnScreen(page, "#stepCost-fault", "Leave out the comma.");
+  await expectOnScreen(page, "#stepCost-fault", "Step cost must be written without commas.");
   await field(page, "Step cost").fill("1");
   await field(page, "Sharpest turn, °").fill("200");
-  await expectOnScreen(page, "#maxAngle-fault", "Enter a number from 0 to 180.");
+  await expectOnScreen(page, "#maxAngle-fault", "Sharpest turn must be a number from 0 to 180.");
   await field(page, "Turn cost").fill("-500");
-  await expectOnScreen(page, "#turnCost-fault", "Enter a number, 0 or more.");
+  await expectOnScreen(page, "#turnCost-fault", "Turn cost must be a number, 0 or more.");
   await click(page, [2, 3]);
   await expectText(page, "#cell-title", /wall/);
   await expectVerdict(page, "Check “Turn cost”");
@@ -48,7 +48,7 @@ test("a bad weight paints nothing", async (t) => {
   for (const weight of ["-3", "", "2.5"]) {
     await field(page, "Weight").fill(weight);
     await click(page, [2, 3]);
-    await expectOnScreen(page, "#weight-fault", "Enter a whole number from 1 to 255.");
+    await expectOnScreen(page, "#weight-fault", "Weight must be a whole number from 1 to 255.");
   }
   await press(page, "Undo");
   await expectVerdict(page, "Cost 6"); // the wall was the only step

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { click, drawWall, field, grid, openBoard, request } from "./board.js";
-import { drag, expectText, expectVerdict, fragmentOf, openPage, press, startServer } from "./rig.js";
+import { copied, drag, expectText, expectVerdict, fragmentOf, openPage, press, startServer } from "./rig.js";
 
 const { url } = await startServer();
 const go = (page, steps) => page.evaluate((delta) => history.go(delta), steps);
@@ -41,8 +41,7 @@ test("a drawing survives a reload, and the address becomes its link", async (t) 
   await drawWall(page);
   await page.reload();
   await expectVerdict(page, "Cost 10");
-  await page.waitForFunction((old) => location.hash.length > 1 && location.hash !== old, fragmentOf(request));
-  await expectVerdict(await openPage(t, await page.evaluate(() => location.href)), "Cost 10");
+  await page.waitForFunction((link) => location.href === link, await copied(page, "Copy link"));
 });
 
 test("Back and Forward return each board as it was last left", async (t) => {

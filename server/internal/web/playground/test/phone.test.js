@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { choose, expectOnScreen, field, grid, openBoard, takeTool } from "./board.js";
-import { PHONE, centreOf, expectText, expectVerdict, picture, pinch, startServer, swipe, tap, touch } from "./rig.js";
+import { PHONE, centreOf, expectText, expectVerdict, picture, pinch, press, startServer, swipe, tap, touch } from "./rig.js";
 
 const { url } = await startServer();
 const expectUntouched = async (page) => assert.ok(await field(page, "Undo").isDisabled());
@@ -10,6 +10,9 @@ test("a tap inspects and a swipe scrolls, until a tool is chosen", async (t) => 
   const page = await openBoard(t, url, PHONE);
   await tap(page, await centreOf(page, grid, 2, 3));
   await expectOnScreen(page, "#inspector", /\(2,\s3\) · weight 1[^]*from \(2,\s2\)/);
+  await press(page, "Close the inspector");
+  await expectText(page, "#cell-title", "Point at a cell");
+  await page.evaluate(() => scrollTo(0, 0));
   await swipe(page, await centreOf(page, grid, 3, 3), await centreOf(page, grid, 0, 3));
   assert.ok((await page.evaluate(() => scrollY)) > 0);
   await expectUntouched(page);

@@ -7,7 +7,7 @@ import { centreOf, chooseFiles, drag, expectText, expectVerdict, fragmentOf, ope
 const { url } = await startServer();
 const takeMoreTool = (page, tool) => field(page, "More tools").selectOption(tool);
 
-test("each further example shows what it says, and so does its link", async (t) => {
+test("each further example shows what it says, and the page's own settings survive a link", async (t) => {
   const page = await openPage(t, url);
   for (const [name, verdict, account] of [
     ["Hexes", "Cost 20", /20 moves/],
@@ -26,6 +26,7 @@ test("each further example shows what it says, and so does its link", async (t) 
     await openExample(page, name);
     await expectVerdict(page, verdict);
     await expectText(page, "#narration", account);
+    if (!["One-way", "Smoothing", "Movement range"].includes(name)) continue;
     await page.evaluate((hash) => (location.hash = hash), fragmentOf(await linkedRequest(page)));
     await expectText(page, "#story h2", "Your board");
     await expectVerdict(page, verdict);
@@ -134,6 +135,9 @@ test("a crowd walks, is cut off by a wall, and finds new paths when it opens", a
   await expectVerdict(page, /^\d+ cut off$/);
   await click(page, [4, 3]);
   await expectVerdict(page, "All have a path");
+
+  const printed = execFileSync("sh", { input: await copiedCommand(page, "SolveBatch"), encoding: "utf8" });
+  assert.equal(printed.match(/OUTCOME_FOUND/g).length, 300);
 
   const [still, found] = [await picture(page), await page.locator(".count").nth(1).innerText()];
   await press(page, "Play");

@@ -90,7 +90,7 @@ export class Crowd extends Answer {
         await new Promise((resolve) => setTimeout(resolve, GATHER_MS));
         continue;
       }
-      const queries = asking.map(({ route, errand }) => ({ start: route.at(-1), goals: errand ? [errand] : this.scene.query.goals, snap: SNAP }));
+      const queries = asking.map((unit) => this.#queryFor(unit, unit.route[unit.route.length - 1]));
       for await (const { firstIndex, results } of solveBatch({ ...world, queries }, signal)) {
         results.forEach((result, i) => this.#follow(asking[firstIndex + i], result));
       }
@@ -98,6 +98,16 @@ export class Crowd extends Answer {
       this.#countTraffic();
       onProgress();
     }
+  }
+
+  /** Every unit's question, from where it is now. */
+  get queries() {
+    return this.#units.map((unit) => this.#queryFor(unit, unit.route[0]));
+  }
+
+  /** @type {(unit: Unit, start: Cell) => object} */
+  #queryFor({ errand }, start) {
+    return { start, goals: errand ? [errand] : this.scene.query.goals, snap: SNAP };
   }
 
   /** @type {(unit: Unit, result: Result) => void} */

@@ -55,7 +55,7 @@ export class Editor {
     this.#camera = camera;
     this.#tools = tools;
     this.#host = host;
-    for (const button of document.querySelectorAll(".zoom button")) {
+    for (const button of document.querySelectorAll(".zoom button, #close-inspector")) {
       button.addEventListener("click", () => this.#press(button.ariaKeyShortcuts ?? "", 1));
     }
   }
@@ -130,10 +130,11 @@ export class Editor {
     if (byTouch) this.#tools.noticeTouch();
     const first = this.#cellUnder(at);
     const end = this.#tools.current === "link" ? -1 : this.#endUnder(at);
+    const looks = this.#tools.current === "pan";
     const gesture = {};
     /** @type {Drag} */
     let drag;
-    if (button !== 0 || (end < 0 && this.#tools.current === "pan")) drag = { move: (_, by) => this.#pan(by, byTouch) };
+    if (button !== 0 || (end < 0 && looks)) drag = { move: (_, by) => this.#pan(by, byTouch) };
     else if (end >= 0) drag = { move: (to) => this.#moveEnd(end, nearestOn(this.#host.scene().board, this.#cellUnder(to)), gesture) };
     else if (this.#tools.current === "link") drag = this.#linkDrag(first);
     else drag = this.#paintDrag(first, gesture, Math.floor(BRUSH_PIXELS / this.#camera.scale));
@@ -150,7 +151,7 @@ export class Editor {
       },
       finish: () => {
         drag.finish?.();
-        if (!strayed) this.#placeCursor(first, byTouch);
+        if (!strayed) this.#placeCursor(first, byTouch && (looks || this.linkFrom !== undefined));
         this.#host.finish();
       },
       abandon: () => {
@@ -212,7 +213,10 @@ export class Editor {
     if (begins) this.#linkFrom = first;
     let last = first;
     return {
-      move: (to) => this.#placeCursor((last = this.#cellUnder(to)), true),
+      move: (to) => {
+        last = this.#hovered = this.#cellUnder(to); // a finger does not hover, and the arc must follow it
+        this.#host.onLook();
+      },
       finish: () => {
         const [from, cost] = [this.linkFrom, this.#tools.linkCost()];
         if (begins && sameCell(first, last)) return;
@@ -250,7 +254,7 @@ export class Editor {
     } else if (key === "0") {
       camera.fit();
     } else if (key === "Escape") {
-      this.#linkFrom = undefined;
+      this.#linkFrom = this.#hovered = undefined;
       this.#cursorShows = false;
     } else {
       return false;

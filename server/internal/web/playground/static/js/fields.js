@@ -21,8 +21,8 @@ export function readNumber(control, { min = 0, max = MAX_PRICE, whole = false, r
   const value = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;
   const fits = value >= min && value <= max && (!whole || Number.isInteger(value));
   const bounds = max === MAX_PRICE && !(value > max) ? `, ${min} or more` : ` from ${min} to ${formatCount(max)}`;
-  const advice = text.includes(",") ? "Leave out the comma." : `Enter a ${whole ? "whole " : ""}number${bounds}.`;
-  markFault(control, fits || (text === "" && !required) ? "" : advice);
+  const advice = text.includes(",") ? "written without commas" : `a ${whole ? "whole " : ""}number${bounds}`;
+  markFault(control, fits || (text === "" && !required) ? "" : `${labelOf(control)} must be ${advice}.`);
   return fits ? value : undefined;
 }
 

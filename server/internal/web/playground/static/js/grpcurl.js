@@ -1,7 +1,7 @@
 // A scene as a command for a POSIX shell.
 
 import { hasToken } from "./api.js";
-import { cellsJson, fieldJson, searchJson, worldJson } from "./request.js";
+import { cellsJson, worldJson } from "./request.js";
 import { OPEN, WALL, hasRealWeights } from "./scene.js";
 
 /** @import { Board, Scene } from "./scene.js" */
@@ -10,11 +10,12 @@ import { OPEN, WALL, hasRealWeights } from "./scene.js";
  * The body is a quoted here-document: the shell expands nothing in it, and unlike an
  * argument it can be of any size. No line of JSON can pass for its closing word.
  * @param {Scene} scene
- * @param {string} method Solve, Trace or SolveField
+ * @param {string} method
+ * @param {object} question the request's fields besides the grid and rules
  */
-export function toGrpcurl(scene, method) {
+export function toGrpcurl(scene, method, question) {
   const secure = location.protocol === "https:";
-  const request = { ...worldJson(scene, readableCells), ...(method === "SolveField" ? fieldJson(scene) : searchJson(scene)) };
+  const request = { ...worldJson(scene, readableCells), ...question };
   const { grid: { rows, ...grid }, ...rest } = JSON.parse(JSON.stringify(request));
   const picture = rows ? [`"rows": ${JSON.stringify(rows, null, 2).replaceAll("\n", "\n    ")}`] : [];
   const fields = [`"grid": {\n    ${[...picture, ...members(grid)].join(",\n    ")}\n  }`, ...members(rest)];

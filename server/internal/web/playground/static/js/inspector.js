@@ -28,7 +28,6 @@ export function inspect({ scene, step, pointed, stale }, answers, playing) {
   const stepOf = (/** @type {Answer} */ answer) => Math.min(step, answer.length);
   setText(narration, stale ? "Asking again…" : [...new Set(answers.map((answer) => answer.narrate(stepOf(answer))))].join("\n"));
   setText(title, pointed ? [formatCell(pointed), ...describeGround(scene, pointed)].join(" · ") : "Point at a cell");
-  inspector.classList.toggle("in-use", pointed !== undefined);
 
   const content = pointed
     ? (stale ? [] : answers).flatMap((answer) => answer.describe(pointed, stepOf(answer)))

@@ -131,6 +131,7 @@ function put(sheet) {
   stack.push(sheet);
   editor.reset();
   answers.disperse();
+  form.fold();
   form.show(scene());
   camera.follow(scene().board);
   camera.fit();
@@ -172,15 +173,17 @@ async function openEntry() {
   }
 }
 
-offerExamples(async (example) => leaveFor(await sheetOf(example)));
-offerBoards({ scene, open: (next) => leaveFor({ scene: next }) });
-offerCopies(() => {
+function sceneToCopy() {
   const typo = form.mistyped(scene());
   if (!typo) return scene();
   typo.focus();
   showProblem(`Nothing was copied. Correct “${labelOf(typo)}” first.`);
   return undefined;
-});
+}
+
+offerExamples(async (example) => leaveFor(await sheetOf(example)));
+offerBoards({ scene, open: (next) => leaveFor({ scene: next }) });
+offerCopies(sceneToCopy, () => answers.crowd?.queries);
 onUndoKeys(() => travel("undo"), () => travel("redo"));
 undoButton.addEventListener("click", () => travel("undo"));
 redoButton.addEventListener("click", () => travel("redo"));

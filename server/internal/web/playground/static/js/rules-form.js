@@ -64,8 +64,12 @@ export class RulesForm {
     return /** @type {Control} */ (this.#form.elements.namedItem(name));
   }
 
+  fold() {
+    for (const section of this.#form.querySelectorAll("details")) section.open = false;
+  }
+
   /**
-   * Shows another scene, in place of whatever was typed.
+   * Shows another scene in place of whatever was typed, and unfolds the sections that it uses.
    * @param {Scene} scene
    */
   show(scene) {
@@ -74,7 +78,7 @@ export class RulesForm {
     }
     this.follow(scene);
     for (const section of this.#form.querySelectorAll("details")) {
-      section.open = Object.entries(BINDINGS).some(([name, { get }]) => section.contains(this.#control(name)) && (get(scene) || 0) !== (get(this.#plain) || 0));
+      section.open ||= Object.entries(BINDINGS).some(([name, { get }]) => section.contains(this.#control(name)) && (get(scene) || 0) !== (get(this.#plain) || 0));
     }
   }
 

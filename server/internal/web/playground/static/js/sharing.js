@@ -4,11 +4,15 @@ import { find } from "./dom.js";
 import { toGrpcurl } from "./grpcurl.js";
 import { toLink } from "./link.js";
 import { ask, copy, showProblem } from "./notices.js";
+import { fieldJson, searchJson } from "./request.js";
 
 /** @import { Scene } from "./scene.js" */
 
-/** @param {() => Scene | undefined} sceneToCopy gives none if the scene is not what the form shows */
-export function offerCopies(sceneToCopy) {
+/**
+ * @param {() => Scene | undefined} sceneToCopy gives none if the scene is not what the form shows
+ * @param {() => object[] | undefined} crowdQueries
+ */
+export function offerCopies(sceneToCopy, crowdQueries) {
   find("#copy-link", HTMLButtonElement).addEventListener("click", () => {
     const scene = sceneToCopy();
     if (scene) toLink(scene).then((link) => copy("Link", link), showProblem);
@@ -16,6 +20,8 @@ export function offerCopies(sceneToCopy) {
   find("#copy-grpcurl", HTMLButtonElement).addEventListener("click", async () => {
     const scene = sceneToCopy();
     const method = scene && (await ask("#grpcurl-dialog"));
-    if (scene && method) await copy("Command", toGrpcurl(scene, method));
+    if (!scene || !method) return;
+    const question = { SolveField: fieldJson(scene), SolveBatch: { queries: crowdQueries() } }[method] ?? searchJson(scene);
+    await copy("Command", toGrpcurl(scene, method, question));
   });
 }

@@ -71,6 +71,7 @@ export class Stage {
     const frame = { scene, ground, camera, theme, stale, refusal, step: player.step, pointed: editor.pointed ?? story?.spotlight, linkFrom: editor.linkFrom };
     shown.forEach((answer, i) => panes[i].render(frame, answer));
     player.render(theme);
+    find("#inspector", HTMLElement).classList.toggle("floating", editor.pointed !== undefined);
     inspect(frame, shown, player.playing);
   }
 }
