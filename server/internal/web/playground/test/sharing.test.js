@@ -143,3 +143,15 @@ test("the page needs none of the byte methods that browsers gained in 2025", asy
   assert.equal(await page.evaluate(() => typeof Uint8Array.fromBase64), "undefined");
   assert.equal(requestOf(await copied(page, "Copy link")).grid.cells, "Af8=");
 });
+
+test("gridpath view opens other worlds at the cost that solve gives", async (t) => {
+  for (const flags of [
+    ["9x6", "--from", "0,0", "--to", "5,8", "--layout", "hex-odd-cols", "--wrap", "rows", "--link", "0,1:3,6:cost=2", "--max-run", "2"],
+    [tempFile("rock.txt", "S#..\n...G\n"), "--moves", "any-angle"],
+    [tempFile("aisle.txt", "S2..G\n.....\n"), "--legend", "2=2", "--exits", "2=left"],
+  ]) {
+    const { cost } = JSON.parse(execFileSync("gridpath", ["solve", ...flags, "--json"], { encoding: "utf8" }));
+    const page = await openPage(t, await startView(...flags));
+    await expectVerdict(page, `Cost ${Number(cost.toFixed(2))}`);
+  }
+});
