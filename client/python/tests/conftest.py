@@ -1,11 +1,16 @@
 import json
+import signal
 import subprocess
+import threading
 import time
 from collections.abc import Callable, Iterator
 
 import pytest
 
 from gridpath._programs import path_of
+
+# A shell's background job starts with Ctrl-C ignored, as would the interpreters that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Daemon:
@@ -18,10 +23,17 @@ class Daemon:
 
     def await_entry(self, **wanted: str) -> dict[str, str]:
         assert self.process.stderr
-        for line in self.process.stderr:
-            entry: dict[str, str] = json.loads(line)
-            if all(value in entry.get("grpc." + key, entry.get(key, "")) for key, value in wanted.items()):
-                return entry
+        # The suite's own timeout ends when a test fails, and so does not cover its teardown.
+        deadline = threading.Timer(60, self.process.kill)
+        deadline.start()
+        try:
+            for line in self.process.stderr:
+                entry: dict[str, str] = json.loads(line)
+                if all(value in entry.get("grpc." + key, entry.get(key, "")) for key, value in wanted.items()):
+                    return entry
+        finally:
+            deadline.cancel()
+            deadline.join()
         raise AssertionError(f"the server ended without logging {wanted}")
 
     def kill(self) -> None:
