@@ -92,3 +92,24 @@ test("octile moves keep out of walls when one is dropped or put back", async (t)
   await field(page, "Diagonals never cut corners").uncheck();
   await expectVerdict(page, "Cost 6.83");
 });
+
+test("the pad says when a custom set stops cutting corners", async (t) => {
+  const grid = { rows: [".#", ".."] };
+  const page = await openPage(t, url + fragmentOf({ grid, rules: { moveSet: "MOVE_SET_KING", corners: "CORNERS_ONE_OPEN" } }));
+  for (const customise of [() => press(page, "Move by -1, 0"), () => choose(page, "moveSet", "")]) {
+    await expectVerdict(page, "Cost 1");
+    await customise();
+    await expectVerdict(page, "Cost 2");
+    await expectOnScreen(page, "#pad-hint", /^Corners are no longer cut/);
+    await press(page, "Undo");
+  }
+});
+
+test("the pad owns up to moves and costs that it cannot show", async (t) => {
+  const page = await openPage(t, url + fragmentOf({ ...request, rules: { moves: [{ dCol: 6, cost: 9 }, { dCol: 1, cost: 2 }, { dRow: 1 }] } }));
+  await expectVerdict(page, "Cost 9");
+  await expectText(page, "#pad-hint", /Not shown: 1 longer move, 2 costs\.$/);
+  await choose(page, "moveSet", "MOVE_SET_OCTILE");
+  await press(page, "Move by 1, 1");
+  await expectText(page, "#pad-hint", "Click to add or drop a move.");
+});

@@ -5,6 +5,7 @@ import { copied, drag, expectText, expectVerdict, fragmentOf, openPage, press, s
 
 const { url } = await startServer();
 const go = (page, steps) => page.evaluate((delta) => history.go(delta), steps);
+const asksBeforeLeaving = (page) => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
 
 test("strokes, dragged ends, typing and examples are each one step to undo and redo", async (t) => {
   const page = await openBoard(t, url);
@@ -98,15 +99,68 @@ test("a link with a number out of range opens with its board", async (t) => {
   await expectVerdict(page, "Cost 30");
 });
 
-test("a board too large for the browser's history says so, and Undo has it", async (t) => {
+test("a board too large for the browser's history says so, Undo has it, and leaving is questioned", async (t) => {
   const page = await openPage(t, url + fragmentOf({ grid: { width: 3600, height: 3600 }, query: { goal: { col: 2 } } }));
   await expectVerdict(page, "Cost 2");
+  assert.ok(!(await asksBeforeLeaving(page)));
   await field(page, "Step cost").fill("2");
+  assert.ok(await asksBeforeLeaving(page));
   await press(page, "Race track");
   await expectVerdict(page, "Cost 2,800");
+  assert.ok(await asksBeforeLeaving(page));
   await go(page, -1);
   await expectText(page, "#problem", /too large for the browser to keep/);
   await press(page, "Undo");
   await press(page, "Undo");
   await expectVerdict(page, "Cost 4");
+});
+
+test("undoing or redoing to another board leaves the present one in the history", async (t) => {
+  const page = await openBoard(t, url);
+  await drawWall(page);
+  await press(page, "Race track");
+  await field(page, "Turn cost").fill("0");
+  await go(page, -1);
+  await expectVerdict(page, "Cost 10");
+  await press(page, "Undo");
+  await expectVerdict(page, "Cost 1,200");
+  await press(page, "Redo");
+  await expectVerdict(page, "Cost 10");
+  await page.reload();
+  await expectVerdict(page, "Cost 10");
+  for (const cost of ["1,200", "10"]) {
+    await go(page, -1);
+    await expectVerdict(page, `Cost ${cost}`);
+  }
+});
+
+test("a board opens, and the last one is kept, while the browser refuses writes to the history", async (t) => {
+  const page = await openBoard(t, url);
+  await drawWall(page);
+  await page.evaluate(() => {
+    history.pushState = history.replaceState = () => {
+      throw new DOMException("Too many calls", "SecurityError");
+    };
+  });
+  await press(page, "Race track");
+  await expectVerdict(page, "Cost 2,800");
+  assert.ok(await asksBeforeLeaving(page));
+  await page.evaluate(() => delete history.pushState && delete history.replaceState);
+  await page.waitForFunction(() => history.state.sheet.story);
+  assert.ok(!(await asksBeforeLeaving(page)));
+  await go(page, -1);
+  await expectVerdict(page, "Cost 10");
+});
+
+test("the valid beginning of a mistyped number is not kept", async (t) => {
+  const page = await openBoard(t, url);
+  await drawWall(page);
+  for (const recover of [() => press(page, "Undo"), () => page.reload()]) {
+    await field(page, "Sharpest turn, °").selectText();
+    await page.keyboard.type("200");
+    await expectVerdict(page, "Check “Sharpest turn”");
+    await recover();
+    await expectVerdict(page, "Cost 10");
+    assert.equal(await field(page, "Sharpest turn, °").inputValue(), "180");
+  }
 });

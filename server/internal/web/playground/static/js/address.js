@@ -16,7 +16,10 @@ const RETRY_MS = 1000;
 
 let timer = 0;
 let stamp = 0;
-let atRisk = false;
+let isUnwritten = false;
+let needsEntry = false;
+/** Whether Undo may hold the only copy of a board, even if another is on show. */
+let hasOverflowed = false;
 
 /**
  * Makes a sheet the one that this entry holds.
@@ -28,8 +31,9 @@ export function keep(sheet) {
   const bytes = bytesIn(sheet.scene);
   const state = { version: VERSION, stamp, sheet: bytes <= MAX_STATE_BYTES ? sheet : undefined };
   const isLinked = !sheet.story && bytes <= MAX_ADDRESS_BYTES;
-  const written = write(state, isLinked ? location.href : location.pathname);
-  atRisk = !written || !state.sheet;
+  const written = write(state, isLinked && !needsEntry ? location.href : location.pathname);
+  isUnwritten = !written;
+  hasOverflowed ||= !state.sheet;
   if (!written) timer = setTimeout(keep, RETRY_MS, sheet);
   else if (isLinked) timer = setTimeout(showLink, ADDRESS_DELAY_MS, state, sheet);
 }
@@ -47,7 +51,7 @@ export function keepRecalled(sheet) {
  * @param {Sheet} sheet
  */
 export function visit(sheet) {
-  history.pushState(null, "", location.pathname);
+  needsEntry = true;
   keep(sheet);
 }
 
@@ -58,6 +62,7 @@ export function visit(sheet) {
 export async function recall() {
   clearTimeout(timer);
   stamp = 0;
+  needsEntry = false;
   const { state } = history;
   if (state?.version === VERSION && state.sheet) return state.sheet;
   if (location.hash.length > 1) return { scene: await fromLink(location.hash.slice(1)) };
@@ -77,13 +82,15 @@ async function showLink(state, { scene }) {
  */
 function write(state, url) {
   try {
-    history.replaceState(state, "", url);
-    return history.state?.stamp === state.stamp;
+    history[needsEntry ? "pushState" : "replaceState"](state, "", url);
   } catch {
     return false;
   }
+  const written = history.state?.stamp === state.stamp;
+  if (written) needsEntry = false;
+  return written;
 }
 
 addEventListener("beforeunload", (event) => {
-  if (atRisk) event.preventDefault();
+  if (isUnwritten || hasOverflowed) event.preventDefault();
 });

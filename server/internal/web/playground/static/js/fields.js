@@ -37,8 +37,10 @@ export function markFault(control, message) {
   if (!message) return note.remove();
   setText(note, message);
   control.setAttribute("aria-describedby", id);
-  if (!note.isConnected) (control.closest("label") ?? control).after(note);
   control.closest("details")?.setAttribute("open", "");
+  if (note.isConnected) return;
+  (control.closest("label") ?? control).after(note);
+  if (control === document.activeElement) note.scrollIntoView({ block: "nearest" });
 }
 
 /** @type {(control: Control) => boolean} */

@@ -34,6 +34,8 @@ const redraw = () => stage.redraw();
 /** Counts the sheets asked for, so that a slow link cannot replace a later one. */
 let openings = 0;
 let strokeIsUnkept = false;
+/** @type {WeakSet<Sheet>} those that were opened, and are no edit of the one before */
+const opened = new WeakSet();
 
 const undoButton = find("#undo", HTMLButtonElement);
 const redoButton = find("#redo", HTMLButtonElement);
@@ -41,7 +43,7 @@ const camera = new Camera();
 const tools = new Tools();
 const answers = new Answers({ onProgress: redraw, onError: report, onReconnect: () => refresh() });
 const player = new Player(answers, redraw);
-const form = new RulesForm({ scene, edit, recheck: () => refresh() }, NOTHING.scene);
+const form = new RulesForm({ scene, edit, retract }, NOTHING.scene);
 const editor = new Editor(camera, tools, { scene, stroke, finish: keepStroke, abandon, onLook: redraw });
 const stage = new Stage({ sheet: () => stack.current, camera, editor, answers, player });
 
@@ -115,12 +117,23 @@ function abandon(gesture) {
   if (stack.abandon(gesture)) refresh();
 }
 
+/** @param {object} typing what has been typed in a field that is now at fault */
+function retract(typing) {
+  if (stack.abandon(typing)) keep(stack.current);
+  refresh();
+}
+
 /** @param {"undo" | "redo"} direction */
 function travel(direction) {
   // Text that the scene never took is the latest thing to undo.
   const dropsTypo = direction === "undo" && form.mistyped(scene());
-  if (!dropsTypo && !stack[direction]()) return;
-  keep(stack.current);
+  if (!dropsTypo) {
+    const left = stack.current;
+    if (!stack[direction]()) return;
+    // Another board must not take this one's entry, which is its only copy after a reload.
+    if (opened.has(direction === "undo" ? left : stack.current)) visit(stack.current);
+    else keep(stack.current);
+  }
   form.show(scene());
   refresh();
 }
@@ -128,6 +141,7 @@ function travel(direction) {
 /** @param {Sheet} sheet */
 function put(sheet) {
   openings++;
+  opened.add(sheet);
   stack.push(sheet);
   editor.reset();
   answers.disperse();

@@ -2,10 +2,11 @@
 
 import { find, make, setText } from "./dom.js";
 import { isHex, lengthOf, sameOffset, vectorOf } from "./geometry.js";
-import { OFFSETS, REACH, cutsOneCorner, movesOf, toggled } from "./moves.js";
+import { OFFSETS, REACH, cutsOneCorner, isPricedByLength, movesOf, toggled } from "./moves.js";
+import { plural } from "./words.js";
 
 /**
- * @import { Offset } from "./geometry.js"
+ * @import { Offset, Shape } from "./geometry.js"
  * @import { Host } from "./rules-form.js"
  * @import { Scene } from "./scene.js"
  */
@@ -13,6 +14,21 @@ import { OFFSETS, REACH, cutsOneCorner, movesOf, toggled } from "./moves.js";
 const SIDE = 2 * REACH + 1;
 const CENTRE = (SIDE * SIDE - 1) / 2;
 const HINT = "Click to add or drop a move.";
+
+/** @type {(shape: Shape, offset: Offset) => boolean} */
+const isOnPad = (shape, offset) => (isHex(shape) ? lengthOf(shape, offset) : Math.max(Math.abs(offset.dRow), Math.abs(offset.dCol))) <= REACH;
+
+/**
+ * A link can bring moves that the pad has no button or price for.
+ * @param {Scene} scene
+ */
+function describeUnshown(scene) {
+  const moves = movesOf(scene);
+  const longer = moves.filter((move) => !isOnPad(scene.board, move)).length;
+  const costs = isPricedByLength(scene) ? 0 : moves.filter(({ cost = 1 }) => cost !== 1).length;
+  const unshown = [longer && plural(longer, "longer move"), costs && plural(costs, "cost")].filter(Boolean);
+  return unshown.length ? ` Not shown: ${unshown.join(", ")}.` : "";
+}
 
 export class MovePad {
   #pad = find("#move-pad", HTMLElement);
@@ -50,7 +66,7 @@ export class MovePad {
   customise(moves) {
     const tightens = cutsOneCorner(this.#host.scene());
     this.#host.edit(({ rules }) => Object.assign(rules, { moves, moveSet: undefined }));
-    if (tightens) this.#warn("Custom moves need both sides open, or neither.");
+    if (tightens) this.#warn("Corners are no longer cut: a custom diagonal needs both sides open, or neither.");
   }
 
   /** @param {string} text */
@@ -63,7 +79,7 @@ export class MovePad {
   show(scene) {
     const { board } = scene;
     const moves = movesOf(scene);
-    setText(this.#hint, HINT);
+    setText(this.#hint, HINT + describeUnshown(scene));
     this.#hint.className = "hint";
     this.#pad.classList.toggle("hex", isHex(board));
     OFFSETS.forEach((offset, i) => {
@@ -71,7 +87,7 @@ export class MovePad {
       const { x, y } = vectorOf(board, offset);
       button.style.setProperty("--x", String(x));
       button.style.setProperty("--y", String(y));
-      button.hidden = isHex(board) && lengthOf(board, offset) > REACH;
+      button.hidden = !isOnPad(board, offset);
       if (i !== CENTRE) button.ariaPressed = String(moves.some((move) => sameOffset(move, offset)));
     });
   }

@@ -35,12 +35,13 @@ export function watchPointers(canvas, listener) {
     drag = undefined;
   };
 
+  // A second finger need not land on this canvas.
+  document.addEventListener("pointerdown", (event) => event.isPrimary || end("abandon"));
   canvas.addEventListener("pointerdown", (event) => {
     if (event.isPrimary) pressed.clear();
     if (event.pointerType !== "touch") canvas.setPointerCapture(event.pointerId); // a touch is captured already
     pressed.set(event.pointerId, inWindow(event));
-    if (pressed.size > 1) return end("abandon");
-    drag = listener.begin(onCanvas(inWindow(event)), event);
+    if (event.isPrimary) drag = listener.begin(onCanvas(inWindow(event)), event);
   });
   canvas.addEventListener("pointermove", (event) => {
     const [now, before] = [inWindow(event), pressed.get(event.pointerId)];

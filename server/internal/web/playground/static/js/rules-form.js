@@ -37,7 +37,7 @@ export class RulesForm {
   #plain;
 
   /**
-   * @param {Host & {recheck: () => void}} host
+   * @param {Host & {retract: (typing: object) => void}} host
    * @param {Scene} plain a scene with nothing set, to tell which folded sections are in use
    */
   constructor(host, plain) {
@@ -53,7 +53,7 @@ export class RulesForm {
         if (name === "moveSet" && !control.value && !isAnyAngle(host.scene().rules)) return this.#pad.customise(movesOf(host.scene()));
         if (!range) return host.edit((scene) => void set(scene, isCheckbox(control) ? control.checked : control.value));
         const value = readNumber(control, range);
-        if (isAtFault(control)) host.recheck();
+        if (isAtFault(control)) host.retract(typing); // or the 20 of a refused 200 would stay in the scene
         else host.edit((scene) => void set(scene, value), typing);
       });
     }
