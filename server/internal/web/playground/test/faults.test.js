@@ -34,7 +34,7 @@ test("a number out of range is marked at its field, through other edits too", as
   await click(page, [2, 3]);
   await expectText(page, "#cell-title", /wall/);
   await expectVerdict(page, "Check “Turn cost”");
-  await expectText(page, "#narration", "Nothing has been asked of the server.");
+  await expectText(page, "#narration", "There is no answer to show.");
   await field(page, "Turn cost").fill("");
   await expectVerdict(page, "Check “Sharpest turn”");
   await field(page, "Sharpest turn, °").fill("90");

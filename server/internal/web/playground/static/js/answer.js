@@ -37,7 +37,7 @@ export class Answer {
 
   /** @type {(step: number) => string} */
   narrate() {
-    return "Nothing has been asked of the server.";
+    return "There is no answer to show.";
   }
 
   /** @type {(cell: Cell, step: number) => HTMLElement[]} */
