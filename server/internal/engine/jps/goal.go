@@ -44,7 +44,7 @@ func (t *Table) reaches(from grid.Cell, g *goal) bool {
 		steps := min(max(o.DRow, -o.DRow), max(o.DCol, -o.DCol))
 		turn = from.Plus(grid.Offset{DRow: min(max(o.DRow, -steps), steps), DCol: min(max(o.DCol, -steps), steps)})
 	}
-	if uint(turn.Row-g.cross.Top) >= uint(g.cross.Height()) || uint(turn.Col-g.cross.Left) >= uint(g.cross.Width()) {
+	if !g.cross.Has(turn) {
 		return false
 	}
 	sweep, _ := t.Legs(o)
