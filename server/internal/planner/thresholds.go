@@ -26,7 +26,8 @@ const (
 	// With a speck of wall to 33 cells, taut runs take from half as long as A* to 1.3 times. With one to
 	// 12 they take four times as long, and among round obstacles a twentieth.
 	leastCellsPerSpeck = 32
-	// Taut runs take about 100 µs to set up, in which A* goes this far among walls.
+	// At 12 steps A* takes 14 to 90 µs, from open ground to rooms, and taut runs 30 to 54. At 24 they
+	// take 23 to 440 and 42 to 112.
 	leastStepsForTautRuns = 24
 	// A guided expansion takes 2.4 to 3.1 times a plain one. Where landmarks see no detour, four
 	// of them spare only 30 to 60% of the expansions.
@@ -57,7 +58,7 @@ const (
 	cellsPerSquaredPairs = 256
 	// On a city map a sweep takes as long as 100 queries by jump points, and in rooms as 50.
 	cellsPerJumpingPair = 4096
-	// A search of every cell and heading takes as long as 60 queries by taut runs in rooms, and 300 in a city.
+	// A search of every cell and heading takes as long as 100 queries by taut runs in rooms, and 500 in a city.
 	cellsPerTautPair = 4096
 )
 
@@ -68,7 +69,7 @@ const (
 	nanosPerFieldCell, nanosPerUniformFieldCell = 16, 9
 )
 
-// The mean of this many queries is seldom twice that of all.
+// A batch is judged by about this many queries, so that one long one does not start a field.
 const queriesSampledToShare = 16
 
 var nanosPerExpansion = [EngineCount]int{

@@ -136,7 +136,11 @@ func (s *Session) sweepSearcher(exact, backward bool, guide engine.Guide) *sweep
 
 func (s *Session) tautSearcher(guide engine.Guide) *taut.Searcher {
 	if s.taut == nil {
-		s.taut = taut.NewSearcher(s.meter, s.world.World)
+		tables := s.world.taut
+		if s.world.Traits().Any(grid.Occupied) {
+			tables = s.world.tautAmongOccupied
+		}
+		s.taut = tables().NewSearcher(s.meter, s.world.World)
 	}
 	s.taut.Guide = guide
 	return s.taut

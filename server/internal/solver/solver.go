@@ -9,6 +9,7 @@ import (
 
 	"example.com/gridpath/server/internal/engine/astar"
 	"example.com/gridpath/server/internal/engine/jps"
+	"example.com/gridpath/server/internal/engine/taut"
 	"example.com/gridpath/server/internal/grid"
 	"example.com/gridpath/server/internal/index/cornergraph"
 	"example.com/gridpath/server/internal/index/cornermarks"
@@ -74,6 +75,8 @@ type survey struct {
 type priced struct {
 	*grid.World
 	plain, canonical, reversed func() *astar.Engine
+	// These are the tables for taut runs, which occupied cells change.
+	taut, tautAmongOccupied func() *taut.Engine
 }
 
 func newPriced(w *grid.World) *priced {
@@ -82,6 +85,8 @@ func newPriced(w *grid.World) *priced {
 		w, plain,
 		sync.OnceValue(func() *astar.Engine { return plain().Canonical() }),
 		sync.OnceValue(func() *astar.Engine { return astar.NewEngine(w.Reversed()) }),
+		sync.OnceValue(func() *taut.Engine { return taut.NewEngine(w, false) }),
+		sync.OnceValue(func() *taut.Engine { return taut.NewEngine(w, true) }),
 	}
 }
 
@@ -90,7 +95,9 @@ func (p *priced) in(w *grid.World) *priced {
 	if p == nil || p.Prices != w.Prices {
 		return newPriced(w)
 	}
-	return &priced{w, p.plain, p.canonical, p.reversed}
+	moved := *p
+	moved.World = w
+	return &moved
 }
 
 // New returns a solver that has no tables yet.

@@ -26,41 +26,45 @@ type followingBend struct {
 	*bend
 }
 
-// A tariff is all that a search needs of the rules.
-type tariff struct {
-	prices [8]float64
+// An Engine holds what all searches under one set of prices share.
+type Engine struct {
+	// relaxed has all turns allowed.
+	relaxed *grid.Prices
+	prices  [8]float64
 	// bends are by their two directions, with nil for one that no cheapest path makes.
 	bends     [8][8]*bend
 	estimator heuristic.Heuristic
 }
 
-func newTariff(w *grid.World) tariff {
-	t, x, turning := tariff{estimator: heuristic.New(w)}, exchangesIn(w), leastTurningAfter(w)
+// NewEngine prepares to search the worlds that have one's Prices, either with occupied cells or without.
+func NewEngine(w *grid.World, someOccupied bool) *Engine {
+	w = w.WithAllTurns()
+	e, x, turning := &Engine{relaxed: w.Prices, estimator: heuristic.New(w)}, footing{w.Corners, someOccupied}.exchanges(), leastTurningAfter(w)
 	for d, step := range compass.Offsets {
-		t.prices[d] = w.LightestPrice(step)
+		e.prices[d] = w.LightestPrice(step)
 	}
 	for from := range compass.Anywhere {
 		for to := range compass.Anywhere {
 			b := &bend{from: from, to: to, price: w.TurnPrice(compass.Offsets[from], compass.Offsets[to])}
-			if c := x.cuts[from][to]; float64(c.moves)*t.prices[c.direction]+w.Turns.Cost < t.prices[from]+t.prices[to] {
+			if c := x.cuts[from][to]; float64(c.moves)*e.prices[c.direction]+w.Turns.Cost < e.prices[from]+e.prices[to] {
 				b.cut = c
 			}
 			if from%4 != to%4 && !b.cut.always {
 				b.boundTurning(&turning[to])
-				t.bends[from][to] = b
+				e.bends[from][to] = b
 			}
 		}
 	}
-	for _, bends := range t.bends {
+	for _, bends := range e.bends {
 		for _, b := range bends {
 			for last := 0; last < 8 && b != nil; last++ {
-				if next := t.bends[b.to][last]; next != nil {
+				if next := e.bends[b.to][last]; next != nil {
 					b.next = append(b.next, followingBend{x.slides[b.from][b.to][last], next})
 				}
 			}
 		}
 	}
-	return t
+	return e
 }
 
 // CutsEveryCorner reports whether, in the open, a turn of over 45° is always best made as several.

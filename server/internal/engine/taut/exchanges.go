@@ -43,8 +43,7 @@ type footing struct {
 
 var exchangesByFooting sync.Map
 
-func exchangesIn(w *grid.World) *exchanges {
-	f := footing{w.Corners, w.Traits().Any(grid.Occupied)}
+func (f footing) exchanges() *exchanges {
 	if known, ok := exchangesByFooting.Load(f); ok {
 		return known.(*exchanges)
 	}

@@ -29,7 +29,8 @@ type Searcher struct {
 	// Guide, if set, adds to the estimate.
 	Guide engine.Guide
 
-	tariff
+	// Engine is a copy, whose estimator is the searcher's to aim.
+	Engine
 	// world is strict with all turns allowed.
 	world, strict *grid.World
 	account       work.Account
@@ -61,9 +62,10 @@ type run struct {
 const runBytes = 48
 
 // NewSearcher returns a searcher for one goroutine. Close it when done.
-func NewSearcher(meter work.Meter, strict *grid.World) *Searcher {
-	w := strict.WithAllTurns()
-	s := &Searcher{tariff: newTariff(w), world: w, strict: strict, account: work.Account{Meter: meter}, frontier: bucket.NewQueue()}
+func (e *Engine) NewSearcher(meter work.Meter, strict *grid.World) *Searcher {
+	w := new(*strict)
+	w.Prices = e.relaxed
+	s := &Searcher{Engine: *e, world: w, strict: strict, account: work.Account{Meter: meter}, frontier: bucket.NewQueue()}
 	for d := range compass.Anywhere {
 		s.rays[d] = newRays(w, d, &s.rayBytes)
 	}

@@ -13,11 +13,13 @@ import (
 	"example.com/gridpath/server/internal/route"
 )
 
-func open(p *enginetest.Problem, w *grid.World) engine.Searcher {
-	return taut.NewSearcher(p.Meter, w)
+func open(p *enginetest.Problem, w *grid.World) *taut.Searcher {
+	return taut.NewEngine(w, w.Traits().Any(grid.Occupied)).NewSearcher(p.Meter, w)
 }
 
-func TestConforms(t *testing.T) { enginetest.Conform(t, 150, taut.Supports, open) }
+func TestConforms(t *testing.T) {
+	enginetest.Conform(t, 150, taut.Supports, func(p *enginetest.Problem, w *grid.World) engine.Searcher { return open(p, w) })
+}
 
 // Sloping walls stop a run at its ends as well as beside it, and open ground lets it slide far.
 func TestAmongSlopingWalls(t *testing.T) {
@@ -41,7 +43,7 @@ func TestAmongSlopingWalls(t *testing.T) {
 		p.Rules.Turns.MaxAngle = enginetest.Pick(rng, 180, 180, 135, 90, 90, 45.0)
 		p.Blocked, p.Occupied = nil, enginetest.Pick(rng, nil, nil, enginetest.Cells(rng, p.Grid, 20))
 	}, func(p *enginetest.Problem) {
-		searcher, general := taut.NewSearcher(p.Meter, p.World), astar.NewEngine(p.World).NewSearcher(p.Meter)
+		searcher, general := open(p, p.World), astar.NewEngine(p.World).NewSearcher(p.Meter)
 		defer searcher.Close()
 		defer general.Close()
 		for i := range 30 {
